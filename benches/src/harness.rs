@@ -1,0 +1,81 @@
+//! What every suite needs: the data, the binary, scratch files and a fair clock.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use gistmill::read::rows::{Record, Rows};
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+pub struct Bench {
+    pub data: PathBuf,
+    binary: PathBuf,
+    scratch: tempfile::TempDir,
+}
+
+impl Bench {
+    pub fn new(data: PathBuf) -> Result<Self> {
+        let binary = std::env::current_exe()?
+            .with_file_name("gistmill")
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        Ok(Self { data, binary, scratch: tempfile::tempdir()? })
+    }
+
+    /// The rows of a data set such as `cnndm/dev`.
+    pub fn rows(&self, set: &str) -> Result<Vec<Record>> {
+        let rows = Rows::open(self.data.join(format!("{set}.jsonl.gz")), Default::default())?;
+        rows.map(|row| Ok(row?.parse()?)).collect()
+    }
+
+    /// The first document of each row.
+    pub fn texts(&self, set: &str) -> Result<Vec<String>> {
+        let text = |mut row: Record| Some(row.take("documents")?[0].as_str()?.to_owned());
+        Ok(self.rows(set)?.into_iter().filter_map(text).collect())
+    }
+
+    /// Writes a scratch file, and returns its path.
+    pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<String> {
+        let path = self.scratch.path().join(name);
+        std::fs::write(&path, contents)?;
+        Ok(path.display().to_string())
+    }
+
+    /// Runs the binary to its end, with its output discarded.
+    pub fn run(&self, args: &[impl AsRef<OsStr>]) {
+        let status = Command::new(&self.binary).args(args).stdout(Stdio::null()).status();
+        assert!(status.is_ok_and(|status| status.success()), "{} failed", self.binary.display());
+    }
+
+    /// The binary's peak memory in MB, where GNU time is there to tell it.
+    pub fn peak_memory(&self, args: &[&str]) -> String {
+        let output = Command::new("time").args(["-f", "%M"]).arg(&self.binary).args(args).output();
+        let kilobytes = output
+            .ok()
+            .and_then(|output| String::from_utf8(output.stderr).ok()?.trim().parse::<f64>().ok());
+        kilobytes
+            .map_or("needs GNU time".into(), |kilobytes| format!("{:.0} MB", kilobytes / 1000.0))
+    }
+}
+
+/// Each contender's median seconds. They take turns, so that a busy moment falls on all alike.
+pub fn race<const N: usize>(rounds: usize, contenders: [&dyn Fn(); N]) -> [f64; N] {
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (contender, times) in contenders.iter().zip(&mut times) {
+            let start = Instant::now();
+            contender();
+            times.push(start.elapsed().as_secs_f64());
+        }
+    }
+    times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[rounds / 2]
+    })
+}
+
+/// Prints the head of a Markdown table.
+pub fn table(columns: &[&str]) {
+    println!("| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len()));
+}

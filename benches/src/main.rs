@@ -1,0 +1,35 @@
+//! Times gistmill beside its peers, in one run, and prints Markdown tables. Start it with `benches/run`.
+
+mod harness;
+mod summarize;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use harness::{Bench, Result};
+
+type Suite = fn(&Bench) -> Result<()>;
+
+const SUITES: &[(&str, Suite)] =
+    &[("batch", summarize::batch), ("start", summarize::start), ("scale", summarize::scale)];
+
+#[derive(Parser)]
+struct Args {
+    /// The data folder, laid out as docs/data.md describes
+    data: PathBuf,
+    /// The suites to run [default: all]
+    #[arg(value_parser = SUITES.iter().map(|suite| suite.0).collect::<Vec<_>>())]
+    suites: Vec<String>,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let bench = Bench::new(args.data)?;
+    for (name, suite) in SUITES {
+        if args.suites.is_empty() || args.suites.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}\n");
+            suite(&bench)?;
+        }
+    }
+    Ok(())
+}

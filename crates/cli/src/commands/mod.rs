@@ -1,0 +1,14 @@
+//! A file for each command.
+
+pub mod batch;
+pub mod methods;
+pub mod read;
+pub mod summarize;
+
+/// The output of a command that only lists things.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Listing {
+    #[default]
+    Text,
+    Json,
+}

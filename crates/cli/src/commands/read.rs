@@ -1,0 +1,46 @@
+//! `gistmill read`: the sentences that a summary is chosen from.
+
+use std::io::{BufWriter, Write};
+
+use gistmill::pipeline::document::fold_whitespace;
+use gistmill::{Options, Summarizer, render};
+
+use super::Listing;
+use crate::inputs::Inputs;
+use crate::report::Failure;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Include what was set aside: headings, code, tables and the like
+    #[arg(long)]
+    all: bool,
+    /// One sentence a line, or JSON with the extracted text and offsets into it
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    format: Listing,
+    /// The input's language, as a code or name [default: detected]
+    #[arg(short, long, value_name = "CODE")]
+    language: Option<String>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let summarizer = Summarizer::new(&Options { language: args.language, ..Options::default() })?;
+    args.inputs.with_documents(|documents| {
+        let analysis = summarizer.sentences(documents, args.all);
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        match args.format {
+            Listing::Json => writeln!(out, "{:#}", render::sentences_json(&analysis))?,
+            Listing::Text => {
+                for sentence in 0..analysis.len() {
+                    writeln!(
+                        out,
+                        "{}",
+                        render::printable(&fold_whitespace(analysis.text(sentence)))
+                    )?;
+                }
+            }
+        }
+        Ok(out.flush()?)
+    })
+}

@@ -1,0 +1,125 @@
+//! The flags that become the library's `Options`.
+
+use std::path::{Path, PathBuf};
+
+use gistmill::batch::Input;
+use gistmill::read::Reader;
+use gistmill::read::rows::Rows;
+use gistmill::{Corpus, Document, Options, Summarizer};
+use serde_json::Value;
+
+use crate::report::Failure;
+
+#[derive(clap::Args)]
+pub struct SummaryFlags {
+    /// How to rank sentences; `gistmill methods` lists the choices [default: auto]
+    #[arg(short, long, value_name = "NAME", help_heading = "Method")]
+    method: Option<String>,
+    /// How to choose among them [default: the method's own]
+    #[arg(long, value_name = "NAME", help_heading = "Method")]
+    select: Option<String>,
+    /// Set a parameter of the method or selector, as in --set damping=0.9
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting, value_delimiter = ',', help_heading = "Method")]
+    set: Vec<(String, Value)>,
+    /// Texts at large, to learn which words are common: a file, a folder or JSON Lines
+    #[arg(long, value_name = "PATH", help_heading = "Method")]
+    corpus: Vec<PathBuf>,
+    /// The input's language, as a code or name [default: detected]
+    #[arg(short, long, value_name = "CODE", help_heading = "Method")]
+    language: Option<String>,
+    /// Say why each sentence was chosen
+    #[arg(long, help_heading = "Method")]
+    explain: bool,
+
+    /// At most N sentences
+    #[arg(
+        short = 'n',
+        short_alias = 's',
+        long,
+        value_name = "N",
+        help_heading = "Length (one of)"
+    )]
+    sentences: Option<usize>,
+    /// At most N words
+    #[arg(short, long, value_name = "N", help_heading = "Length (one of)")]
+    words: Option<usize>,
+    /// At most N characters
+    #[arg(short, long, value_name = "N", help_heading = "Length (one of)")]
+    chars: Option<usize>,
+    /// At most N tokens of a language model
+    #[arg(short, long, value_name = "N", help_heading = "Length (one of)")]
+    tokens: Option<usize>,
+    /// At most this share of the input's words, as in 0.2
+    #[arg(short, long, value_name = "SHARE", help_heading = "Length (one of)")]
+    ratio: Option<f64>,
+    /// What --tokens counts: o200k, cl100k, p50k or r50k [default: o200k]
+    #[arg(long, value_name = "NAME", help_heading = "Length (one of)")]
+    tokenizer: Option<String>,
+
+    /// How many inputs to work on at once [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: Option<u16>,
+}
+
+/// `name=value`, where a value that is not JSON is a string.
+fn setting(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, as in damping=0.9")?;
+    let value = value.trim().to_ascii_lowercase();
+    let parsed =
+        serde_json::from_str(&value).ok().or_else(|| value.parse::<f64>().ok().map(Value::from));
+    Ok((name.trim().into(), parsed.unwrap_or(value.into())))
+}
+
+impl SummaryFlags {
+    pub fn options(&self) -> Options {
+        Options {
+            method: self.method.clone(),
+            select: self.select.clone(),
+            set: self.set.iter().cloned().collect(),
+            sentences: self.sentences,
+            words: self.words,
+            chars: self.chars,
+            tokens: self.tokens,
+            ratio: self.ratio,
+            tokenizer: self.tokenizer.clone(),
+            language: self.language.clone(),
+            explain: self.explain,
+        }
+    }
+
+    pub fn summarizer(&self) -> Result<Summarizer, Failure> {
+        let summarizer = Summarizer::new(&self.options())?;
+        if self.corpus.is_empty() {
+            return Ok(summarizer);
+        }
+        let mut documents = Vec::new();
+        self.corpus.iter().try_for_each(|path| read_corpus(path, &mut documents))?;
+        Ok(summarizer.with_corpus(Corpus::new(documents)))
+    }
+
+    pub fn threads(&self) -> usize {
+        gistmill::parallel::thread_count(self.threads.map(usize::from))
+    }
+}
+
+fn read_corpus(path: &Path, documents: &mut Vec<Document>) -> Result<(), Failure> {
+    let name = path.to_string_lossy().to_lowercase();
+    if let Ok(entries) = path.read_dir() {
+        let mut files: Vec<_> =
+            entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+        files.sort();
+        files.iter().try_for_each(|file| read_corpus(file, documents))?;
+    } else if name.trim_end_matches(".gz").ends_with(".jsonl") {
+        for row in Rows::open(path, Default::default())? {
+            let row = row?;
+            let place = format!("{}: line {}", path.display(), row.line);
+            let input = row.parse().and_then(|mut record| Input::take(&mut record));
+            documents.extend(
+                input.map_err(|cause| Failure::Input(format!("{place}: {cause}")))?.documents,
+            );
+        }
+    } else {
+        documents.extend(Reader::default().read_path(path)?);
+    }
+    Ok(())
+}

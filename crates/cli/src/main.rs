@@ -1,0 +1,48 @@
+//! The `gistmill` command. It turns flags into the library's options, and results into output.
+
+mod commands;
+mod flags;
+mod inputs;
+mod report;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use commands::{batch, methods, read, summarize};
+
+/// Short, faithful summaries that point back to their sources
+#[derive(Parser)]
+#[command(name = "gistmill", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(after_help = "Examples:
+  gistmill article.txt
+  gistmill --words 80 --format markdown report.md notes.txt
+  gistmill batch --sentences 2 articles.jsonl.gz")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    summarize: summarize::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make one summary of all the inputs (the default command)
+    Summarize(summarize::Args),
+    /// Summarize each row of a JSON Lines file
+    Batch(batch::Args),
+    /// Print the sentences that a summary is chosen from
+    Read(read::Args),
+    /// List the methods, their selectors and their parameters
+    Methods(methods::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    report::exit(match cli.command.unwrap_or(Command::Summarize(cli.summarize)) {
+        Command::Summarize(args) => summarize::run(args),
+        Command::Batch(args) => batch::run(args),
+        Command::Read(args) => read::run(args),
+        Command::Methods(args) => methods::run(args),
+    })
+}

@@ -1,0 +1,67 @@
+//! Messages on standard error, and the exit status.
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use gistmill::render::printable;
+
+/// Why a command did not do all of its work.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// A wrong call.
+    #[error("{0}")]
+    Usage(String),
+    /// Bad input.
+    #[error("{0}")]
+    Input(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] std::io::Error),
+    /// Some input failed, as was said at the time, and the rest was written.
+    #[error("some input failed")]
+    Reported,
+}
+
+impl From<gistmill::Error> for Failure {
+    fn from(error: gistmill::Error) -> Self {
+        match error {
+            gistmill::Error::Options(message) => Self::Usage(message),
+            other => Self::Input(other.to_string()),
+        }
+    }
+}
+
+impl From<gistmill::read::Error> for Failure {
+    fn from(error: gistmill::read::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+pub fn error(message: impl std::fmt::Display) {
+    say("error", message);
+}
+
+pub fn warning(message: impl std::fmt::Display) {
+    say("warning", message);
+}
+
+fn say(level: &str, message: impl std::fmt::Display) {
+    // There is nowhere left to report a failure to report.
+    let _ = writeln!(
+        std::io::stderr(),
+        "{level}: {}",
+        printable(&message.to_string()).replace('\n', " ")
+    );
+}
+
+/// 0 when done or when the reader has gone, 1 for failed input, 2 for a wrong call.
+pub fn exit(result: Result<(), Failure>) -> ExitCode {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(failure) => {
+            error(&failure);
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}

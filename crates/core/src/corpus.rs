@@ -1,0 +1,96 @@
+//! A background corpus: how common each stem is in texts at large.
+
+use std::sync::Arc;
+use std::sync::{LazyLock, Mutex};
+
+use foldhash::HashMap;
+
+use crate::analysis::{Analysis, normalize};
+use crate::document::Document;
+use crate::language::Language;
+
+/// Documents to compare an input with. They are counted once for each language that asks.
+#[derive(Debug, Default)]
+pub struct Corpus {
+    documents: Vec<Document>,
+    counted: Mutex<HashMap<Language, Arc<Counts>>>,
+}
+
+/// A corpus's words under one language's stems.
+#[derive(Debug, Default)]
+pub struct Counts {
+    /// The number of documents.
+    pub documents: usize,
+    /// The number of words, stop words included.
+    pub tokens: usize,
+    stems: HashMap<String, StemCount>,
+}
+
+/// How common one stem is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct StemCount {
+    /// Its occurrences.
+    pub tokens: usize,
+    /// The documents that hold it.
+    pub documents: usize,
+}
+
+impl Corpus {
+    /// A corpus of these documents.
+    pub fn new(documents: Vec<Document>) -> Self {
+        Self { documents, ..Self::default() }
+    }
+
+    /// Its counts, with stems that match an input in this language.
+    pub fn counts(&self, language: Language) -> Arc<Counts> {
+        let mut counted = self.counted.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        counted
+            .entry(language)
+            .or_insert_with(|| Arc::new(Counts::of(&self.documents, language)))
+            .clone()
+    }
+}
+
+impl Counts {
+    fn of(documents: &[Document], language: Language) -> Self {
+        let mut counts = Self { documents: documents.len(), ..Self::default() };
+        for document in documents {
+            let analysis = Analysis::new(std::slice::from_ref(document), language);
+            counts.tokens += analysis.token_count();
+            for (term, tokens) in
+                analysis.term_totals().into_iter().enumerate().filter(|&(_, n)| n > 0.0)
+            {
+                let count = counts.stems.entry(analysis.stem(term)).or_default();
+                count.tokens += tokens as usize;
+                count.documents += 1;
+            }
+        }
+        counts
+    }
+
+    /// Word counts of general English, without document counts. docs/methods.md gives the sources.
+    pub fn english() -> &'static Self {
+        static COUNTS: LazyLock<Counts> = LazyLock::new(|| {
+            let mut counts = Counts::default();
+            // A line is a count, then the words that have it; `*` stands for all unlisted words.
+            for mut words in
+                include_str!("../data/english-counts.txt").lines().map(|line| line.split(' '))
+            {
+                let tokens = words.next().and_then(|count| count.parse().ok()).unwrap_or(0);
+                for word in words {
+                    counts.tokens += tokens;
+                    if let (stem, false) = normalize(word, Language::ENGLISH) {
+                        counts.stems.entry(stem).or_default().tokens += tokens;
+                    }
+                }
+            }
+            counts
+        });
+        &COUNTS
+    }
+
+    /// How common a stem is.
+    pub fn stem(&self, stem: &str) -> StemCount {
+        self.stems.get(stem).copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,190 @@
+//! What a sentence's wording says about its fitness for a summary.
+//!
+//! The lists of words are for English, with the commonest openers of a few other languages; the
+//! tests of length and punctuation hold everywhere.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use crate::analysis::Analysis;
+use crate::document::BlockKind;
+use crate::language::Language;
+use crate::split::is_punctuated;
+use crate::words::for_each_word;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opener {
+    /// Stands for something said before: `he`, `these`.
+    Reference,
+    /// Continues something said before: `however`.
+    Link,
+    /// Introduces a speaker who must be known: `he said`, anywhere near the start.
+    Pronoun,
+}
+use Opener::{Link, Pronoun, Reference};
+
+const OPENERS: &[(&str, Opener, &str)] = &[
+    ("en", Pronoun, "he she they"),
+    (
+        "en",
+        Reference,
+        "his her their its it him them this that these those such both neither another \
+        others here",
+    ),
+    (
+        "en",
+        Link,
+        "but and or so yet however also then thus therefore hence moreover furthermore instead \
+        besides nevertheless nonetheless otherwise meanwhile still likewise similarly consequently \
+        additionally finally secondly thirdly again later afterwards plus indeed conversely which",
+    ),
+    (
+        "de",
+        Reference,
+        "er sie ihr ihre sein seine dies diese dieser dieses diesen diesem dort dabei dazu \
+        damit daraus davon dadurch darin dafür",
+    ),
+    (
+        "de",
+        Link,
+        "aber und doch jedoch außerdem daher deshalb auch dann danach zudem allerdings dennoch so",
+    ),
+    (
+        "fr",
+        Reference,
+        "il elle ils elles cela ça celui celle ceux ce cet cette ces son sa ses leur leurs",
+    ),
+    ("fr", Link, "mais et donc cependant toutefois pourtant ainsi puis ensuite or car"),
+    ("es", Reference, "él ella ellos ellas esto eso este esta estos estas ese esa su sus"),
+    ("es", Link, "pero y además entonces también luego así asimismo"),
+    ("it", Reference, "lui lei loro esso essa ciò questo questa questi queste"),
+    ("it", Link, "ma e però inoltre quindi tuttavia poi infatti"),
+    ("pt", Reference, "ele ela eles elas isso isto esse essa este esta"),
+    ("pt", Link, "mas e porém contudo assim portanto também"),
+    ("nl", Reference, "hij zij ze dit dat deze die daar daarbij"),
+    ("nl", Link, "maar en ook dus echter daarom daarna bovendien"),
+    ("ru", Reference, "он она они оно его её ее их это этот эта эти там"),
+    ("ru", Link, "но и а однако также поэтому затем кроме тогда так"),
+    ("zh", Reference, "他 她 他们 她们 它 这 那 这些 其 其中 该"),
+    ("zh", Link, "但 但是 而 而且 然而 因此 所以 此外 另外 同时"),
+    ("ja", Reference, "彼 彼女 これ それ この その これら"),
+    ("ja", Link, "しかし また そして さらに なお だが 一方"),
+];
+
+/// `This paper` and `this week` point outside the text, and `it is clear that` points ahead.
+const SELF_CONTAINED: &str = "paper article report study work document guide note chapter book essay \
+    survey thesis review proposal agreement policy project library tool week month year morning summer \
+    winter spring autumn weekend";
+
+fn opening_words<const N: usize>(text: &str, language: Language) -> [String; N] {
+    let mut words = [const { String::new() }; N];
+    let mut found = 0;
+    for_each_word(&text[..text.floor_char_boundary(12 * N)], |span| {
+        if let Some(word) = words.get_mut(found) {
+            // `IT` and `US` are names where the text has lower case at all.
+            let acronym = span.len() > 1
+                && !text[span.clone()].contains(char::is_lowercase)
+                && text.contains(char::is_lowercase);
+            *word = if acronym { text[span].into() } else { language.fold(&text[span]) };
+            found += 1;
+        }
+    });
+    words
+}
+
+/// Whether the sentence opens on a reference to what came before it, or goes on with a quotation.
+pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
+    static TABLE: LazyLock<HashMap<(&str, &str), Opener>> = LazyLock::new(|| {
+        let entries = |&(code, kind, words): &(_, _, &'static str)| {
+            words.split_whitespace().map(move |word| ((code, word), kind))
+        };
+        OPENERS.iter().flat_map(entries).collect()
+    });
+    if analysis.sentences()[sentence].position == 0 {
+        return false;
+    }
+    let (text, language) = (analysis.text(sentence), analysis.language());
+    let words: [String; 5] = opening_words(text, language);
+    let opener = |word: &str| TABLE.get(&(language.code(), word)).copied();
+    match (&*words[0], &*words[1]) {
+        ("this", noun) if SELF_CONTAINED.split_whitespace().any(|word| word == noun) => false,
+        ("here", "we") | ("il", "y" | "faut") => false,
+        ("in", "addition" | "contrast" | "fact" | "turn" | "particular" | "other")
+        | ("for", "example" | "instance")
+        | ("the", "latter" | "same" | "other" | "rest") => true,
+        ("as", "a") if words[2] == "result" => true,
+        ("on", "the") if words[2] == "other" => true,
+        (_, "this" | "that" | "these" | "those" | "such") if language.is_stop_word(&words[0]) => {
+            !SELF_CONTAINED.split_whitespace().any(|word| word == words[2])
+        }
+        (first, _) if opener(first).is_some() => true,
+        // `On Monday, he left`, but not `Smith said he left`.
+        _ => words.iter().position(|word| opener(word) == Some(Pronoun)).is_some_and(|at| {
+            language.is_stop_word(&words[0]) && !matches!(&*words[0], "the" | "a" | "an") && at <= 3
+        }),
+    }
+}
+
+/// Whether the sentence is too slight or too broken to stand alone. `punctuated` says whether this
+/// input ends its sentences at all.
+pub fn is_fragment(analysis: &Analysis, sentence: usize, punctuated: bool) -> bool {
+    let text = analysis.text(sentence);
+    let unfinished =
+        punctuated && !is_punctuated(text) && analysis.kind(sentence) != BlockKind::Sentence;
+    let (words, content) =
+        (analysis.tokens(sentence).len(), analysis.counts().columns(sentence).len());
+    words < 4 || content < 2 || text.ends_with(':') || unfinished && words < 12
+}
+
+/// Whether most sentences end in a mark, so that one without it is suspect.
+pub fn is_mostly_punctuated(analysis: &Analysis) -> bool {
+    let sample = (0..analysis.len()).step_by(analysis.len() / 16 + 1);
+    sample.clone().filter(|&i| is_punctuated(analysis.text(i))).count() * 2 > sample.len()
+}
+
+/// Whether the sentence is somebody's quoted words, or a part of them.
+pub fn is_quotation(text: &str) -> bool {
+    let marks = |mark: &str| text.matches(mark).count();
+    text.starts_with(['"', '“', '`', '«', '„', '「', '‘', '\''])
+        || memchr::memchr_iter(b'"', text.as_bytes()).count() % 2 == 1
+        || text.ends_with('”') && marks("“") < marks("”")
+        || text.ends_with("''") && marks("``") < marks("''")
+}
+
+/// Whether the author says here what the text does or finds.
+pub fn states_purpose(analysis: &Analysis, sentence: usize) -> bool {
+    const VERBS: [&str; 12] = [
+        "propos",
+        "present",
+        "introduc",
+        "show",
+        "describ",
+        "develop",
+        "investigat",
+        "conclud",
+        "demonstrat",
+        "report",
+        "argu",
+        "recommend",
+    ];
+    let tokens = analysis.tokens(sentence);
+    let form = |at: usize| tokens.get(at).map_or("", |token| analysis.form(token.term.index()));
+    let starts = |word: &str, stem: &str| {
+        word.get(..stem.len()).is_some_and(|word| word.eq_ignore_ascii_case(stem))
+    };
+    (0..tokens.len().min(10)).any(|at| {
+        let is = |word: &str| form(at).eq_ignore_ascii_case(word);
+        is("we") && (1..=2).any(|ahead| VERBS.iter().any(|verb| starts(form(at + ahead), verb)))
+            || is("this")
+                && ["paper", "articl", "stud", "report", "work"]
+                    .iter()
+                    .any(|noun| starts(form(at + 1), noun))
+    })
+}
+
+/// Whether the sentence is one quotation from end to end.
+pub fn is_pure_quotation(text: &str) -> bool {
+    text.starts_with(['"', '“', '`', '«', '„', '「'])
+        && text.ends_with(['"', '”', '\'', '»', '“', '」'])
+}

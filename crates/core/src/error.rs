@@ -1,0 +1,24 @@
+//! What can go wrong between a document and its summary.
+
+/// A reason why these documents have no summary.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input holds no word.
+    #[error("there are no words to summarize; give a text with at least one word")]
+    NoWords,
+    /// A method that compares pairs of sentences met too many.
+    #[error(
+        "this variant compares sentences in pairs, and these {sentences} share words more than \
+         {limit} times; use the default form of lexrank, textrank or pacsum, which has no limit"
+    )]
+    TooManyPairs {
+        /// The size of the input.
+        sentences: usize,
+        /// The most that is allowed.
+        limit: usize,
+    },
+    /// Not even one character fits.
+    #[error("the budget is too small for any text; raise it")]
+    BudgetTooSmall,
+}

@@ -1,0 +1,86 @@
+//! The fixed points that graph rankers iterate to.
+
+use super::Graph;
+
+/// Iteration stops when the vector's change, as a share of its size, falls below this.
+const TOLERANCE: f64 = 1e-10;
+const MOST_ROUNDS: usize = 500;
+
+/// Applies `step(current, next)` until the vector settles.
+fn iterate(mut current: Vec<f64>, mut step: impl FnMut(&[f64], &mut [f64])) -> Vec<f64> {
+    let mut next = vec![0.0; current.len()];
+    for _ in 0..MOST_ROUNDS {
+        step(&current, &mut next);
+        let (mut change, mut size) = (0.0, 0.0);
+        for (old, new) in current.iter().zip(&next) {
+            change += (new - old).abs();
+            size += new.abs();
+        }
+        std::mem::swap(&mut current, &mut next);
+        // A diverging vector has found its order long before it overflows.
+        if change <= TOLERANCE * size || size > 1e100 {
+            break;
+        }
+    }
+    current
+}
+
+fn out_weights(graph: &dyn Graph) -> Vec<f64> {
+    let mut weights = vec![0.0; graph.size()];
+    graph.outgoing(&vec![1.0; graph.size()], &mut weights);
+    weights
+}
+
+/// PageRank as TextRank has it: `R_i = (1 - d) + d Σ R_j w_ji / Σ_k w_jk`. A node with no edge out
+/// passes nothing on.
+pub fn pagerank(graph: &dyn Graph, damping: f64) -> Vec<f64> {
+    let mut shares = out_weights(graph);
+    shares
+        .iter_mut()
+        .for_each(|weight| *weight = if *weight > 0.0 { damping / *weight } else { 0.0 });
+    let mut sent = vec![0.0; graph.size()];
+    iterate(vec![1.0; graph.size()], |rank, next| {
+        sent.iter_mut()
+            .zip(rank)
+            .zip(&shares)
+            .for_each(|((sent, rank), share)| *sent = rank * share);
+        graph.incoming(&sent, next);
+        next.iter_mut().for_each(|rank| *rank += 1.0 - damping);
+    })
+}
+
+/// The stationary distribution of a walk that follows an edge with probability `damping`, and
+/// otherwise, or where there is none, jumps anywhere.
+///
+/// Uniform jumps from dead ends only rescale [`pagerank`]'s linear system, so this is its solution
+/// scaled to sum to 1.
+pub fn stationary(graph: &dyn Graph, damping: f64) -> Vec<f64> {
+    let mut rank = pagerank(graph, damping);
+    let total: f64 = rank.iter().sum();
+    let uniform = 1.0 / rank.len() as f64;
+    rank.iter_mut().for_each(|rank| *rank = if total > 0.0 { *rank / total } else { uniform });
+    rank
+}
+
+/// HITS authority, at unit length. Hub scores are the authority of the reversed graph.
+pub fn authority(graph: &dyn Graph) -> Vec<f64> {
+    let mut hubs = vec![0.0; graph.size()];
+    iterate(vec![1.0; graph.size()], |authority, next| {
+        graph.outgoing(authority, &mut hubs);
+        graph.incoming(&hubs, next);
+        let length = next.iter().map(|value| value * value).sum::<f64>().sqrt();
+        if length > 0.0 {
+            next.iter_mut().for_each(|value| *value /= length);
+        }
+    })
+}
+
+/// Positional power: `P_i = (1/n) Σ (1 + w_ij P_j)` over the edges from `i`, which `edges` has with
+/// weight 1. Weakness is the power of the reversed graph.
+pub fn power(graph: &dyn Graph, edges: &dyn Graph) -> Vec<f64> {
+    let (degrees, n) = (out_weights(edges), graph.size() as f64);
+    iterate(vec![0.0; graph.size()], |power, next| {
+        graph.outgoing(power, next);
+        next.iter_mut().zip(&degrees).for_each(|(power, degree)| *power = (degree + *power) / n);
+    })
+}

@@ -1,0 +1,124 @@
+//! Languages: their codes, stems and stop words.
+
+mod detect;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use foldhash::HashSet;
+use frostem::Stemmer;
+use unicode_normalization::UnicodeNormalization;
+use whatlang::Lang;
+
+/// The code, the English name and the detector's name of each language.
+#[rustfmt::skip]
+const LANGUAGES: &[(&str, &str, Option<Lang>)] = {
+    use Lang::*;
+    &[
+        ("en", "english", Some(Eng)), ("und", "undetermined", None), ("af", "afrikaans", Some(Afr)),
+        ("am", "amharic", Some(Amh)), ("ar", "arabic", Some(Ara)), ("az", "azerbaijani", Some(Aze)),
+        ("be", "belarusian", Some(Bel)), ("bg", "bulgarian", Some(Bul)), ("bn", "bengali", Some(Ben)),
+        ("ca", "catalan", Some(Cat)), ("cs", "czech", Some(Ces)), ("cy", "welsh", Some(Cym)),
+        ("da", "danish", Some(Dan)), ("de", "german", Some(Deu)), ("el", "greek", Some(Ell)),
+        ("eo", "esperanto", Some(Epo)), ("es", "spanish", Some(Spa)), ("et", "estonian", Some(Est)),
+        ("eu", "basque", None), ("fa", "persian", Some(Pes)), ("fi", "finnish", Some(Fin)),
+        ("fr", "french", Some(Fra)), ("ga", "irish", None), ("gu", "gujarati", Some(Guj)),
+        ("he", "hebrew", Some(Heb)), ("hi", "hindi", Some(Hin)), ("hr", "croatian", Some(Hrv)),
+        ("hu", "hungarian", Some(Hun)), ("hy", "armenian", Some(Hye)), ("id", "indonesian", Some(Ind)),
+        ("it", "italian", Some(Ita)), ("ja", "japanese", Some(Jpn)), ("ka", "georgian", Some(Kat)),
+        ("km", "khmer", Some(Khm)), ("kn", "kannada", Some(Kan)), ("ko", "korean", Some(Kor)),
+        ("la", "latin", Some(Lat)), ("lt", "lithuanian", Some(Lit)), ("lv", "latvian", Some(Lav)),
+        ("mk", "macedonian", Some(Mkd)), ("ml", "malayalam", Some(Mal)), ("mr", "marathi", Some(Mar)),
+        ("my", "burmese", Some(Mya)), ("ne", "nepali", Some(Nep)), ("nl", "dutch", Some(Nld)),
+        ("no", "norwegian", Some(Nob)), ("pa", "punjabi", Some(Pan)), ("pl", "polish", Some(Pol)),
+        ("pt", "portuguese", Some(Por)), ("ro", "romanian", Some(Ron)), ("ru", "russian", Some(Rus)),
+        ("si", "sinhala", Some(Sin)), ("sk", "slovak", Some(Slk)), ("sl", "slovenian", Some(Slv)),
+        ("sr", "serbian", Some(Srp)), ("st", "sesotho", None), ("sv", "swedish", Some(Swe)),
+        ("ta", "tamil", Some(Tam)), ("te", "telugu", Some(Tel)), ("th", "thai", Some(Tha)),
+        ("tl", "tagalog", Some(Tgl)), ("tr", "turkish", Some(Tur)), ("uk", "ukrainian", Some(Ukr)),
+        ("ur", "urdu", Some(Urd)), ("uz", "uzbek", Some(Uzb)), ("vi", "vietnamese", Some(Vie)),
+        ("yi", "yiddish", Some(Yid)), ("zh", "chinese", Some(Cmn)), ("zu", "zulu", Some(Zul)),
+    ]
+};
+
+/// English words that carry no topic but are missing from the standard list.
+const MORE_ENGLISH_STOP_WORDS: &str = "would could might must may shall also said says say n ca wo \
+    us mr mrs ms one like get got even still however yet though although among upon within without \
+    whether since um uh mm hmm oh yeah okay ok lrb rrb";
+
+/// Korean particles, longest first. They attach to the noun, so one noun has many forms.
+const KOREAN_PARTICLES: &str = "에서는 으로는 에게서 에서 에게 으로 부터 까지 보다 에는 \
+    은 는 이 가 을 를 의 에 와 과 도 로 만";
+
+/// A language, which decides stems, stop words and abbreviations.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Language(usize);
+
+impl Language {
+    /// English.
+    pub const ENGLISH: Self = Self(0);
+    /// No particular language: words are neither stemmed nor stopped.
+    pub const UNDETERMINED: Self = Self(1);
+
+    /// Every language.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..LANGUAGES.len()).map(Self)
+    }
+
+    /// The language with this ISO 639-1 code or English name, in any letter case. A region, as in
+    /// `pt-BR`, is ignored.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let name = name.trim().split(['-', '_']).next()?.to_ascii_lowercase();
+        let name = if matches!(&*name, "nb" | "nn") { "no" } else { &name };
+        Self::all().find(|language| language.code() == name || language.name() == name)
+    }
+
+    /// Its ISO 639-1 code.
+    pub fn code(self) -> &'static str {
+        LANGUAGES[self.0].0
+    }
+
+    /// Its English name, in lower case.
+    pub fn name(self) -> &'static str {
+        LANGUAGES[self.0].1
+    }
+
+    /// Whether this lower-case word is a function word.
+    pub fn is_stop_word(self, word: &str) -> bool {
+        static LISTS: [OnceLock<HashSet<&str>>; LANGUAGES.len()] =
+            [const { OnceLock::new() }; LANGUAGES.len()];
+        let load = || {
+            let more = if self == Self::ENGLISH { MORE_ENGLISH_STOP_WORDS } else { "" };
+            let standard = stop_words::lookup(self.code()).unwrap_or_default();
+            standard.iter().copied().chain(more.split_whitespace()).collect()
+        };
+        LISTS[self.0].get_or_init(load).contains(word)
+    }
+
+    /// The word in lower case, in one spelling whatever its Unicode form.
+    pub fn fold(self, word: &str) -> String {
+        if word.is_ascii() {
+            return word.to_ascii_lowercase();
+        }
+        word.nfkc().filter(|&c| c != '\u{ad}').collect::<String>().replace('İ', "i").to_lowercase()
+    }
+
+    /// A function from a lower-case word to its stem.
+    pub fn stemmer(self) -> impl for<'a> Fn(&'a str) -> Cow<'a, str> {
+        let snowball = Stemmer::try_from_name(self.code()).ok();
+        move |word| match snowball {
+            Some(stemmer) => stemmer.stem(word),
+            None if self.code() == "ko" => {
+                let mut stems = KOREAN_PARTICLES.split(' ').filter_map(|p| word.strip_suffix(p));
+                stems.find(|stem| stem.chars().count() >= 2).unwrap_or(word).into()
+            }
+            None => word.into(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Language {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.code())
+    }
+}

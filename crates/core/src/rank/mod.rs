@@ -1,0 +1,78 @@
+//! Rankers score sentences. There is a file for each published method.
+//!
+//! A ranker's public fields are its parameters: front ends set them by name through serde.
+
+mod centroid;
+mod gist;
+mod lead;
+mod lexrank;
+mod lsa;
+mod luhn;
+mod pacsum;
+mod textrank;
+mod tfidf;
+mod topic_signature;
+
+pub use centroid::Centroid;
+pub use gist::Gist;
+pub use lead::Lead;
+pub use lexrank::{LexRank, LexRankVariant};
+pub use lsa::Lsa;
+pub use luhn::Luhn;
+pub use pacsum::PacSum;
+use serde::{Deserialize, Serialize};
+pub use textrank::{TextRank, TextRankVariant};
+pub use tfidf::TfIdf;
+pub use topic_signature::{SignatureTest, TopicSignature};
+
+use crate::analysis::Analysis;
+use crate::corpus::Corpus;
+use crate::error::Error;
+
+/// Scores sentences, and never sees the budget.
+pub trait Ranker: Send + Sync {
+    /// One finite score for each sentence; higher is better.
+    fn rank(&self, context: &Context) -> Result<Ranking, Error>;
+}
+
+/// What a ranker may look at.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// The input.
+    pub analysis: &'a Analysis<'a>,
+    /// Texts at large, if the caller gave any.
+    pub corpus: Option<&'a Corpus>,
+}
+
+/// A ranker's result.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Ranking {
+    /// Each sentence's score.
+    pub scores: Vec<f64>,
+    /// The named parts of those scores, which explain them.
+    pub factors: Vec<(&'static str, Vec<f64>)>,
+    /// What the reader should know.
+    pub warnings: Vec<String>,
+}
+
+impl From<Vec<f64>> for Ranking {
+    fn from(scores: Vec<f64>) -> Self {
+        Self { scores, ..Self::default() }
+    }
+}
+
+impl FromIterator<f64> for Ranking {
+    fn from_iter<I: IntoIterator<Item = f64>>(scores: I) -> Self {
+        Vec::from_iter(scores).into()
+    }
+}
+
+/// Scores every sentence 1, which leaves the choice to a selector, as its paper has it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Uniform {}
+
+impl Ranker for Uniform {
+    fn rank(&self, context: &Context) -> Result<Ranking, Error> {
+        Ok(vec![1.0; context.analysis.len()].into())
+    }
+}

@@ -1,0 +1,40 @@
+//! Short, faithful summaries that point back to their sources.
+//!
+//! ```
+//! let text = "The town library will open on Sundays from March. The council found the money \
+//!             for Sunday opening by selling a car park. It rained during the vote.";
+//! let options = gistmill::Options { sentences: Some(1), ..Default::default() };
+//! let summary = gistmill::summarize(text, &options)?;
+//!
+//! assert_eq!(summary.to_string(), "The town library will open on Sundays from March.");
+//! assert_eq!(&text[summary.passages[0].span.clone()], summary.passages[0].text);
+//! # Ok::<(), gistmill::Error>(())
+//! ```
+//!
+//! For files, several documents or your own sentences, make [`Document`]s with [`read`] or
+//! [`Document::from_sentences`] and give them to a [`Summarizer`]. Every front end turns its flags or
+//! fields into the one [`Options`] type, so none holds any logic.
+
+pub mod batch;
+mod error;
+pub mod methods;
+mod options;
+pub mod parallel;
+pub mod render;
+mod summarizer;
+mod tokens;
+
+pub use error::Error;
+/// The stages of the pipeline, for callers who bring a ranker or selector of their own.
+pub use gistmill_core as pipeline;
+pub use gistmill_core::{
+    BlockKind, Corpus, Document, Explanation, Language, Location, Passage, PassageKind, Summary,
+};
+pub use gistmill_read as read;
+pub use options::Options;
+pub use summarizer::Summarizer;
+
+/// Summarizes plain text. The passages' spans index `text`.
+pub fn summarize(text: &str, options: &Options) -> Result<Summary, Error> {
+    Summarizer::new(options)?.summarize(&[read::text::parse(text)])
+}

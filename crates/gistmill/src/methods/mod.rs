@@ -1,0 +1,121 @@
+//! The one table of methods and selectors. Every front end lists and builds them from here.
+
+mod stage;
+
+use gistmill_core::{Ranker, Selector, rank, select};
+pub use stage::Stage;
+
+use crate::error::Error;
+use crate::options::Options;
+
+/// A named way to summarize: a ranker, with the selector that suits it.
+pub struct Method {
+    /// Its name, advice and parameters.
+    pub ranker: Stage<dyn Ranker>,
+    /// The name of its default selector.
+    pub selector: &'static str,
+}
+
+/// Every method; the first is the default.
+#[rustfmt::skip]
+pub static METHODS: &[Method] = &[
+    method::<rank::Gist>("auto", "coherent", "The default: on topic, early, readable alone, and never repeated"),
+    method::<rank::Lead>("lead", "top", "The opening sentences; the baseline for news"),
+    method::<rank::Luhn>("luhn", "top", "Dense clusters of frequent words; for technical prose"),
+    method::<rank::TfIdf>("tfidf", "top", "Mean tf-idf; for what sets a text apart from a --corpus"),
+    method::<rank::TopicSignature>("topic-signature", "mmr", "Words far commoner here than elsewhere; for long texts or many"),
+    method::<rank::LexRank>("lexrank", "mmr", "Centrality by cosine; for several texts on one subject"),
+    method::<rank::TextRank>("textrank", "top", "Centrality by shared words; for one text, whatever its order"),
+    method::<rank::PacSum>("pacsum", "top", "Centrality that favours what is said first; for news"),
+    method::<rank::Centroid>("centroid", "mmr", "Likeness to the whole; for clusters of articles"),
+    method::<rank::Lsa>("lsa", "mmr", "Weight in the main latent topics; for texts with several themes"),
+    method::<rank::Centroid>("mmr", "mmr", "The centroid score less likeness to what is chosen; for repetitive input"),
+    method::<rank::Uniform>("coverage", "coverage", "The most shared word pairs in the budget; for many documents"),
+    method::<rank::Uniform>("ilp", "ilp", "The same, solved exactly; for research, at some cost in time"),
+    method::<rank::Uniform>("submodular", "submodular", "Coverage with diversity; for many documents"),
+    method::<rank::Uniform>("kl-sum", "kl-sum", "The input's own mix of words; for many documents"),
+    method::<rank::Uniform>("sumbasic", "sumbasic", "The likeliest words, each once; a simple baseline"),
+];
+
+/// Every selector. Each works with each method.
+#[rustfmt::skip]
+pub static SELECTORS: &[Stage<dyn Selector>] = &[
+    selector::<select::Coherent>("coherent", "High scores, without repeats, fragments or loose references"),
+    selector::<select::Top>("top", "The highest scores that fit"),
+    selector::<select::Mmr>("mmr", "Score less likeness to what is chosen"),
+    selector::<select::Coverage>("coverage", "Concept coverage, greedily"),
+    selector::<select::ExactCoverage>("ilp", "Concept coverage, by integer programming"),
+    selector::<select::Submodular>("submodular", "Saturating coverage plus a reward for each cluster"),
+    selector::<select::KlSum>("kl-sum", "The least divergence from the input's words"),
+    selector::<select::SumBasic>("sumbasic", "The likeliest words, discounted once used"),
+    selector::<select::GreedyCentroid>("centroid", "The summary whose vector is nearest the centroid"),
+];
+
+const fn method<R: Ranker + stage::Parameters>(
+    name: &'static str,
+    selector: &'static str,
+    about: &'static str,
+) -> Method {
+    Method {
+        ranker: Stage::new::<R>(name, about, |values| Ok(Box::new(stage::parse::<R>(values)?))),
+        selector,
+    }
+}
+
+const fn selector<S: Selector + stage::Parameters>(
+    name: &'static str,
+    about: &'static str,
+) -> Stage<dyn Selector> {
+    Stage::new::<S>(name, about, |values| Ok(Box::new(stage::parse::<S>(values)?)))
+}
+
+/// A method with its selector and parameters settled.
+pub(crate) struct Configured {
+    pub name: &'static str,
+    pub ranker: Box<dyn Ranker>,
+    pub selector: Box<dyn Selector>,
+}
+
+impl Configured {
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        let method =
+            find("method", options.method.as_deref().unwrap_or("auto"), METHODS, |method| {
+                method.ranker.name
+            })?;
+        let selector = find(
+            "selector",
+            options.select.as_deref().unwrap_or(method.selector),
+            SELECTORS,
+            |stage| stage.name,
+        )?;
+        let known = [method.ranker.defaults(), selector.defaults()];
+        let known = || known.iter().flat_map(|defaults| defaults.keys().map(String::as_str));
+        if let Some(name) =
+            options.set.keys().find(|name| !known().any(|known| is_named(known, name)))
+        {
+            let what = format!("parameter (of {} with {})", method.ranker.name, selector.name);
+            return Err(Error::unknown(&what, name, known()));
+        }
+        Ok(Self {
+            name: method.ranker.name,
+            ranker: method.ranker.build(&options.set)?,
+            selector: selector.build(&options.set)?,
+        })
+    }
+}
+
+fn find<T>(
+    what: &str,
+    name: &str,
+    table: &'static [T],
+    name_of: fn(&T) -> &'static str,
+) -> Result<&'static T, Error> {
+    let found = table.iter().find(|entry| is_named(name_of(entry), name));
+    found.ok_or_else(|| Error::unknown(what, name, table.iter().map(name_of)))
+}
+
+/// Names match in any letter case, with or without their hyphens.
+fn is_named(known: &str, name: &str) -> bool {
+    let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+    letters(known) == letters(name)
+}

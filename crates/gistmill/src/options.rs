@@ -1,0 +1,81 @@
+//! The options of a summary, the same in every front end.
+
+use std::collections::BTreeMap;
+
+use gistmill_core::{Budget, Language};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+
+/// What kind of summary to make. Give at most one of the five budgets; with none, the length grows
+/// slowly with the input.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// A name from [`METHODS`](crate::methods::METHODS); `auto` by default.
+    pub method: Option<String>,
+    /// A name from [`SELECTORS`](crate::methods::SELECTORS); by default the method's own.
+    pub select: Option<String>,
+    /// Parameters of the method and its selector, by name.
+    pub set: BTreeMap<String, serde_json::Value>,
+    /// The most sentences.
+    pub sentences: Option<usize>,
+    /// The most words: pieces between white space, or dictionary words in scripts without spaces.
+    pub words: Option<usize>,
+    /// The most Unicode code points, line breaks included.
+    pub chars: Option<usize>,
+    /// The most tokens of `tokenizer`.
+    pub tokens: Option<usize>,
+    /// The greatest share of the input's words, above 0 and up to 1.
+    pub ratio: Option<f64>,
+    /// What `tokens` counts: `o200k` (the default), `cl100k`, `p50k` or `r50k`.
+    pub tokenizer: Option<String>,
+    /// The input's language, as an ISO 639-1 code or English name; by default it is detected.
+    pub language: Option<String>,
+    /// Whether each passage says why it was chosen.
+    pub explain: bool,
+}
+
+impl Options {
+    pub(crate) fn budget(&self) -> Result<Budget, Error> {
+        let wrong = |message: &str| Err(Error::Options(message.into()));
+        if [self.sentences, self.words, self.chars, self.tokens].contains(&Some(0)) {
+            return wrong("a budget of 0 leaves no room; give 1 or more");
+        }
+        if self.ratio.is_some_and(|ratio| !(ratio > 0.0 && ratio <= 1.0)) {
+            return wrong("a ratio is a share above 0 and up to 1; give 0.2 for 20%");
+        }
+        if self.tokenizer.is_some() && self.tokens.is_none() {
+            return wrong("a tokenizer counts a budget in tokens; give `tokens` too");
+        }
+        let tokens = |most| {
+            Ok::<_, Error>(Budget::Tokens(most, crate::tokens::counter(self.tokenizer.as_deref())?))
+        };
+        let budgets = [
+            self.sentences.map(Budget::Sentences),
+            self.words.map(Budget::Words),
+            self.chars.map(Budget::Chars),
+            self.tokens.map(tokens).transpose()?,
+            self.ratio.map(Budget::Ratio),
+        ];
+        let mut given = budgets.into_iter().flatten();
+        match (given.next(), given.next()) {
+            (budget, None) => Ok(budget.unwrap_or_default()),
+            _ => wrong(
+                "there is more than one budget; give one of sentences, words, chars, tokens and ratio",
+            ),
+        }
+    }
+}
+
+/// The language with this name; `None` for `auto`, which asks for detection.
+pub(crate) fn language(name: Option<&str>) -> Result<Option<Language>, Error> {
+    let Some(name) = name.filter(|name| !name.eq_ignore_ascii_case("auto")) else {
+        return Ok(None);
+    };
+    let known = || {
+        Language::all()
+            .map(|language| if name.len() > 3 { language.name() } else { language.code() })
+    };
+    Language::from_name(name).map(Some).ok_or_else(|| Error::unknown("language", name, known()))
+}

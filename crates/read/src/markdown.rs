@@ -1,0 +1,69 @@
+//! Markdown: its prose without the markup. Locations are lines of the Markdown source.
+
+use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+/// Reads Markdown.
+pub fn parse(source: &str) -> Document {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_HEADING_ATTRIBUTES
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
+        | Options::ENABLE_GFM;
+    // The parser takes a lone carriage return for a line end only in places.
+    let source = &source.replace("\r\n", "\n").replace('\r', "\n");
+    let breaks: Vec<_> = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
+    let mut builder = DocumentBuilder::default();
+    let mut kinds = vec![BlockKind::Paragraph];
+    let (mut hidden, mut located) = (0, None);
+    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
+        let kind = kinds.last().copied().unwrap_or(BlockKind::Paragraph);
+        match event {
+            // An image's description and struck-out words are not part of the sentence.
+            Event::Start(Tag::Image { .. } | Tag::Strikethrough) => hidden += 1,
+            Event::End(TagEnd::Image | TagEnd::Strikethrough) => hidden -= 1,
+            Event::End(TagEnd::TableCell) => builder.write("\t"),
+            Event::Start(tag) => {
+                if let Some(inner) = block_kind(tag.to_end(), kind) {
+                    builder.end_block(kind);
+                    kinds.push(inner);
+                }
+            }
+            Event::End(tag) if block_kind(tag, kind).is_some() => {
+                builder.end_block(kind);
+                kinds.pop();
+            }
+            Event::Text(text) | Event::Code(text) if hidden == 0 => {
+                let line = Some(breaks.partition_point(|&at| at < range.start) + 1);
+                if std::mem::replace(&mut located, line) != line {
+                    builder.locate(Location { line, ..Location::default() });
+                }
+                builder.write(&text);
+            }
+            Event::SoftBreak | Event::HardBreak => builder.write("\n"),
+            Event::InlineHtml(tag) if tag.to_ascii_lowercase().starts_with("<br") => {
+                builder.write(" ")
+            }
+            _ => {}
+        }
+    }
+    builder.finish()
+}
+
+/// The kind of block that a tag makes within a block of kind `outer`, if it makes one.
+fn block_kind(tag: TagEnd, outer: BlockKind) -> Option<BlockKind> {
+    let kind = match tag {
+        TagEnd::Paragraph => outer,
+        TagEnd::Heading(_) => BlockKind::Heading,
+        TagEnd::BlockQuote(_) => BlockKind::Quotation,
+        TagEnd::Item => BlockKind::ListItem,
+        TagEnd::CodeBlock => BlockKind::Code,
+        TagEnd::TableHead | TagEnd::TableRow => BlockKind::Table,
+        TagEnd::FootnoteDefinition | TagEnd::MetadataBlock(_) => BlockKind::Boilerplate,
+        _ => return None,
+    };
+    Some(if outer.is_content() { kind } else { outer })
+}

@@ -1,0 +1,158 @@
+//! What a line of plain text is, by its shape.
+
+use gistmill_core::document::trim;
+use gistmill_core::split::is_punctuated;
+use gistmill_core::words::has_words;
+use gistmill_core::{BlockKind, Span};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Blank,
+    /// Marks and no words, as in `-----`.
+    Rule,
+    Prose,
+    /// Prose after a bullet or number, from this offset.
+    Item {
+        content: usize,
+    },
+    /// A block of its own.
+    Set(BlockKind),
+}
+
+impl Shape {
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Prose | Self::Item { .. })
+    }
+}
+
+/// A line, without the white space at its ends.
+pub struct Line {
+    pub span: Span,
+    pub shape: Shape,
+}
+
+/// The text's lines, under any convention for line ends.
+pub fn classify(text: &str) -> Vec<Line> {
+    let bytes = text.as_bytes();
+    let ends = memchr::memchr3_iter(b'\n', b'\r', 0x0c, bytes);
+    let ends = ends.filter(|&at| bytes[at] != b'\r' || bytes.get(at + 1) != Some(&b'\n'));
+    let mut lines: Vec<Line> = Vec::new();
+    let (mut start, mut fence) = (0, None);
+    for end in ends.chain([text.len()]) {
+        let span = trim(text, start..end);
+        let line = &text[span.clone()];
+        let mut shape = shape(line, span.start);
+        let indented = text[start..end].starts_with("    ") || text[start..end].starts_with('\t');
+        let above = lines.last().map_or(Shape::Blank, |above| above.shape);
+        let stands_apart = |at: Option<usize>| at.is_none_or(|at| !lines[at].shape.is_prose());
+        if is_fence(line) {
+            shape = Shape::Set(BlockKind::Code);
+            // Only a closed fence makes code of what it holds.
+            match fence.take() {
+                Some(open) => lines
+                    .iter_mut()
+                    .skip(open)
+                    .filter(|line| line.shape != Shape::Blank)
+                    .for_each(|line| line.shape = shape),
+                None => fence = Some(lines.len()),
+            }
+        } else if shape == Shape::Rule
+            && above.is_prose()
+            && is_underline(line)
+            && stands_apart(lines.len().checked_sub(2))
+        {
+            if let Some(heading) =
+                lines.last_mut().filter(|above| !text[above.span.clone()].ends_with('.'))
+            {
+                heading.shape = Shape::Set(BlockKind::Heading);
+            }
+        } else if shape == Shape::Prose && is_code(line, indented, above) {
+            shape = Shape::Set(BlockKind::Code);
+        }
+        lines.push(Line { span, shape });
+        start = (end + 1).min(text.len());
+    }
+    lines
+}
+
+fn shape(line: &str, offset: usize) -> Shape {
+    if line.is_empty() {
+        Shape::Blank
+    } else if !has_words(line) {
+        // A wrap can leave a closing mark alone on its line.
+        if line.len() < 3 && line != "--" && line != "}" { Shape::Prose } else { Shape::Rule }
+    } else if line.starts_with('#')
+        && line.trim_start_matches('#').starts_with(' ')
+        && !line.ends_with('.')
+    {
+        Shape::Set(BlockKind::Heading)
+    } else if is_table_row(line) {
+        Shape::Set(BlockKind::Table)
+    } else {
+        marker_length(line).map_or(Shape::Prose, |length| Shape::Item { content: offset + length })
+    }
+}
+
+/// The length of a leading `- `, `• `, `3. `, `(a) ` or the like.
+fn marker_length(line: &str) -> Option<usize> {
+    let head = &line[..line.floor_char_boundary(8)];
+    let marker = &line[..head.find(char::is_whitespace)?];
+    let label = marker.strip_suffix(['.', ')']).map(|label| label.trim_start_matches('('));
+    let numbered = label.is_some_and(|label| {
+        let number =
+            (1..=2).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_digit());
+        number || marker.ends_with(')') && label.len() == 1 && label.starts_with(char::is_lowercase)
+    });
+    let bullet = matches!(marker, "-" | "*" | "+" | "•" | "◦" | "▪" | "‣" | "·" | "●" | "○");
+    (numbered || bullet).then(|| line.len() - line[marker.len()..].trim_start().len())
+}
+
+/// Cells between bars, tabs or wide gaps.
+fn is_table_row(line: &str) -> bool {
+    if line.starts_with('|') && line.ends_with('|') {
+        return true;
+    }
+    if line.len() > 240 || is_punctuated(line) {
+        return false;
+    }
+    let cells = |separator| line.split(separator).filter(|cell| !cell.trim().is_empty()).count();
+    let gaps = line.contains("   ") && cells("   ") >= 3 && cells("   ") * 3 >= cells(" ");
+    gaps || line.contains('\t') && cells("\t") >= 3 || line.contains('|') && cells(" | ") >= 3
+}
+
+fn is_fence(line: &str) -> bool {
+    (line.starts_with("```") || line.starts_with("~~~")) && line.len() < 40 && !line.contains('\'')
+}
+
+fn is_underline(line: &str) -> bool {
+    line.bytes().all(|byte| b"=-~".contains(&byte))
+}
+
+/// Program text, by its marks; indentation alone may be a quotation or a paragraph's start.
+fn is_code(line: &str, indented: bool, above: Shape) -> bool {
+    let statement = line.ends_with(['{', '}']) && line.contains(['(', '=']) && !line.contains(" {")
+        || line.ends_with(") {")
+        || line.ends_with("();");
+    let marked = || {
+        line.starts_with("$ ")
+            || line.starts_with(">>> ")
+            || line.contains(['=', '{', '}', '_'])
+            || line.ends_with(");")
+            || line.contains("()")
+    };
+    let continues = above == Shape::Set(BlockKind::Code);
+    line.len() < 160
+        && (statement && line.matches(' ').count() < 8
+            || indented && !is_punctuated(line) && (continues || !above.is_prose() && marked()))
+}
+
+/// Whether the line opens as a turn of a chat does: `Ann: ...`.
+pub fn names_speaker(line: &str) -> bool {
+    let head = &line[..line.floor_char_boundary(48)];
+    head.split_once(": ").is_some_and(|(label, _)| {
+        let mut words = label.split(' ');
+        words.clone().count() <= 3
+            && (words.clone().count() == 1
+                || words.all(|word| !word.starts_with(char::is_lowercase)))
+    })
+}
