@@ -1,0 +1,6 @@
+//! Tests that drive the real binary. They share one test program, which keeps the build short.
+
+mod harness;
+
+mod streaming;
+mod summarize;
