@@ -18,6 +18,10 @@ pub enum BlockKind {
     ListItem,
     /// A block quotation.
     Quotation,
+    /// What one speaker says at a stretch, without the label that names them.
+    Turn,
+    /// The author's own summary, such as a paper's abstract.
+    Abstract,
     /// A unit that the caller split already; it is never split again.
     Sentence,
     /// A title or section heading.
@@ -44,6 +48,34 @@ pub struct Block {
     pub span: Span,
     /// What it is.
     pub kind: BlockKind,
+    /// A heading's level, from 1 for the outermost; 0 where it is not known, and for other kinds.
+    pub level: u8,
+}
+
+impl Block {
+    /// A block with no level.
+    pub fn new(span: Span, kind: BlockKind) -> Self {
+        Self { span, kind, level: 0 }
+    }
+}
+
+/// A time from the start of a recording, in milliseconds. It is serialized as seconds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time(pub u64);
+
+impl Serialize for Time {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.0 as f64 / 1000.0)
+    }
+}
+
+impl std::fmt::Display for Time {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.0 / 3_600_000, self.0 / 60_000 % 60, self.0 / 1000 % 60) {
+            (0, minutes, seconds) => write!(f, "{minutes}:{seconds:02}"),
+            (hours, minutes, seconds) => write!(f, "{hours}:{minutes:02}:{seconds:02}"),
+        }
+    }
 }
 
 /// Where something stands in the source. A reader fills the fields that its format has.
@@ -52,6 +84,24 @@ pub struct Location {
     /// The line of the source file, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// The page or slide, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<usize>,
+    /// When it is said in a recording.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Time>,
+    /// The message of a mail file, from 1 in the file's order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<usize>,
+    /// The block of content, from 1, in a format with none of the places above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paragraph: Option<usize>,
+    /// Who says it, or who sent the message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<Arc<str>>,
+    /// When the message was sent, in the form of [`Document::date`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<Arc<str>>,
     /// The heading that it stands under.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub section: Option<Arc<str>>,
@@ -61,6 +111,12 @@ impl std::fmt::Display for Location {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parts = [
             self.line.map(|line| format!("line {line}")),
+            self.page.map(|page| format!("page {page}")),
+            self.time.map(|time| time.to_string()),
+            self.message.map(|message| format!("message {message}")),
+            self.paragraph.map(|paragraph| format!("paragraph {paragraph}")),
+            self.speaker.as_deref().map(String::from),
+            self.date.as_deref().and_then(|date| date.split('T').next()).map(String::from),
             self.section.as_ref().map(|section| format!("“{section}”")),
         ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
@@ -74,10 +130,16 @@ pub struct Document {
     pub name: Option<String>,
     /// Its title, where that is known apart from the text.
     pub title: Option<String>,
+    /// When it was published or first sent: `2020-03-01`, or `2020-03-01T14:05:00Z`. These sort as text.
+    pub date: Option<String>,
+    /// What its reader had to leave out, such as scanned pages.
+    pub warnings: Vec<String>,
     text: String,
     blocks: Vec<Block>,
     /// Each location holds from its offset to the next one's; its line advances with the text's.
     locations: Vec<(usize, Location)>,
+    /// The offset at which each turn starts, and the span of its speaker's name.
+    speakers: Vec<(usize, Span)>,
     line_breaks: OnceLock<Vec<usize>>,
 }
 
@@ -98,7 +160,7 @@ impl Document {
             }
             let start = text.len();
             text.push_str(sentence.as_ref());
-            blocks.push(Block { span: start..text.len(), kind: BlockKind::Sentence });
+            blocks.push(Block::new(start..text.len(), BlockKind::Sentence));
         }
         Self::verbatim(text, blocks)
     }
@@ -117,6 +179,34 @@ impl Document {
         &self.blocks
     }
 
+    /// The text, and its blocks for a reader to divide or mark anew. They must stay in order.
+    pub fn blocks_mut(&mut self) -> (&str, &mut Vec<Block>) {
+        (&self.text, &mut self.blocks)
+    }
+
+    /// Names the speakers of [`BlockKind::Turn`] blocks: each pair is the offset from which one speaks,
+    /// and the span of their name. The offsets must rise.
+    pub fn set_speakers(&mut self, speakers: Vec<(usize, Span)>) {
+        self.speakers = speakers;
+    }
+
+    /// Who says or sends the text at this offset.
+    pub fn speaker(&self, offset: usize) -> Option<&str> {
+        let block = self.blocks.partition_point(|block| block.span.start <= offset);
+        let in_turn = self.blocks[..block].last().is_some_and(|last| last.kind == BlockKind::Turn);
+        let turn = self.speakers.partition_point(|(start, _)| *start <= offset);
+        match self.speakers[..turn].last() {
+            Some((_, name)) if in_turn => Some(&self.text[name.clone()]),
+            _ => self.recorded(offset)?.1.speaker.as_deref(),
+        }
+    }
+
+    /// The last location that the reader recorded at or before this offset, and where it did so. It is
+    /// the cheap way to a page or a message; [`locator`](Self::locator) adds what must be worked out.
+    pub fn recorded(&self, offset: usize) -> Option<&(usize, Location)> {
+        self.locations[..self.locations.partition_point(|(start, _)| *start <= offset)].last()
+    }
+
     /// The given title, or else the heading that opens the document.
     pub fn title(&self) -> Option<&str> {
         let first = self.blocks.iter().find(|block| block.kind != BlockKind::Boilerplate);
@@ -128,9 +218,14 @@ impl Document {
     pub fn locator(&self) -> impl Fn(usize) -> Location + '_ {
         let headings: Vec<_> =
             self.blocks.iter().filter(|block| block.kind == BlockKind::Heading).collect();
+        let content = self.blocks.iter().filter(|block| block.kind.is_content());
+        let paragraphs: Option<Vec<_>> =
+            self.locations.is_empty().then(|| content.map(|block| block.span.start).collect());
         move |offset| {
-            let known = self.locations.partition_point(|(start, _)| *start <= offset);
-            let (start, mut location) = self.locations[..known].last().cloned().unwrap_or_default();
+            let (start, mut location) = self.recorded(offset).cloned().unwrap_or_default();
+            location.speaker = self.speaker(offset).map(Arc::from);
+            location.paragraph =
+                paragraphs.as_ref().map(|starts| starts.partition_point(|&at| at <= offset).max(1));
             if let Some(line) = &mut location.line {
                 *line += self.breaks_before(offset) - self.breaks_before(start);
             }
@@ -176,10 +271,22 @@ impl DocumentBuilder {
     pub fn end_block(&mut self, kind: BlockKind) {
         let span = trim(&self.text, self.block_start..self.text.len());
         if !span.is_empty() {
-            self.blocks.push(Block { span, kind });
+            self.blocks.push(Block::new(span, kind));
             self.text.push_str("\n\n");
         }
         self.block_start = self.text.len();
+    }
+
+    /// Ends the block in progress as a heading of this level.
+    pub fn end_heading(&mut self, level: u8) {
+        let before = self.blocks.len();
+        self.end_block(BlockKind::Heading);
+        self.blocks[before..].iter_mut().for_each(|heading| heading.level = level);
+    }
+
+    /// The text of the block in progress.
+    pub fn pending(&self) -> &str {
+        &self.text[self.block_start..]
     }
 
     /// The document, with any block in progress as its last paragraph.

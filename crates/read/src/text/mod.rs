@@ -24,7 +24,7 @@ pub fn parse(text: impl Into<String>) -> Document {
                 continue;
             }
         };
-        blocks.push(Block { span: run[0].span.clone(), kind });
+        blocks.push(Block::new(run[0].span.clone(), kind));
     }
     mark_headings(&text, &mut blocks);
     Document::verbatim(text, blocks)
@@ -35,14 +35,14 @@ fn add_prose(text: &str, lines: &[Line], blocks: &mut Vec<Block>) {
     for block in wrapping::blocks(text, lines) {
         let (first, end) = (&block[0], block[block.len() - 1].span.end);
         let Shape::Item { content } = first.shape else {
-            blocks.push(Block { span: first.span.start..end, kind: BlockKind::Paragraph });
+            blocks.push(Block::new(first.span.start..end, BlockKind::Paragraph));
             continue;
         };
         let marker = trim(text, first.span.start..content);
         if has_words(&text[marker.clone()]) {
-            blocks.push(Block { span: marker, kind: BlockKind::Boilerplate });
+            blocks.push(Block::new(marker, BlockKind::Boilerplate));
         }
-        blocks.push(Block { span: content..end, kind: BlockKind::ListItem });
+        blocks.push(Block::new(content..end, BlockKind::ListItem));
     }
 }
 
