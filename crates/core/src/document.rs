@@ -78,6 +78,17 @@ impl std::fmt::Display for Time {
     }
 }
 
+/// The point in a transcript from which someone speaks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Turn {
+    /// The offset of their first word.
+    pub start: usize,
+    /// Their name in the document's text.
+    pub speaker: Span,
+    /// When they begin, where the transcript says.
+    pub time: Option<Time>,
+}
+
 /// Where something stands in the source. A reader fills the fields that its format has.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Location {
@@ -138,8 +149,7 @@ pub struct Document {
     blocks: Vec<Block>,
     /// Each location holds from its offset to the next one's; its line advances with the text's.
     locations: Vec<(usize, Location)>,
-    /// The offset at which each turn starts, and the span of its speaker's name.
-    speakers: Vec<(usize, Span)>,
+    turns: Vec<Turn>,
     line_breaks: OnceLock<Vec<usize>>,
 }
 
@@ -184,21 +194,36 @@ impl Document {
         (&self.text, &mut self.blocks)
     }
 
-    /// Names the speakers of [`BlockKind::Turn`] blocks: each pair is the offset from which one speaks,
-    /// and the span of their name. The offsets must rise.
-    pub fn set_speakers(&mut self, speakers: Vec<(usize, Span)>) {
-        self.speakers = speakers;
+    /// Names the speakers of [`BlockKind::Turn`] blocks. The turns must be in order.
+    pub fn set_turns(&mut self, turns: Vec<Turn>) {
+        self.turns = turns;
+    }
+
+    fn turn(&self, offset: usize) -> Option<&Turn> {
+        let block = self.blocks.partition_point(|block| block.span.start <= offset);
+        self.blocks[..block].last().filter(|block| block.kind == BlockKind::Turn)?;
+        self.turns[..self.turns.partition_point(|turn| turn.start <= offset)].last()
     }
 
     /// Who says or sends the text at this offset.
     pub fn speaker(&self, offset: usize) -> Option<&str> {
-        let block = self.blocks.partition_point(|block| block.span.start <= offset);
-        let in_turn = self.blocks[..block].last().is_some_and(|last| last.kind == BlockKind::Turn);
-        let turn = self.speakers.partition_point(|(start, _)| *start <= offset);
-        match self.speakers[..turn].last() {
-            Some((_, name)) if in_turn => Some(&self.text[name.clone()]),
-            _ => self.recorded(offset)?.1.speaker.as_deref(),
+        match self.turn(offset) {
+            Some(turn) => Some(&self.text[turn.speaker.clone()]),
+            None => self.recorded(offset)?.1.speaker.as_deref(),
         }
+    }
+
+    /// Narrows the document to these parts of its blocks. Its title and its locations stay as they were.
+    pub fn narrow(&mut self, blocks: Vec<Block>) {
+        self.title = self.title().map(String::from);
+        if self.locations.is_empty() {
+            let content = self.blocks.iter().filter(|block| block.kind.is_content());
+            let numbered = |(block, number): (&Block, _)| {
+                (block.span.start, Location { paragraph: Some(number), ..Location::default() })
+            };
+            self.locations = content.zip(1..).map(numbered).collect();
+        }
+        self.blocks = blocks;
     }
 
     /// The last location that the reader recorded at or before this offset, and where it did so. It is
@@ -224,17 +249,23 @@ impl Document {
         move |offset| {
             let (start, mut location) = self.recorded(offset).cloned().unwrap_or_default();
             location.speaker = self.speaker(offset).map(Arc::from);
-            location.paragraph =
-                paragraphs.as_ref().map(|starts| starts.partition_point(|&at| at <= offset).max(1));
+            location.time = self.turn(offset).and_then(|turn| turn.time).or(location.time);
+            if let Some(starts) = &paragraphs {
+                location.paragraph = Some(starts.partition_point(|&at| at <= offset).max(1));
+            }
             if let Some(line) = &mut location.line {
                 *line += self.breaks_before(offset) - self.breaks_before(start);
             }
             let above = headings.partition_point(|heading| heading.span.start <= offset);
-            location.section = headings[..above]
-                .last()
-                .map(|heading| fold_whitespace(&self.text[heading.span.clone()]).into());
+            location.section = headings[..above].last().map(|heading| self.heading(heading).into());
             location
         }
+    }
+
+    /// A heading's words on one line, without the `#` marks that plain text may give it.
+    pub fn heading(&self, block: &Block) -> String {
+        let text = &self.text[block.span.clone()];
+        fold_whitespace(text.trim_start_matches('#').strip_prefix(' ').unwrap_or(text))
     }
 
     fn breaks_before(&self, offset: usize) -> usize {

@@ -3,12 +3,14 @@
 //! There is a module for each format. A reader cleans once and marks what is not content, so nothing
 //! after it knows formats.
 
+mod aside;
 mod decode;
 mod error;
 mod format;
 pub mod markdown;
 pub mod rows;
 pub mod text;
+mod time;
 
 use std::fs::File;
 use std::io::Read;

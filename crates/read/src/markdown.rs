@@ -3,6 +3,8 @@
 use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::aside::{self, Genre};
+
 /// Reads Markdown.
 pub fn parse(source: &str) -> Document {
     let options = Options::ENABLE_TABLES
@@ -33,7 +35,12 @@ pub fn parse(source: &str) -> Document {
                 }
             }
             Event::End(tag) if block_kind(tag, kind).is_some() => {
-                builder.end_block(kind);
+                match tag {
+                    TagEnd::Heading(level) if kind == BlockKind::Heading => {
+                        builder.end_heading(level as u8)
+                    }
+                    _ => builder.end_block(kind),
+                }
                 kinds.pop();
             }
             Event::Text(text) | Event::Code(text) if hidden == 0 => {
@@ -50,7 +57,7 @@ pub fn parse(source: &str) -> Document {
             _ => {}
         }
     }
-    builder.finish()
+    aside::mark(builder.finish(), Genre::Unknown)
 }
 
 /// The kind of block that a tag makes within a block of kind `outer`, if it makes one.

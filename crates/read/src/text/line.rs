@@ -5,6 +5,8 @@ use gistmill_core::split::is_punctuated;
 use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Span};
 
+use crate::aside::{is_quoted, turns};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Blank,
@@ -78,6 +80,8 @@ pub fn classify(text: &str) -> Vec<Line> {
 fn shape(line: &str, offset: usize) -> Shape {
     if line.is_empty() {
         Shape::Blank
+    } else if is_quoted(line) {
+        Shape::Set(BlockKind::Boilerplate)
     } else if !has_words(line) {
         // A wrap can leave a closing mark alone on its line.
         if line.len() < 3 && line != "--" && line != "}" { Shape::Prose } else { Shape::Rule }
@@ -148,11 +152,5 @@ fn is_code(line: &str, indented: bool, above: Shape) -> bool {
 
 /// Whether the line opens as a turn of a chat does: `Ann: ...`.
 pub fn names_speaker(line: &str) -> bool {
-    let head = &line[..line.floor_char_boundary(48)];
-    head.split_once(": ").is_some_and(|(label, _)| {
-        let mut words = label.split(' ');
-        words.clone().count() <= 3
-            && (words.clone().count() == 1
-                || words.all(|word| !word.starts_with(char::is_lowercase)))
-    })
+    turns::label(line).is_some_and(|label| !label.words.is_empty())
 }

@@ -10,9 +10,16 @@ use gistmill_core::words::{self, has_words};
 use gistmill_core::{Block, BlockKind, Document};
 use line::{Line, Shape};
 
+use crate::aside;
+pub use crate::aside::Genre;
+
 /// Reads plain text.
 pub fn parse(text: impl Into<String>) -> Document {
-    let text = text.into();
+    parse_as(text.into(), Genre::Unknown)
+}
+
+/// Reads plain text of a known kind.
+pub fn parse_as(text: String, genre: Genre) -> Document {
     let lines = line::classify(&text);
     let mut blocks = Vec::new();
     for run in lines.chunk_by(|a, b| a.shape.is_prose() && b.shape.is_prose()) {
@@ -27,7 +34,7 @@ pub fn parse(text: impl Into<String>) -> Document {
         blocks.push(Block::new(run[0].span.clone(), kind));
     }
     mark_headings(&text, &mut blocks);
-    Document::verbatim(text, blocks)
+    aside::mark(Document::verbatim(text, blocks), genre)
 }
 
 /// Adds the blocks of a run of lines with no blank line among them.
@@ -48,7 +55,7 @@ fn add_prose(text: &str, lines: &[Line], blocks: &mut Vec<Block>) {
 
 /// A short, unpunctuated line that stands above punctuated prose is its heading. Many such lines in a
 /// row are a list or a chat instead.
-fn mark_headings(text: &str, blocks: &mut [Block]) {
+pub(crate) fn mark_headings(text: &str, blocks: &mut [Block]) {
     const LONGEST_RUN: usize = 3;
     let could_head = |block: &Block| {
         let line = &text[block.span.clone()];

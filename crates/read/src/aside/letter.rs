@@ -1,0 +1,224 @@
+//! The frame of a letter or a mail: headers, greeting, sign-off, signature and the quoted history.
+
+use gistmill_core::split::is_punctuated;
+use gistmill_core::{Block, Span, words};
+
+use super::{Genre, after, is_name, is_one_of, lines, set_aside};
+
+#[rustfmt::skip]
+const HEADERS: &[&str] = &[
+    "from", "to", "cc", "bcc", "sent", "date", "subject", "re", "reply-to", "importance", "attachments",
+    "von", "an", "gesendet", "datum", "betreff", "de", "à", "envoyé", "objet", "para", "enviado",
+    "asunto", "fecha", "от", "кому", "тема", "发件人", "收件人", "发送时间", "主题",
+];
+#[rustfmt::skip]
+const GREETINGS: &[&str] = &[
+    "hi", "hello", "hey", "dear", "greetings", "good morning", "good afternoon", "good evening", "hallo",
+    "liebe", "lieber", "sehr geehrte", "sehr geehrter", "bonjour", "hola", "ciao",
+];
+#[rustfmt::skip]
+const CLOSINGS: &[&str] = &[
+    "thanks", "thank you", "many thanks", "thanks again", "thanks a lot", "thanks in advance", "thx",
+    "thanks and regards", "regards", "best regards", "kind regards", "warm regards", "best", "cheers",
+    "best wishes", "all the best", "sincerely", "yours", "yours sincerely", "sincerely yours",
+    "yours faithfully", "yours truly", "respectfully", "take care", "mit freundlichen grüßen",
+    "viele grüße", "gruß", "cordialement", "bien à vous", "saludos", "un saludo", "atentamente",
+    "с уважением",
+];
+const WROTE: &[&str] = &["wrote", "writes", "schrieb", "a écrit", "escribió", "ha scritto", "写道"];
+/// A signature is at most this many lines.
+const SIGNATURE: usize = 14;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Line {
+    Text,
+    Quoted,
+    Header,
+    Greeting,
+    Closing,
+    /// `-- `, or the rule above a list's footer.
+    Delimiter,
+    /// `On Monday, Ann wrote:`
+    Attribution,
+    /// `-----Original Message-----`
+    Original,
+    Forwarded,
+}
+
+fn classify(line: &str, genre: Genre) -> Line {
+    if line.starts_with(['>', '&']) && is_quoted(line) {
+        return Line::Quoted;
+    }
+    let head = &line.as_bytes()[..line.len().min(14)];
+    if memchr::memchr2(b':', 0xbc, head).is_some()
+        && line.split_once([':', '：']).is_some_and(|(name, _)| is_one_of(name, HEADERS))
+    {
+        return Line::Header;
+    }
+    if line.ends_with([':', '：'])
+        && line.len() < 200
+        && WROTE.iter().any(|verb| line.contains(verb))
+    {
+        let addressed =
+            genre != Genre::Unknown || line.contains(|c: char| c == '@' || c.is_numeric());
+        return if addressed { Line::Attribution } else { Line::Text };
+    }
+    if line.len() > 90 {
+        return Line::Text;
+    }
+    let ruled = line.starts_with(['-', '_', '=', '*']);
+    let marker = line.trim_start_matches(['-', ' ']);
+    let greets = |greeting: &&str| {
+        after(line, greeting).is_some_and(|rest| {
+            let whom = rest.split_whitespace().count();
+            !rest.starts_with(char::is_alphanumeric)
+                && (whom <= 2 || whom <= 5 && rest.ends_with([',', ':']))
+        })
+    };
+    let (closing, name) = line.split_once([',', '!']).unwrap_or((line, ""));
+    if line == "--" || ruled && genre != Genre::Unknown && line.len() > 9 && !words::has_words(line)
+    {
+        Line::Delimiter
+    } else if ruled
+        && is_one_of(
+            line,
+            &[
+                "original message",
+                "ursprüngliche nachricht",
+                "message d'origine",
+                "mensaje original",
+            ],
+        )
+    {
+        Line::Original
+    } else if ruled && after(marker, "forwarded ").is_some()
+        || after(line, "begin forwarded message").is_some()
+    {
+        Line::Forwarded
+    } else if line.len() > 48 {
+        Line::Text
+    } else if GREETINGS.iter().any(greets) {
+        Line::Greeting
+    } else if line.starts_with(char::is_alphabetic) && is_one_of(closing, CLOSINGS) && is_name(name)
+    {
+        Line::Closing
+    } else {
+        Line::Text
+    }
+}
+
+/// Whether the line is quoted from another message. Web archives escape the mark.
+pub fn is_quoted(line: &str) -> bool {
+    let rest =
+        line.strip_prefix('>').or(line.strip_prefix("&gt;")).or(line.strip_prefix("&amp;gt;"));
+    rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit() || c == '='))
+}
+
+pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
+    let lines: Vec<_> = lines(text, 0..text.len())
+        .map(|span| (classify(&text[span.clone()], genre), span))
+        .collect();
+    let kind = |index: usize| lines.get(index).map(|(kind, _)| *kind);
+    let is_header = |index: usize| kind(index) == Some(Line::Header);
+    // A text that opens with headers is a whole thread, whose later messages are no mere history.
+    let mut keeps_history = genre == Genre::Forward || is_header(0) && is_header(1);
+    let (mut spans, mut is_letter, mut next) = (Vec::new(), genre != Genre::Unknown, 0);
+    while let Some((line, span)) = lines.get(next) {
+        let (index, mut span) = (next, span.clone());
+        next += 1;
+        let mut history = false;
+        match line {
+            Line::Text => continue,
+            Line::Quoted => {}
+            Line::Greeting => is_letter |= index < 2,
+            Line::Forwarded => keeps_history = true,
+            Line::Original => history = true,
+            Line::Header if is_header(next) => history = is_letter,
+            Line::Header if index > 0 && is_header(index - 1) => {}
+            Line::Header => continue,
+            Line::Attribution => {
+                // A long one is wrapped.
+                if let Some((_, above)) = lines[..index].last()
+                    && text[above.clone()].starts_with("On ")
+                    && !is_punctuated(&text[above.clone()])
+                {
+                    span.start = above.start;
+                } else if genre == Genre::Unknown && kind(next) != Some(Line::Quoted) && !is_letter
+                {
+                    continue;
+                }
+            }
+            Line::Closing | Line::Delimiter => {
+                let below = &lines[next..lines.len().min(next + SIGNATURE + 1)];
+                let ends = |(kind, _): &(Line, Span)| {
+                    !matches!(kind, Line::Text | Line::Delimiter | Line::Closing)
+                };
+                let own = &below[..below.iter().position(ends).unwrap_or(below.len())];
+                let delimited = *line == Line::Delimiter
+                    && own.len() <= SIGNATURE
+                    && (is_letter && span.len() == 2
+                        || own.len() <= 5 && (is_letter || next + own.len() == lines.len()));
+                let signs = |(_, span): &&(Line, Span)| is_signature_line(&text[span.clone()]);
+                let count = match line {
+                    _ if delimited => own.len(),
+                    Line::Closing => own.iter().take_while(signs).count(),
+                    _ => 0,
+                };
+                // Chats and lists have thanks in them too, and go on.
+                if *line == Line::Closing
+                    && !text[span.clone()].ends_with(',')
+                    && count > 0
+                    && (count > SIGNATURE || !is_letter && !is_name(&text[own[0].1.clone()]))
+                {
+                    continue;
+                }
+                is_letter |= *line == Line::Closing;
+                next += count;
+                span.end = lines[next - 1].1.end;
+            }
+        }
+        if history && !keeps_history {
+            (span.end, next) = (text.len(), lines.len());
+        }
+        spans.push(span);
+    }
+    set_aside(text, blocks, &spans);
+    if genre != Genre::Unknown {
+        mark_unsigned_end(text, blocks);
+    }
+}
+
+/// A name, a post or an address, and no sentence.
+fn is_signature_line(line: &str) -> bool {
+    let count = line.split_whitespace().filter(|piece| words::has_words(piece)).count();
+    let named = is_name(line) || line.contains(['@', '|']) || line.contains("  ");
+    count <= 12
+        && (named || count <= 7 && !is_punctuated(line))
+        && after(line, "ps").is_none()
+        && after(line, "p.s").is_none()
+}
+
+/// Many people sign with a name and an address alone.
+fn mark_unsigned_end(text: &str, blocks: &mut [Block]) {
+    use gistmill_core::BlockKind::{Boilerplate, Heading, ListItem, Paragraph};
+    let Some(first) = blocks.iter().position(|block| block.kind.is_content()) else { return };
+    let rest = &mut blocks[first + 1..];
+    let signs = |block: &Block| {
+        let lines = || text[block.span.clone()].lines();
+        block.kind != ListItem && lines().all(|line| is_signature_line(line.trim()))
+            || !block.kind.is_content()
+    };
+    let start = rest.iter().rposition(|block| !signs(block)).map_or(0, |last| last + 1);
+    // It opens with the name.
+    let names = |block: &Block| {
+        let line = text[block.span.clone()].lines().next().unwrap_or_default();
+        let name = line.split(['\t', '|', ',', '<']).next().unwrap_or(line);
+        let name = name.split("  ").next().unwrap_or(name);
+        matches!(block.kind, Paragraph | Heading)
+            && name.split_whitespace().count() <= 4
+            && is_name(name)
+    };
+    if let Some(name) = rest[start..].iter().position(names) {
+        rest[start + name..].iter_mut().for_each(|block| block.kind = Boilerplate);
+    }
+}

@@ -1,0 +1,174 @@
+//! Sections that are known by their headings: the abstract, and the matter around a work.
+//!
+//! A heading alone is weak evidence (a manual may explain "References"), so its section must also look
+//! the part.
+
+use gistmill_core::split::is_punctuated;
+use gistmill_core::{Block, BlockKind};
+
+use super::{after, is_one_of, set_aside};
+
+#[rustfmt::skip]
+const ABSTRACTS: &[&str] = &[
+    "abstract", "executive summary", "zusammenfassung", "kurzfassung", "résumé", "resumen", "resumo",
+    "аннотация", "摘要", "要旨", "초록",
+];
+#[rustfmt::skip]
+const CITATIONS: &[&str] = &[
+    "references", "reference", "bibliography", "works cited", "literature cited", "sources", "notes",
+    "footnotes", "endnotes", "further reading", "citations", "literatur", "literaturverzeichnis",
+    "quellen", "einzelnachweise", "références", "bibliographie", "referencias", "bibliografía",
+    "referências", "bibliografia", "литература", "список литературы", "参考文献", "出典", "情報源",
+    "참고문헌",
+];
+#[rustfmt::skip]
+const LISTINGS: &[&str] = &[
+    "contents", "table of contents", "index", "list of figures", "list of tables", "illustrations",
+    "list of illustrations", "see also", "external links", "related", "related articles",
+    "related stories", "related posts", "related content", "more stories", "most read", "most popular",
+    "trending", "tags", "inhalt", "inhaltsverzeichnis", "weblinks", "siehe auch", "sommaire",
+    "table des matières", "índice", "содержание", "оглавление", "目录", "目次", "목차",
+];
+#[rustfmt::skip]
+const COURTESIES: &[&str] = &[
+    "acknowledgments", "acknowledgements", "acknowledgment", "acknowledgement", "about the author",
+    "about the authors", "author contributions", "competing interests", "conflict of interest",
+    "conflicts of interest", "keywords", "ccs concepts", "media contact", "danksagung", "remerciements",
+    "agradecimientos", "благодарности", "致谢", "謝辞",
+];
+const LONGEST_ABSTRACT: usize = 4000;
+
+pub fn mark(text: &str, blocks: &mut Vec<Block>) {
+    mark_ebook_frame(text, blocks);
+    split_run_in_abstract(text, blocks);
+    // Each section is looked at once, however many headings in it match.
+    let mut seen = 0;
+    for index in 0..blocks.len() {
+        let heading = blocks[index].clone();
+        if index < seen
+            || heading.span.len() > 48
+            || !matches!(heading.kind, BlockKind::Heading | BlockKind::Paragraph)
+        {
+            continue;
+        }
+        let name = text[heading.span.clone()].trim_start_matches(|c: char| !c.is_alphabetic());
+        let name =
+            name.split_once(". ").filter(|(n, _)| n.len() < 5).map_or(name, |(_, rest)| rest);
+        let named =
+            [ABSTRACTS, CITATIONS, LISTINGS, COURTESIES].map(|names| is_one_of(name, names));
+        if !named.contains(&true) {
+            continue;
+        }
+        let (before, rest) = blocks.split_at_mut(index);
+        let (own, rest) = rest.split_at_mut(1);
+        let ends = |block: &Block| {
+            block.kind == BlockKind::Heading && (heading.level == 0 || block.level <= heading.level)
+        };
+        let end = rest.iter().position(ends).unwrap_or(rest.len());
+        let section = &mut rest[..end];
+        let words = |block: &Block| &text[block.span.clone()];
+        let aside = match named {
+            [true, ..] if heading.span.start <= LONGEST_ABSTRACT.max(text.len() / 5) => {
+                own[0].kind = BlockKind::Heading;
+                mark_abstract(text, before, section);
+                0
+            }
+            [_, true, ..] => {
+                let cited = section.iter().map(words).filter(|words| cites(words));
+                let (years, size) =
+                    (cited.map(str::len), section.iter().map(|block| block.span.len()));
+                let is_prose =
+                    section.iter().any(|block| block.span.len() > 300 && !is_dense(words(block)));
+                let share = years.sum::<usize>() as f64 / size.sum::<usize>().max(1) as f64;
+                if share > 0.8 || share > 0.4 && !is_prose || share > 0.4 && end > 12 {
+                    end
+                } else {
+                    0
+                }
+            }
+            [_, _, true, _] => {
+                let is_prose = |block: &Block| {
+                    let words = words(block);
+                    block.kind == BlockKind::Paragraph && words.len() > 120 && is_punctuated(words)
+                };
+                section.iter().position(is_prose).unwrap_or(end)
+            }
+            [.., true] if end <= 4 => end,
+            _ => 0,
+        };
+        if aside > 0 {
+            own[0].kind = BlockKind::Heading;
+            section[..aside].iter_mut().for_each(|block| block.kind = BlockKind::Boilerplate);
+        }
+        seen = index + if named[2] { aside } else { end };
+    }
+}
+
+/// Marks the abstract, and sets aside the authors and addresses between the title and it.
+fn mark_abstract(text: &str, before: &mut [Block], section: &mut [Block]) {
+    let start = section.first().map_or(0, |block| block.span.start);
+    let fits = section.last().is_some_and(|last| last.span.end - start <= LONGEST_ABSTRACT);
+    let prose = section.iter_mut().filter(|block| block.kind == BlockKind::Paragraph);
+    // Where no heading ends it soon, only its first paragraph is sure.
+    prose
+        .take(if fits { usize::MAX } else { 1 })
+        .for_each(|block| block.kind = BlockKind::Abstract);
+    if start <= LONGEST_ABSTRACT {
+        let title = before.iter().position(|block| block.kind == BlockKind::Heading);
+        for (index, block) in before.iter_mut().enumerate() {
+            let words = &text[block.span.clone()];
+            if Some(index) != title && (words.len() < 200 || !is_punctuated(words)) {
+                block.kind = BlockKind::Boilerplate;
+            }
+        }
+    }
+}
+
+/// `Abstract—We show...` becomes a heading and a paragraph.
+fn split_run_in_abstract(text: &str, blocks: &mut Vec<Block>) {
+    let early = blocks.iter().take_while(|block| block.span.start < LONGEST_ABSTRACT);
+    let found = early.enumerate().find_map(|(index, block)| {
+        let words = &text[block.span.clone()];
+        let rest = ["abstract", "Аннотация", "摘要"].iter().find_map(|name| after(words, name))?;
+        let body = rest.trim_start().strip_prefix([':', '.', '—', '–', '-', '：'])?.trim_start();
+        (body.len() > 80).then_some((index, block.span.end - body.len()))
+    });
+    if let Some((index, body)) = found {
+        let start = std::mem::replace(&mut blocks[index].span.start, body);
+        let label = gistmill_core::document::trim(text, start..body);
+        blocks.insert(index, Block::new(label, BlockKind::Heading));
+    }
+}
+
+/// Public-domain e-books put their licence outside `*** START OF` and `*** END OF`.
+fn mark_ebook_frame(text: &str, blocks: &mut Vec<Block>) {
+    if text.len() < 4000 {
+        return;
+    }
+    let marker = |name| {
+        let marks = |block: &&Block| {
+            let line = text[block.span.clone()].strip_prefix("***");
+            line.is_some_and(|line| line.trim_start().starts_with(name))
+        };
+        blocks.iter().find(marks).map(|block| block.span.clone())
+    };
+    let (front, back) = (marker("START OF TH"), marker("END OF TH"));
+    let spans =
+        front.map(|span| 0..span.end).into_iter().chain(back.map(|span| span.start..text.len()));
+    set_aside(text, blocks, &spans.collect::<Vec<_>>());
+}
+
+fn years(text: &str) -> usize {
+    let is_year = |digits: &&str| digits.len() == 4 && ("1500".."2100").contains(digits);
+    text.split(|c: char| !c.is_ascii_digit()).filter(is_year).count()
+}
+
+/// Whether it could be an entry of a bibliography.
+fn cites(text: &str) -> bool {
+    years(text) > 0 || text.contains("://") || text.starts_with('[')
+}
+
+/// Whether it has the many short stops of a list of works.
+fn is_dense(text: &str) -> bool {
+    text.matches(['.', ',', ':', '。', '、']).count() * 20 > text.len()
+}

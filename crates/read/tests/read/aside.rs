@@ -1,0 +1,163 @@
+//! Transcripts, and what is set aside in every format.
+
+use gistmill_core::BlockKind;
+use gistmill_read::text::parse;
+
+use crate::harness::{blocks, content, place};
+
+const STORY: &str = "The dam held through the night.";
+
+#[test]
+fn transcript_gives_turns_with_speakers_and_times() {
+    let forms = [
+        ("Ann Lee: We ship on Friday.\nBo: Agreed.\nAnn Lee: Good.", None),
+        ("Ann Lee (Chair): We ship on Friday.\r\n\r\nBo: Agreed.\r\n\r\nAnn Lee: Good.", None),
+        (
+            "[00:01:05] Ann Lee: We ship on Friday.\n[00:01:09] Bo: Agreed.\n[00:01:12] Ann Lee: Good.",
+            Some(65),
+        ),
+        (
+            "Ann Lee  1:05\nWe ship on Friday.\n\nBo  1:09\nAgreed.\n\nAnn Lee  1:12\nGood.",
+            Some(65),
+        ),
+        (
+            "0:1:5.0 --> 0:1:8.0\nAnn Lee\nWe ship on Friday.\n\n0:1:9.0 --> 0:1:10.0\nBo\nAgreed.\n\n0:1:12.0 --> 0:1:13.0\nAnn Lee\nGood.",
+            Some(65),
+        ),
+    ];
+    for (text, seconds) in forms {
+        let document = parse(text);
+        let turns = blocks(&document, |kind| kind == BlockKind::Turn);
+        assert_eq!(turns, ["We ship on Friday.", "Agreed.", "Good."], "{text}");
+        let first = place(&document, "We ship");
+        assert_eq!(first.speaker.as_deref(), Some("Ann Lee"));
+        assert_eq!(first.time.map(|time| time.0 / 1000), seconds);
+        assert_eq!(place(&document, "Agreed").speaker.as_deref(), Some("Bo"));
+    }
+}
+
+#[test]
+fn labels_of_a_manual_or_a_glossary_are_no_speakers() {
+    for text in [
+        "Note: Keep it dry.\nExample: A shed.\nNote: Keep it cool.",
+        "Owl: A bird.\nFox: A mammal.\nEel: A fish.\nAsp: A snake.\nAnt: An insect.",
+    ] {
+        assert!(blocks(&parse(text), |kind| kind == BlockKind::Turn).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn dateline_is_set_aside_and_other_openings_stay() {
+    for dateline in
+        ["LONDON, March 3 (Reuters) - ", "(CNN)", "SAN JOSE, Calif. — ", "Leeds ( KXYZ ) -- "]
+    {
+        assert_eq!(content(&parse(format!("{dateline}{STORY}"))), [STORY], "{dateline}");
+    }
+    for text in [
+        "Acme (ACM) said it would sell.",
+        "NASA — the space agency — agreed.",
+        "the world health organization ( who ) agreed .",
+    ] {
+        assert_eq!(content(&parse(text)), [text]);
+    }
+}
+
+#[test]
+fn page_furniture_is_set_aside_and_prose_like_it_stays() {
+    let beside = |block: &str| content(&parse(format!("{STORY}\n\n{block}\n\n{STORY}"))).len();
+    for debris in [
+        "By Ann Lee and Bo Chan",
+        "Figure 2: The dam at dawn.",
+        "Crews stack sandbags on Monday. (AP Photo/Ann Lee)",
+        "Read more: Why rivers flood",
+        "We use cookies to improve this site.",
+        "Copyright 2020 The Valley Post. All rights reserved.",
+        "Flood defences ........ 12",
+        "This e-mail is confidential and intended only for the addressee.",
+    ] {
+        assert_eq!(beside(debris), 2, "{debris}");
+    }
+    for prose in [
+        "By Monday the river had fallen.",
+        "Figure 2 shows the dam at dawn.",
+        "The bakery sold cookies to the crews.",
+        "Keep this message confidential until Friday.",
+        "Copyright law does not cover facts.",
+    ] {
+        assert_eq!(beside(prose), 3, "{prose}");
+    }
+}
+
+#[test]
+fn paper_has_an_abstract_and_no_bibliography() {
+    let paper = parse(format!(
+        "On Dams\n\nAnn Lee, Valley University\n\nAbstract\n\nWe study dams.\n\n1 Introduction\n\n{STORY}\n\n\
+         References\n\nLee, A. 2019. Rivers. Valley Press.\n\nChan, B. 2001. Floods. Hill Press."
+    ));
+    assert_eq!(content(&paper), ["We study dams.", STORY]);
+    assert_eq!(blocks(&paper, |kind| kind == BlockKind::Abstract), ["We study dams."]);
+    let manual = parse("References\n\nA reference borrows a value.");
+    assert_eq!(content(&manual), ["A reference borrows a value."]);
+}
+
+#[test]
+fn mail_body_loses_its_frame_and_history() {
+    for tail in [
+        "Thanks,\nAnn Lee\nHead of Dams, Valley Water",
+        "On 3 March 2020, Bo <bo@example.org> wrote:\n> Did it hold?\n> Tell me.",
+        "-----Original Message-----\nFrom: Bo\nSent: Monday\n\nDid it hold?",
+        "-- \nAnn Lee\nRivers are roads that move.",
+    ] {
+        assert_eq!(content(&parse(format!("Hi Bo,\n\n{STORY}\n\n{tail}"))), [STORY], "{tail}");
+    }
+    let memo = format!("# Memo\n\nTo: Staff\nFrom: Ann\nDate: Monday\n\n{STORY}");
+    assert_eq!(content(&parse(memo)), [STORY]);
+}
+
+#[test]
+fn blocks_stay_in_order_and_hold_every_word() {
+    let pieces = [
+        "Ann: ",
+        "Bo: ",
+        "\n",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "> ",
+        "--",
+        "Thanks,",
+        "Hi Bo,",
+        "From: ",
+        "To: ",
+        "0:03",
+        " ",
+        "(AP) — ",
+        "Abstract",
+        "References",
+        "Figure 1: ",
+        "The dam held. ",
+        "é",
+        "『川』。",
+        "2006年4月8日。",
+        "：",
+        "【",
+        "】",
+        "1. ",
+        "©",
+        " --> ",
+        "On 3 May Bo wrote:",
+        "[",
+        ")",
+        "(",
+    ];
+    let mut random = fastrand::Rng::with_seed(4);
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+    for _ in 0..20_000 {
+        let text: String =
+            (0..random.usize(..24)).map(|_| random.choice(pieces).unwrap()).collect();
+        let document = parse(&*text);
+        assert_eq!(document.text(), text);
+        assert!(document.blocks().is_sorted_by(|a, b| a.span.end <= b.span.start), "{text:?}");
+        assert_eq!(letters(&blocks(&document, |_| true).concat()), letters(&text), "{text:?}");
+    }
+}
