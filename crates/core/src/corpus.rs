@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex};
 
 use foldhash::HashMap;
 
-use crate::analysis::{Analysis, normalize};
+use crate::analysis::{Analysis, TermKey};
 use crate::document::Document;
 use crate::language::Language;
 
@@ -23,7 +23,7 @@ pub struct Counts {
     pub documents: usize,
     /// The number of words, stop words included.
     pub tokens: usize,
-    stems: HashMap<String, StemCount>,
+    stems: HashMap<TermKey, StemCount>,
 }
 
 /// How common one stem is.
@@ -60,7 +60,7 @@ impl Counts {
             for (term, tokens) in
                 analysis.term_totals().into_iter().enumerate().filter(|&(_, n)| n > 0.0)
             {
-                let count = counts.stems.entry(analysis.stem(term)).or_default();
+                let count = counts.stems.entry(analysis.terms()[term].key).or_default();
                 count.tokens += tokens as usize;
                 count.documents += 1;
             }
@@ -79,9 +79,8 @@ impl Counts {
                 let tokens = words.next().and_then(|count| count.parse().ok()).unwrap_or(0);
                 for word in words {
                     counts.tokens += tokens;
-                    if let (stem, false) = normalize(word, Language::ENGLISH) {
-                        counts.stems.entry(stem).or_default().tokens += tokens;
-                    }
+                    let key = TermKey::of(word, Language::ENGLISH);
+                    counts.stems.entry(key).or_default().tokens += tokens;
                 }
             }
             counts
@@ -90,7 +89,7 @@ impl Counts {
     }
 
     /// How common a stem is.
-    pub fn stem(&self, stem: &str) -> StemCount {
-        self.stems.get(stem).copied().unwrap_or_default()
+    pub fn stem(&self, key: TermKey) -> StemCount {
+        self.stems.get(&key).copied().unwrap_or_default()
     }
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, WordList};
 use crate::document::BlockKind;
 use crate::language::Language;
 use crate::split::is_punctuated;
@@ -154,33 +154,14 @@ pub fn is_quotation(text: &str) -> bool {
 
 /// Whether the author says here what the text does or finds.
 pub fn states_purpose(analysis: &Analysis, sentence: usize) -> bool {
-    const VERBS: [&str; 12] = [
-        "propos",
-        "present",
-        "introduc",
-        "show",
-        "describ",
-        "develop",
-        "investigat",
-        "conclud",
-        "demonstrat",
-        "report",
-        "argu",
-        "recommend",
-    ];
-    let tokens = analysis.tokens(sentence);
-    let form = |at: usize| tokens.get(at).map_or("", |token| analysis.form(token.term.index()));
-    let starts = |word: &str, stem: &str| {
-        word.get(..stem.len()).is_some_and(|word| word.eq_ignore_ascii_case(stem))
-    };
-    (0..tokens.len().min(10)).any(|at| {
-        let is = |word: &str| form(at).eq_ignore_ascii_case(word);
-        is("we") && (1..=2).any(|ahead| VERBS.iter().any(|verb| starts(form(at + ahead), verb)))
-            || is("this")
-                && ["paper", "articl", "stud", "report", "work"]
-                    .iter()
-                    .any(|noun| starts(form(at + 1), noun))
-    })
+    static SUBJECTS: WordList = WordList::new("we this");
+    static CLAIMS: WordList = WordList::new(
+        "propose present introduce show describe develop investigate conclude demonstrate argue \
+        recommend paper article study report",
+    );
+    let keys = analysis.keys(sentence).take(12);
+    let mut subjects = keys.clone().enumerate().filter(|&(_, key)| SUBJECTS.has(key));
+    subjects.any(|(at, _)| keys.clone().skip(at + 1).take(2).any(|key| CLAIMS.has(key)))
 }
 
 /// Whether the sentence is one quotation from end to end.

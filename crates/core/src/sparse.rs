@@ -27,25 +27,27 @@ impl Matrix {
         matrix
     }
 
-    /// How often each row names each column.
-    pub fn of_counts<R: Iterator<Item = usize>>(
+    /// How often each row names each of the wanted columns.
+    pub fn of_counts<R: ExactSizeIterator<Item = usize>>(
         width: usize,
         rows: impl Iterator<Item = R>,
+        wanted: impl Fn(usize) -> bool,
     ) -> Self {
         let mut matrix = Self::with_capacity(width, rows.size_hint().0);
-        // One past each column's latest entry.
-        let mut latest = vec![0; width];
+        let (mut tally, mut named) = (vec![0u32; width], Vec::new());
         for row in rows {
-            let start = matrix.columns.len();
+            named.resize(row.len().max(named.len()), 0);
+            let mut kept = 0;
+            // Whether a column is new and wanted cannot be foreseen, so nothing here branches on it.
             for column in row {
-                if latest[column] > start {
-                    matrix.values[latest[column] - 1] += 1.0;
-                } else {
-                    matrix.columns.push(column as u32);
-                    matrix.values.push(1.0);
-                    latest[column] = matrix.columns.len();
-                }
+                named[kept] = column as u32;
+                let is_wanted = wanted(column);
+                kept += usize::from(is_wanted & (tally[column] == 0));
+                tally[column] += u32::from(is_wanted);
             }
+            let count = |&column: &u32| f64::from(std::mem::take(&mut tally[column as usize]));
+            matrix.values.extend(named[..kept].iter().map(count));
+            matrix.columns.extend(&named[..kept]);
             matrix.starts.push(matrix.columns.len());
         }
         matrix

@@ -1,9 +1,12 @@
 //! Finding and counting words, in any script.
 //!
 //! A word is a run of letters, digits and marks. Scripts that are written without spaces go through
-//! a dictionary; everything else takes a byte loop, which is the hottest code in the pipeline.
+//! a dictionary. This is the hottest code in the pipeline, so words are read off a bit mask of the
+//! bytes, which spares the processor a wrong guess at the end of each.
 
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use unicode_normalization::char::is_combining_mark;
@@ -26,66 +29,113 @@ pub fn is_unspaced(c: char) -> bool {
         | 0x3400..=0x9FFF | 0xF900..=0xFAFF | 0x20000..=0x323AF) // Han
 }
 
-fn is_word_char(c: char) -> bool {
-    // A soft hyphen or a joiner stands inside a word.
-    c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '\u{ad}' | '\u{200c}' | '\u{200d}')
+const APART: u8 = 1;
+const MARK: u8 = 2;
+const LETTER: u8 = 3;
+const UNSPACED: u8 = 4;
+
+/// A character's part in a word. Unicode's tables are slow to search, so each answer is kept.
+#[inline]
+fn class(c: char) -> u8 {
+    static KNOWN: [AtomicU8; 0x10000] = [const { AtomicU8::new(0) }; 0x10000];
+    let slot = KNOWN.get(c as usize);
+    if let Some(class @ 1..) = slot.map(|slot| slot.load(Relaxed)) {
+        return class;
+    }
+    let class = match c {
+        _ if is_unspaced(c) => UNSPACED,
+        _ if c.is_alphanumeric() => LETTER,
+        // A soft hyphen or a joiner stands inside a word.
+        '\u{ad}' | '\u{200c}' | '\u{200d}' => MARK,
+        _ if is_combining_mark(c) => MARK,
+        _ => APART,
+    };
+    slot.inspect(|slot| slot.store(class, Relaxed));
+    class
 }
 
-static ASCII_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric();
-        byte += 1;
-    }
-    table
-};
+/// A bit for each byte that passes the test.
+#[inline]
+fn mask(window: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
+    let flags: [u8; 64] = std::array::from_fn(|at| u8::from(test(window[at])));
+    let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gather(eight))
+}
 
 /// Calls `visit` with the span of each word, in order.
 #[inline]
 pub fn for_each_word(text: &str, mut visit: impl FnMut(Span)) {
+    let in_piece = |byte: u8| {
+        (byte >= 0x80) | ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10)
+    };
     let bytes = text.as_bytes();
-    let mut at = 0;
-    while at < bytes.len() {
-        let start = at;
-        while at < bytes.len() && ASCII_WORD[bytes[at] as usize] {
-            at += 1;
+    let mut base = 0;
+    while base < bytes.len() {
+        let rest = &bytes[base..];
+        let window = rest.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [0; 64];
+            padded[..rest.len()].copy_from_slice(rest);
+            padded
+        });
+        let pieces = mask(&window, in_piece);
+        let wide = if window.is_ascii() { 0 } else { mask(&window, |byte| byte >= 0x80) };
+        let (mut starts, mut ends) = (pieces & !(pieces << 1), !pieces & (pieces << 1));
+        while ends != 0 {
+            let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
+            let piece = base + start as usize..base + end as usize;
+            if wide & ((1 << end) - (1 << start)) == 0 {
+                visit(piece);
+            } else {
+                divide_piece(text, piece, &mut visit);
+            }
+            (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
         }
-        if bytes.get(at).is_some_and(|byte| !byte.is_ascii()) {
-            at = beyond_ascii(text, start, at, &mut visit);
-            continue;
-        }
-        if at > start {
-            visit(start..at);
-        }
-        at += 1;
+        // The next window opens on the piece that this one cut short.
+        base += match starts.trailing_zeros() as usize {
+            0 => {
+                let length = rest.iter().position(|&byte| !in_piece(byte)).unwrap_or(rest.len());
+                divide_piece(text, base..base + length, &mut visit);
+                length
+            }
+            start => start,
+        };
     }
 }
 
-/// Handles a word that began at `start` and meets a wide character at `at`; returns where to go on.
+/// Visits the words of a piece that may hold any character beyond ASCII.
 #[inline(never)]
-fn beyond_ascii(text: &str, start: usize, at: usize, visit: &mut dyn FnMut(Span)) -> usize {
-    let rest = &text[at..];
-    let end = at + rest.find(|c| !is_word_char(c) || is_unspaced(c)).unwrap_or(rest.len());
-    if end > start {
-        if text[start..end].chars().any(char::is_alphanumeric) {
-            visit(start..end);
+fn divide_piece(text: &str, piece: Span, visit: &mut dyn FnMut(Span)) {
+    let mut at = piece.start;
+    while at < piece.end {
+        let rest = &text[at..piece.end];
+        let mut lettered = false;
+        let ends_word = |c| {
+            lettered |= class(c) == LETTER;
+            matches!(class(c), APART | UNSPACED)
+        };
+        let length = rest.find(ends_word).unwrap_or(rest.len());
+        if length > 0 {
+            if lettered {
+                visit(at..at + length);
+            }
+            at += length;
+            continue;
         }
-        return end;
-    }
-    let rest = &rest[..rest.floor_char_boundary(LONGEST_RUN)];
-    let run = &rest[..rest.find(|c| !is_unspaced(c)).unwrap_or(rest.len())];
-    if run.is_empty() {
-        return text.ceil_char_boundary(at + 1);
-    }
-    let mut from = 0;
-    for to in SEGMENTER.segment_str(run).skip(1) {
-        if run[from..to].chars().any(char::is_alphanumeric) {
-            visit(at + from..at + to);
+        let rest = &rest[..rest.floor_char_boundary(LONGEST_RUN)];
+        let run = &rest[..rest.find(|c| !is_unspaced(c)).unwrap_or(rest.len())];
+        if run.is_empty() {
+            at = text.ceil_char_boundary(at + 1);
+            continue;
         }
-        from = to;
+        let mut from = 0;
+        for to in SEGMENTER.segment_str(run).skip(1) {
+            if has_words(&run[from..to]) {
+                visit(at + from..at + to);
+            }
+            from = to;
+        }
+        at += run.len();
     }
-    at + run.len()
 }
 
 /// The length that a word budget limits: pieces between white space, or dictionary words in a
@@ -128,6 +178,17 @@ mod tests {
     fn words_keep_their_accents_and_marks() {
         assert_eq!(words("“Café”—naïve, l’été 42"), ["Café", "naïve", "l", "été", "42"]);
         assert_eq!(words("हिन्दी भाषा।"), ["हिन्दी", "भाषा"]);
+    }
+
+    #[test]
+    fn words_equal_a_plain_split_wherever_the_windows_fall() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let alphabet = &['a', 'Z', '7', 'é', 'ж', ' ', '@', '—'][..rng.usize(1..=8)];
+            let text: String = (0..rng.usize(..200)).filter_map(|_| rng.choice(alphabet)).collect();
+            let plain = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            assert_eq!(words(&text), plain.collect::<Vec<_>>(), "{text}");
+        }
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Short, faithful summaries that point back to their sources.
 //!
 //! ```
-//! let text = "The town library will open on Sundays from March. The council found the money \
-//!             for Sunday opening by selling a car park. It rained during the vote.";
+//! let text = "The town library will open on Sundays from March. Readers had asked the library \
+//!             for Sundays. It rained during the vote.";
 //! let options = gistmill::Options { sentences: Some(1), ..Default::default() };
 //! let summary = gistmill::summarize(text, &options)?;
 //!

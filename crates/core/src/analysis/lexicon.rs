@@ -8,27 +8,27 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::TermId;
+use super::{Term, TermId, TermKey, Token};
+use crate::document::Span;
 use crate::language::Language;
 
 /// The cache is emptied beyond this many forms, which bounds the memory of a long run.
-const CAPACITY: usize = 150_000;
+const CAPACITY: usize = 200_000;
 /// Only the start of a longer word counts.
 const LONGEST_WORD: usize = 96;
 const UNSEEN: u32 = u32::MAX;
 
-/// One language's word forms.
+/// One language's word forms. Until they are numbered, its tokens name their terms by its own entries.
 pub struct Lexicon {
     language: Language,
     /// Forms of up to 16 bytes, packed so that comparing them follows no pointer.
-    short: HashMap<(u64, u64), u32>,
-    long: HashMap<Box<str>, u32>,
+    short: HashMap<(u64, u64), Token>,
+    long: HashMap<Box<str>, Token>,
     /// The entry of each stem or stop word.
     stems: HashMap<(String, bool), u32>,
-    stop: Vec<bool>,
-    /// Each entry's term in the analysis at hand, and the entries that have one.
-    terms: Vec<u32>,
-    used: Vec<u32>,
+    entries: Vec<Term>,
+    /// Each entry's number in the analysis at hand.
+    numbers: Vec<u32>,
 }
 
 impl Lexicon {
@@ -39,55 +39,63 @@ impl Lexicon {
         let mut lexicon = cached.unwrap_or_else(|| Self::new(language));
         let result = analyze(&mut lexicon);
         if lexicon.short.len() + lexicon.long.len() <= CAPACITY {
-            for entry in lexicon.used.drain(..) {
-                lexicon.terms[entry as usize] = UNSEEN;
-            }
             CACHE.with_borrow_mut(|cache| cache.insert(language, lexicon));
         }
         result
     }
 
     fn new(language: Language) -> Self {
-        let (short, long, stems) = Default::default();
-        Self { language, short, long, stems, stop: Vec::new(), terms: Vec::new(), used: Vec::new() }
+        let (short, long, stems, entries, numbers) = Default::default();
+        Self { language, short, long, stems, entries, numbers }
     }
 
-    /// The term of the word at `start..end`. `first_seen` is told whether a new term is a stop word.
+    /// The token of a word of the text.
     #[inline]
-    pub fn term(
-        &mut self,
-        text: &str,
-        start: usize,
-        end: usize,
-        first_seen: impl FnOnce(bool),
-    ) -> TermId {
-        let cached = pack(text.as_bytes(), start, end - start).and_then(|key| self.short.get(&key));
-        let entry = cached.copied().unwrap_or_else(|| self.entry(&text[start..end])) as usize;
-        if self.terms[entry] == UNSEEN {
-            self.terms[entry] = self.used.len() as u32;
-            self.used.push(entry as u32);
-            first_seen(self.stop[entry]);
+    pub fn token(&mut self, text: &str, word: Span) -> Token {
+        let packed = pack(text.as_bytes(), word.start, word.end - word.start);
+        let cached = packed.and_then(|key| self.short.get(&key));
+        cached.copied().unwrap_or_else(|| self.learn(&text[word]))
+    }
+
+    /// Numbers the tokens' terms from 0 in order of appearance, and returns those terms.
+    pub fn number(&mut self, tokens: &mut [Token]) -> Vec<Term> {
+        let mut used = vec![0; self.entries.len().min(tokens.len()) + 1];
+        let mut count = 0;
+        // Whether a term is new cannot be foreseen, so nothing here branches on it.
+        for token in tokens {
+            let number = &mut self.numbers[token.term.index()];
+            used[count as usize] = token.term.0;
+            *number = count.min(*number);
+            count += u32::from(*number == count);
+            token.term = TermId(*number);
         }
-        TermId(self.terms[entry])
+        let term = |&entry: &u32| {
+            self.numbers[entry as usize] = UNSEEN;
+            self.entries[entry as usize]
+        };
+        used[..count as usize].iter().map(term).collect()
     }
 
     #[inline(never)]
-    fn entry(&mut self, word: &str) -> u32 {
+    fn learn(&mut self, word: &str) -> Token {
         let word = &word[..word.floor_char_boundary(LONGEST_WORD)];
-        if let Some(&entry) = self.long.get(word) {
-            return entry;
+        if let Some(&token) = self.long.get(word) {
+            return token;
         }
-        let (stem, stop) = normalize(word, self.language);
-        let entry = *self.stems.entry((stem, stop)).or_insert_with(|| {
-            self.stop.push(stop);
-            self.terms.push(UNSEEN);
-            self.terms.len() as u32 - 1
+        let stem = normalize(word, self.language);
+        let entry = *self.stems.entry(stem).or_insert_with_key(|&(ref stem, stop)| {
+            let numeric = stem.starts_with(char::is_numeric);
+            self.entries.push(Term { key: TermKey::of_stem(stem, stop), stop, numeric });
+            self.numbers.push(UNSEEN);
+            self.entries.len() as u32 - 1
         });
+        let capitalized = word.starts_with(char::is_uppercase);
+        let token = Token { term: TermId(entry), after_pause: false, capitalized };
         match pack(word.as_bytes(), 0, word.len()) {
-            Some(key) => self.short.insert(key, entry),
-            None => self.long.insert(word.into(), entry),
+            Some(key) => self.short.insert(key, token),
+            None => self.long.insert(word.into(), token),
         };
-        entry
+        token
     }
 }
 

@@ -1,38 +1,21 @@
 //! Sentences and interned terms of a set of documents, in flat arrays, made once for every method.
 
 mod lexicon;
+mod term;
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use lexicon::Lexicon;
 pub(crate) use lexicon::normalize;
+pub use term::{Term, TermId, TermKey, Token, WordList};
 
 use crate::document::{BlockKind, Document, Span, trim};
 use crate::language::Language;
 use crate::sparse::Matrix;
 use crate::split::Splitter;
 use crate::words::{for_each_word, has_words};
-
-/// A stem or stop word, numbered in order of first appearance within one [`Analysis`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct TermId(u32);
-
-impl TermId {
-    /// Its column in the analysis's matrices.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// One word of a sentence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Token {
-    /// Its term.
-    pub term: TermId,
-    /// Whether it opens the sentence or follows punctuation.
-    pub after_pause: bool,
-}
 
 /// A sentence, as a view of its document.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,22 +31,19 @@ pub struct Sentence {
     tokens: Range<usize>,
 }
 
-struct Term<'a> {
-    first_form: &'a str,
-    stop: bool,
-}
-
 /// Everything that rankers and selectors know about the input. One document is a set of one.
 pub struct Analysis<'a> {
     documents: &'a [Document],
     language: Language,
     sentences: Vec<Sentence>,
     tokens: Vec<Token>,
-    terms: Vec<Term<'a>>,
+    terms: Vec<Term>,
     title_terms: Vec<TermId>,
     counts: Matrix,
     frequencies: Vec<u32>,
     vectors: OnceCell<Matrix>,
+    forms: OnceCell<Vec<(usize, Span)>>,
+    by_key: OnceCell<HashMap<TermKey, TermId>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -82,39 +62,40 @@ impl<'a> Analysis<'a> {
         let bytes: usize = documents.iter().map(|document| document.text().len()).sum();
         let mut sentences = Vec::with_capacity(bytes / 100);
         let mut tokens = Vec::with_capacity(bytes / 5);
-        let mut terms = Vec::with_capacity((bytes / 8).min(4096));
-        let mut title_terms = Vec::new();
-        Lexicon::with(language, |lexicon| {
-            let mut intern = |text: &'a str, word: Span| {
-                lexicon.term(text, word.start, word.end, |stop| {
-                    terms.push(Term { first_form: &text[word.clone()], stop });
-                })
+        let mut titles = 0..0;
+        let terms = Lexicon::with(language, |lexicon| {
+            let mut read = |text: &str, span: Span| {
+                let (start, mut last_end) = (tokens.len(), usize::MAX);
+                for_each_word(&text[span.clone()], |word| {
+                    let word = span.start + word.start..span.start + word.end;
+                    let after_pause = is_pause(text.as_bytes().get(last_end..word.start));
+                    last_end = word.end;
+                    tokens.push(Token { after_pause, ..lexicon.token(text, word) });
+                });
+                start..tokens.len()
             };
             for (index, document) in documents.iter().enumerate() {
-                let (text, first) = (document.text(), sentences.len());
+                let first = sentences.len();
                 for_each_sentence(document, language, &wanted, |block, span| {
-                    let (start, mut last_end) = (tokens.len(), usize::MAX);
-                    for_each_word(&text[span.clone()], |word| {
-                        let word = span.start + word.start..span.start + word.end;
-                        let after_pause = is_pause(text.as_bytes().get(last_end..word.start));
-                        last_end = word.end;
-                        tokens.push(Token { term: intern(text, word), after_pause });
-                    });
-                    let (position, tokens) = (sentences.len() - first, start..tokens.len());
+                    let position = sentences.len() - first;
+                    let tokens = read(document.text(), span.clone());
                     sentences.push(Sentence { document: index, block, position, span, tokens });
                 });
-                if let Some(title) = document.title() {
-                    for_each_word(title, |word| title_terms.push(intern(title, word)));
-                }
             }
+            titles = read("", 0..0);
+            for title in documents.iter().filter_map(Document::title) {
+                titles.end = read(title, 0..title.len()).end;
+            }
+            lexicon.number(&mut tokens)
         });
-        let content = |sentence: &Sentence| {
-            let words = tokens[sentence.tokens.clone()].iter().map(|token| token.term.index());
-            words.filter(|&term| !terms[term].stop)
+        let title_terms = tokens.drain(titles).map(|token| token.term).collect();
+        let words = |sentence: &Sentence| {
+            tokens[sentence.tokens.clone()].iter().map(|token| token.term.index())
         };
-        let counts = Matrix::of_counts(terms.len(), sentences.iter().map(content));
+        let counts =
+            Matrix::of_counts(terms.len(), sentences.iter().map(words), |term| !terms[term].stop);
         let frequencies = counts.column_counts();
-        let vectors = OnceCell::new();
+        let (vectors, forms, by_key) = Default::default();
         Self {
             documents,
             language,
@@ -125,6 +106,8 @@ impl<'a> Analysis<'a> {
             counts,
             frequencies,
             vectors,
+            forms,
+            by_key,
         }
     }
 
@@ -190,14 +173,49 @@ impl<'a> Analysis<'a> {
         self.terms[term.index()].stop
     }
 
-    /// A column's term as it was first written.
-    pub fn form(&self, term: usize) -> &'a str {
-        self.terms[term].first_form
+    /// The terms, by their columns.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
     }
 
-    /// A column's stem, which names it outside this analysis.
-    pub fn stem(&self, term: usize) -> String {
-        normalize(self.form(term), self.language).0
+    /// The term with this key, if the input has it.
+    pub fn find(&self, key: TermKey) -> Option<TermId> {
+        let by_key =
+            || self.terms.iter().zip(0..).map(|(term, id)| (term.key, TermId(id))).collect();
+        self.by_key.get_or_init(by_key).get(&key).copied()
+    }
+
+    /// The keys of a sentence's words.
+    pub fn keys(&self, sentence: usize) -> impl ExactSizeIterator<Item = TermKey> + Clone + '_ {
+        self.tokens(sentence).iter().map(|token| self.terms[token.term.index()].key)
+    }
+
+    /// Where each of a sentence's [`tokens`](Self::tokens) stands in its document.
+    pub fn word_spans(&self, sentence: usize) -> Vec<Span> {
+        let (start, mut spans) = (self.sentences[sentence].span.start, Vec::new());
+        for_each_word(self.text(sentence), |word| spans.push(start + word.start..start + word.end));
+        spans
+    }
+
+    /// The document that a sentence stands in.
+    pub fn document(&self, sentence: usize) -> &'a Document {
+        &self.documents[self.sentences[sentence].document]
+    }
+
+    /// A column's term as a sentence first wrote it; empty if only a title has it.
+    pub fn form(&self, term: usize) -> &'a str {
+        let forms = || {
+            let mut forms = vec![(0, 0..0); self.terms.len()];
+            for sentence in (0..self.len()).rev() {
+                let words = self.tokens(sentence).iter().zip(self.word_spans(sentence));
+                for (token, span) in words.rev() {
+                    forms[token.term.index()] = (self.sentences[sentence].document, span);
+                }
+            }
+            forms
+        };
+        let (document, span) = self.forms.get_or_init(forms)[term].clone();
+        &self.documents[document].text()[span]
     }
 
     /// The words of the documents' titles.

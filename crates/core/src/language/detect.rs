@@ -1,7 +1,11 @@
 //! Telling a text's language from a sample of it.
 //!
-//! Trigram detection costs as much as summarizing an article, so plainly English text is recognized
-//! by its commonest words first.
+//! Trigram detection costs as much as summarizing an article, so the most usual languages are
+//! recognized by their commonest words first.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use super::{LANGUAGES, Language};
 use crate::document::Document;
@@ -14,13 +18,19 @@ impl Language {
     /// The main language of the documents' content.
     pub fn detect(documents: &[Document]) -> Self {
         let sample = sample(documents);
-        let (mut words, mut english) = (0, 0);
+        let (mut words, mut votes) = (0, [0; MARKERS.len()]);
         for_each_word(&sample, |span| {
             words += 1;
-            english += usize::from(is_only_english(&sample[span]));
+            marks(&sample[span]).inspect(|&language| votes[language] += 1);
         });
-        if english * 9 >= words && english > 0 {
-            return Self::ENGLISH;
+        let most = votes.iter().copied().max().unwrap_or(0);
+        let english = votes[0];
+        // A few words can speak for English, which is the guess for a short text anyway.
+        if most * 9 >= words && most >= if english == most { 1 } else { 6 } {
+            let winner = MARKERS.iter().zip(votes).find(|&(_, votes)| votes == most);
+            return winner
+                .and_then(|((code, _), _)| Self::from_name(code))
+                .unwrap_or(Self::ENGLISH);
         }
         let Some(info) = whatlang::detect(&sample) else { return Self::UNDETERMINED };
         let guess = Self::all().find(|language| LANGUAGES[language.0].2 == Some(info.lang()));
@@ -53,17 +63,39 @@ impl Language {
     }
 }
 
-/// Frequent in English, and in no other language.
-fn is_only_english(word: &str) -> bool {
-    let mut lower = [0; 5];
-    let Some(lower) = lower.get_mut(..word.len()) else { return false };
-    lower.copy_from_slice(word.as_bytes());
-    lower.make_ascii_lowercase();
-    #[rustfmt::skip]
-    return matches!(&*lower,
-        b"the" | b"and" | b"of" | b"that" | b"with" | b"this" | b"from" | b"have" | b"it" | b"you"
-        | b"they" | b"she" | b"his" | b"were" | b"which" | b"their" | b"been" | b"would" | b"said"
-        | b"not" | b"but" | b"who" | b"what" | b"when" | b"there" | b"about" | b"after");
+/// Words that are frequent in one language and rare in the others; English comes first.
+const MARKERS: [(&str, &str); 6] = [
+    (
+        "en",
+        "the and of that with this from have it you they she his her he was were which their been \
+        would said not but who what when there about after has will",
+    ),
+    (
+        "de",
+        "der und nicht ist mit von das ein eine einen einer sich auf für auch wird dem zu im nach \
+        aus bei sind wurde werden zum zur",
+    ),
+    (
+        "fr",
+        "le une dans pour qui pas sur au du des avec ce sont été aux à est cette ont elle plus par",
+    ),
+    ("es", "los las y con pero fue su sus más por una sin hay muy según"),
+    ("pt", "não uma ao foi são em com os pelo pela é das mais seu"),
+    ("it", "di che della è gli nel sono dei alla delle anche nella più"),
+];
+
+/// The index of the language that the word is a marker of.
+fn marks(word: &str) -> Option<usize> {
+    fn pack(word: &str) -> u64 {
+        word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte.to_ascii_lowercase()))
+    }
+    static TABLE: LazyLock<HashMap<u64, usize>> = LazyLock::new(|| {
+        let entries = |(language, (_, words)): (usize, (&str, &'static str))| {
+            words.split_whitespace().map(move |word| (pack(word), language))
+        };
+        MARKERS.into_iter().enumerate().flat_map(entries).collect()
+    });
+    if word.len() > 8 { None } else { TABLE.get(&pack(word)).copied() }
 }
 
 /// Windows spread evenly over the content, so that an abstract in another language does not decide.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 use frostem::Stemmer;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfkc};
 use whatlang::Lang;
 
 /// The code, the English name and the detector's name of each language.
@@ -99,6 +99,9 @@ impl Language {
     pub fn fold(self, word: &str) -> String {
         if word.is_ascii() {
             return word.to_ascii_lowercase();
+        }
+        if is_nfkc(word) && !word.contains(['\u{ad}', 'İ']) {
+            return word.to_lowercase();
         }
         word.nfkc().filter(|&c| c != '\u{ad}').collect::<String>().replace('İ', "i").to_lowercase()
     }

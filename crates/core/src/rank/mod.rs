@@ -44,6 +44,13 @@ pub struct Context<'a> {
     pub corpus: Option<&'a Corpus>,
 }
 
+impl<'a> Context<'a> {
+    /// The input alone.
+    pub fn of(analysis: &'a Analysis<'a>) -> Self {
+        Self { analysis, corpus: None }
+    }
+}
+
 /// A ranker's result.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Ranking {

@@ -17,8 +17,9 @@ pub struct TfIdf {}
 pub(super) fn idf(&Context { analysis, corpus }: &Context) -> Vec<f64> {
     let Some(corpus) = corpus else { return analysis.idf() };
     let counts = corpus.counts(analysis.language());
-    let idf = |term| {
-        ((counts.documents + 1) as f64 / (counts.stem(&analysis.stem(term)).documents + 1) as f64)
+    let idf = |term: usize| {
+        ((counts.documents + 1) as f64
+            / (counts.stem(analysis.terms()[term].key).documents + 1) as f64)
             .ln()
     };
     (0..analysis.term_count()).map(idf).collect()

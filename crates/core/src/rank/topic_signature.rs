@@ -87,8 +87,10 @@ impl Ranker for TopicSignature {
         let counts = given
             .as_deref()
             .or_else(|| (analysis.language() == Language::ENGLISH).then(Counts::english));
-        let background = |term| match counts {
-            Some(counts) => (counts.stem(&analysis.stem(term)).tokens as f64, counts.tokens as f64),
+        let background = |term: usize| match counts {
+            Some(counts) => {
+                (counts.stem(analysis.terms()[term].key).tokens as f64, counts.tokens as f64)
+            }
             None => (100.0, 100.0 * analysis.token_count() as f64),
         };
         let strength = |(term, &count): (usize, &f64)| {

@@ -5,6 +5,7 @@
 
 mod abbreviations;
 mod run_on;
+mod thai;
 
 use abbreviations::Abbreviation;
 
@@ -36,7 +37,11 @@ impl Splitter {
     /// Calls `visit` with each sentence of the block. Together they hold all of its words.
     pub fn split(&self, text: &str, block: Span, mut visit: impl FnMut(Span)) {
         let text = &text[..block.end];
-        let mut emit = |span| run_on::divide(text, trim(text, span), self.language, &mut visit);
+        let mut unit = |span| run_on::divide(text, span, self.language, &mut visit);
+        let mut emit = |span| match self.language.code() {
+            "th" => thai::divide(text, span, &mut unit),
+            _ => unit(trim(text, span)),
+        };
         let (mut start, mut at) = (block.start, block.start);
         let mut worded = false;
         while let Some(mark) = next_terminal(text, at) {

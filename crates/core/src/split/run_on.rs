@@ -1,4 +1,4 @@
-//! Dividing text that has no sentence marks, such as dictation or Thai, into units of a sentence's size.
+//! Dividing text that has no sentence marks, such as dictation, into units of a sentence's size.
 
 use crate::document::{Span, trim};
 use crate::language::Language;

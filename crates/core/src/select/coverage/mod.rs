@@ -103,7 +103,7 @@ impl Coverage {
             concepts.map(id).collect::<Vec<_>>()
         };
         let rows: Vec<_> = (0..analysis.len()).map(&mut bigrams).collect();
-        let held = Matrix::of_counts(ids.len(), rows.into_iter().map(Vec::into_iter));
+        let held = Matrix::of_counts(ids.len(), rows.into_iter().map(Vec::into_iter), |_| true);
 
         // Each source votes once for a concept, with the best score of its sentences that hold it.
         let documents = analysis.documents().len();

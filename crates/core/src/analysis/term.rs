@@ -1,0 +1,82 @@
+//! Words as the methods know them.
+
+use std::sync::OnceLock;
+
+use foldhash::HashSet;
+
+use super::normalize;
+use crate::language::Language;
+
+/// A stem or stop word, numbered in order of first appearance within one analysis.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TermId(pub(super) u32);
+
+impl TermId {
+    /// Its column in the analysis's matrices.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A term's name outside any analysis: the 64-bit FNV-1a hash of its stem, with a 0 byte after a stop
+/// word. Stored models depend on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TermKey(pub u64);
+
+impl TermKey {
+    /// The key of a word as it is written.
+    pub fn of(word: &str, language: Language) -> Self {
+        let (stem, stop) = normalize(word, language);
+        Self::of_stem(&stem, stop)
+    }
+
+    pub(super) fn of_stem(stem: &str, stop: bool) -> Self {
+        let bytes = stem.bytes().chain(stop.then_some(0));
+        Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+        }))
+    }
+}
+
+/// What is known of a term.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Term {
+    /// Its name outside this analysis.
+    pub key: TermKey,
+    /// Whether it is a function word.
+    pub stop: bool,
+    /// Whether it starts with a digit.
+    pub numeric: bool,
+}
+
+/// One word of a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Token {
+    /// Its term.
+    pub term: TermId,
+    /// Whether it opens the sentence or follows punctuation.
+    pub after_pause: bool,
+    /// Whether it starts with a capital.
+    pub capitalized: bool,
+}
+
+/// English words, in any of their forms.
+pub struct WordList {
+    words: &'static str,
+    keys: OnceLock<HashSet<TermKey>>,
+}
+
+impl WordList {
+    /// The list of these words, which white space separates.
+    pub const fn new(words: &'static str) -> Self {
+        Self { words, keys: OnceLock::new() }
+    }
+
+    /// Whether it holds the term.
+    #[inline]
+    pub fn has(&self, key: TermKey) -> bool {
+        let keys =
+            || self.words.split_whitespace().map(|word| TermKey::of(word, Language::ENGLISH));
+        self.keys.get_or_init(|| keys().collect()).contains(&key)
+    }
+}

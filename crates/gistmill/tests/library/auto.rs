@@ -1,0 +1,54 @@
+//! What the default method promises.
+
+use gistmill::Summarizer;
+use gistmill::read::text;
+use serde_json::json;
+
+use crate::{options, summary};
+
+#[test]
+fn near_copies_across_documents_are_chosen_once() {
+    let documents = [
+        "The Oxley dam failed on Monday after heavy rain. Rescue crews arrived by boat.",
+        "After heavy rain, the Oxley dam failed late on Monday.",
+        "Officials say the Oxley dam failed Monday following heavy rain.",
+    ];
+    let summarizer = Summarizer::new(&options(json!({ "sentences": 4 }))).unwrap();
+    let summary = summarizer.summarize(&documents.map(text::parse)).unwrap().to_string();
+    assert_eq!(
+        (summary.matches("Oxley").count(), summary.matches("crews").count()),
+        (1, 1),
+        "{summary}"
+    );
+}
+
+#[test]
+fn sentence_that_leans_on_another_comes_only_with_it() {
+    let text = "The mayor opened the new harbour bridge on Monday. A local engineer drew the first plans \
+                long ago in a shed, with a pencil, a ruler and very little money or help from anyone. \
+                She called the harbour bridge a gift to the mayor. Buses will cross the bridge from June.";
+    let expected = "The mayor opened the new harbour bridge on Monday.\nBuses will cross the bridge from June.";
+    assert_eq!(summary(text, json!({ "words": 27 })), expected);
+    assert!(summary(text, json!({ "words": 99 })).contains("anyone.\nShe called"));
+}
+
+#[test]
+fn leftover_room_is_not_filled_with_fragments() {
+    let text = "The mayor opened the new harbour bridge on Monday. Read more. Harbour bridge. \
+                Buses will cross the bridge from the first week of June.";
+    assert_eq!(
+        summary(text, json!({ "words": 14 })),
+        "The mayor opened the new harbour bridge on Monday."
+    );
+    assert_eq!(summary(text, json!({ "words": 5 })), "The mayor opened the new…");
+}
+
+#[test]
+fn default_length_grows_slowly_and_stays_under_half() {
+    let lengths = [1, 2, 4, 10, 35, 200, 1000].map(|count| {
+        let text: String =
+            (0..count).map(|i| format!("Boat{i} passed town{i} on the river. ")).collect();
+        summary(&text, json!({})).lines().count()
+    });
+    assert_eq!(lengths, [1, 1, 1, 2, 3, 6, 9]);
+}
