@@ -4,6 +4,7 @@ mod commands;
 mod flags;
 mod inputs;
 mod report;
+mod scoring;
 mod table;
 
 use std::process::ExitCode;
@@ -33,6 +34,10 @@ enum Command {
     Batch(batch::Args),
     /// Print the sentences that a summary is chosen from
     Read(read::Args),
+    /// Score summaries with ROUGE, BLEU or METEOR
+    Score(commands::score::Args),
+    /// Run methods on a data set and compare them
+    Eval(Box<commands::eval::Args>),
     /// List the methods, their selectors and their parameters
     Methods(methods::Args),
 }
@@ -43,6 +48,8 @@ fn main() -> ExitCode {
         Command::Summarize(args) => summarize::run(args),
         Command::Batch(args) => batch::run(args),
         Command::Read(args) => read::run(args),
+        Command::Score(args) => commands::score::run(args),
+        Command::Eval(args) => commands::eval::run(*args),
         Command::Methods(args) => methods::run(args),
     })
 }

@@ -13,6 +13,18 @@ pub enum Error {
     /// The input cannot be summarized in the way that was asked.
     #[error(transparent)]
     Input(#[from] gistmill_core::Error),
+    /// A summary cannot be scored in the way that was asked.
+    #[error(transparent)]
+    Score(gistmill_metrics::Error),
+}
+
+impl From<gistmill_metrics::Error> for Error {
+    fn from(error: gistmill_metrics::Error) -> Self {
+        match error {
+            gistmill_metrics::Error::Settings(message) => Self::Options(message),
+            other => Self::Score(other),
+        }
+    }
 }
 
 impl Error {

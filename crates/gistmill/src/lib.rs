@@ -17,10 +17,12 @@
 
 pub mod batch;
 mod error;
+pub mod eval;
 pub mod methods;
 mod options;
 pub mod parallel;
 pub mod render;
+pub mod score;
 mod summarizer;
 mod tokens;
 

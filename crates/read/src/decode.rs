@@ -26,7 +26,8 @@ impl FromStr for Encoding {
 }
 
 impl Encoding {
-    pub(crate) fn decode(self, bytes: &[u8]) -> Result<String, Problem> {
+    /// The text of these bytes.
+    pub fn decode(self, bytes: &[u8]) -> Result<String, Problem> {
         let (text, used, malformed) = self.0.decode(bytes);
         if memchr::memchr(0, text.as_bytes()).is_some() {
             return Err(Problem::Binary);

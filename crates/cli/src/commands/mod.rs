@@ -1,8 +1,10 @@
 //! A file for each command.
 
 pub mod batch;
+pub mod eval;
 pub mod methods;
 pub mod read;
+pub mod score;
 pub mod summarize;
 
 /// The output of a command that only lists things.

@@ -1,0 +1,78 @@
+//! `gistmill eval`: runs methods on a data set and compares them.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use gistmill::eval::{Evaluation, Half, Sampling, Sweep, Variant};
+use indicatif::ProgressBar;
+
+use crate::flags::SummaryFlags;
+use crate::report::Failure;
+use crate::scoring::{self, Form, ReportFlags, ScoreFlags};
+use crate::table::{self, TableFlags};
+
+const METHODS: &str = "The methods to compare, as in lead,textrank:direction=backward,oracle. Each is \
+    tested against the first [default: lead,auto]";
+
+#[derive(clap::Args)]
+#[command(after_help = scoring::metrics_help())]
+#[command(mut_arg("method", |method| method.value_name("NAMES").help(METHODS)))]
+pub struct Args {
+    /// A table in the shape that batch takes, whose rows also have `references`
+    #[arg(value_name = "DATASET")]
+    file: PathBuf,
+    /// Add a system that was run elsewhere: a table of `id` and `summary`
+    #[arg(long, value_name = "FILE")]
+    outputs: Vec<PathBuf>,
+    /// Try each value of an option or parameter, as in words=50,100 or damping=0.1..0.9:0.2
+    #[arg(long, value_name = "NAME=VALUES")]
+    sweep: Option<Sweep>,
+    /// The form of the output
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    format: Form,
+    /// Use only the first N rows
+    #[arg(long, value_name = "N", help_heading = "Rows")]
+    first: Option<NonZeroUsize>,
+    /// Use only every Nth row
+    #[arg(long, value_name = "N", help_heading = "Rows")]
+    stride: Option<NonZeroUsize>,
+    /// Use only the rows whose ids hash even, or odd
+    #[arg(long, value_name = "HALF", value_parser = scoring::choice::<Half>, help_heading = "Rows")]
+    half: Option<Half>,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    flags: SummaryFlags,
+    #[command(flatten)]
+    scoring: ScoreFlags,
+    #[command(flatten)]
+    report: ReportFlags,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let options = args.flags.options();
+    let variants = Variant::list(&options, args.sweep.as_ref())?;
+    let mut scoring = args.report.apply(args.scoring.options(true, options.language));
+    if scoring.metrics.is_empty() {
+        scoring.metrics = ["rouge1", "rouge2", "rougeLsum"].map(String::from).into();
+    }
+    let mut evaluation = Evaluation::new(&scoring)?;
+    for variant in &variants {
+        evaluation.add(variant, gistmill::Summarizer::new(&variant.options)?)?;
+    }
+    for path in &args.outputs {
+        let system = path.file_prefix().unwrap_or_default().to_string_lossy();
+        evaluation.add_outputs(
+            &system,
+            &table::name(path),
+            args.table.open(path, &ProgressBar::hidden())?,
+        )?;
+    }
+
+    let progress = ProgressBar::new(args.file.metadata().map_or(0, |file| file.len()));
+    let sampling = Sampling { first: args.first, stride: args.stride, half: args.half };
+    let rows = args.table.open(&args.file, &progress)?;
+    let tally = evaluation.run(&table::name(&args.file), rows, &sampling, args.flags.threads());
+    progress.finish_and_clear();
+    scoring::finish(&tally?, |report| Ok(args.report.render(report, args.format, true)))
+}

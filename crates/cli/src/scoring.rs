@@ -1,0 +1,202 @@
+//! The flags that become the library's scoring options, and what the scoring commands print.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use gistmill::score::metrics::Tokenize;
+use gistmill::score::metrics::rouge::{MultiReference, Profile};
+use gistmill::score::{Against, Grid, METRICS, Options, Report, Tally};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::report::{self, Failure};
+
+/// How many failed rows are named before the rest are only counted.
+const MOST_NAMED: usize = 10;
+
+#[derive(clap::Args)]
+pub struct ScoreFlags {
+    /// The metrics, with commas between; they are listed below
+    #[arg(
+        long,
+        alias = "metrics",
+        value_name = "NAMES",
+        value_delimiter = ',',
+        help_heading = "Metrics"
+    )]
+    metric: Vec<String>,
+    /// What to compare a summary with: references, or documents [default: references]
+    #[arg(long, value_name = "WHAT", value_parser = choice::<Against>, help_heading = "Metrics")]
+    against: Option<Against>,
+    /// How BLEU and METEOR find tokens: 13a, none or char [default: 13a; none for METEOR]
+    #[arg(long, value_name = "NAME", value_parser = choice::<Tokenize>, help_heading = "Metrics")]
+    tokenize: Option<Tokenize>,
+    /// Make BLEU ignore letter case
+    #[arg(long, help_heading = "Metrics")]
+    lowercase: bool,
+    /// The folder of WordNet's database, for METEOR
+    #[arg(long, value_name = "DIR", help_heading = "Metrics")]
+    wordnet: Option<PathBuf>,
+
+    /// Reproduce a tool, faults included: rouge-score, or perl for ROUGE-1.5.5
+    #[arg(long, value_name = "TOOL", value_parser = choice::<Profile>, help_heading = "ROUGE")]
+    compat: Option<Profile>,
+    /// Stem words (the default of eval)
+    #[arg(long, overrides_with = "no_stem", help_heading = "ROUGE")]
+    stem: bool,
+    /// Do not stem words
+    #[arg(long, help_heading = "ROUGE")]
+    no_stem: bool,
+    /// Remove stop words
+    #[arg(long, alias = "remove-stopwords", help_heading = "ROUGE")]
+    remove_stop_words: bool,
+    /// Count only the first N words of each text
+    #[arg(long, value_name = "N", help_heading = "ROUGE")]
+    limit_words: Option<usize>,
+    /// Count only the first N bytes of each text
+    #[arg(long, value_name = "N", help_heading = "ROUGE")]
+    limit_bytes: Option<usize>,
+    /// How to take several references: best, mean, pooled (-f A) or best-recall (-f B)
+    /// [default: best; pooled for perl]
+    #[arg(long, value_name = "HOW", value_parser = choice::<MultiReference>, help_heading = "ROUGE")]
+    multi_ref: Option<MultiReference>,
+    /// Average over the sets that each leave one reference out
+    #[arg(long, help_heading = "ROUGE")]
+    jackknife: bool,
+    /// The data folder of ROUGE-1.5.5, whose word lists --compat perl reads
+    #[arg(long, value_name = "DIR", help_heading = "ROUGE")]
+    rouge_data: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct ReportFlags {
+    /// Give each row's scores
+    #[arg(long)]
+    pub per_item: bool,
+    /// Which value of ROUGE a comparison of systems shows [default: f1]
+    #[arg(long, value_name = "FIELD", value_parser = ["precision", "recall", "f1"])]
+    pub show: Option<String>,
+    /// The draws for intervals and tests; 0 for none [default: 1000]
+    #[arg(long, value_name = "N", help_heading = "Intervals and tests")]
+    resamples: Option<usize>,
+    /// The intervals' coverage [default: 0.95]
+    #[arg(long, value_name = "SHARE", help_heading = "Intervals and tests")]
+    confidence: Option<f64>,
+    /// The seed of the draws
+    #[arg(long, value_name = "N", default_value_t, help_heading = "Intervals and tests")]
+    seed: u64,
+}
+
+/// The form of a table of figures.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Form {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+}
+
+/// One of the library's named choices, in any letter case.
+pub fn choice<T: DeserializeOwned>(name: &str) -> Result<T, String> {
+    let name = name.to_lowercase().replace('_', "-");
+    serde_json::from_value(name.into())
+        .map_err(|error| error.to_string().replace("variant", "choice"))
+}
+
+/// The list of metrics, for help.
+pub fn metrics_help() -> String {
+    let lines = METRICS.iter().map(|kind| format!("\n  {:<12} {}", kind.name, kind.about));
+    format!("Metrics:{}", lines.collect::<String>())
+}
+
+impl ScoreFlags {
+    pub fn options(&self, stem_by_default: bool, language: Option<String>) -> Options {
+        Options {
+            metrics: self.metric.clone(),
+            against: self.against.unwrap_or_default(),
+            compat: self.compat.unwrap_or_default(),
+            stem: self.stem || stem_by_default && !self.no_stem,
+            remove_stop_words: self.remove_stop_words,
+            language,
+            limit_words: self.limit_words,
+            limit_bytes: self.limit_bytes,
+            multi_ref: self.multi_ref,
+            jackknife: self.jackknife,
+            rouge_data: self.rouge_data.clone(),
+            tokenize: self.tokenize,
+            lowercase: self.lowercase,
+            wordnet: self.wordnet.clone(),
+            ..Options::default()
+        }
+    }
+}
+
+impl ReportFlags {
+    pub fn apply(&self, options: Options) -> Options {
+        Options {
+            resamples: self.resamples,
+            confidence: self.confidence,
+            seed: self.seed,
+            ..options
+        }
+    }
+
+    /// The report in this form; `compared` for a row for each system.
+    pub fn render(&self, report: &Report, form: Form, compared: bool) -> String {
+        let json = || {
+            if compared {
+                report.comparison_json(self.per_item)
+            } else {
+                report.json(self.per_item)
+            }
+        };
+        form.render(json, || match (self.per_item, compared) {
+            (true, _) => report.item_table(),
+            (false, true) => report.comparison_table(self.show.as_deref()),
+            (false, false) => report.table(),
+        })
+    }
+}
+
+impl Form {
+    pub fn render<J: Into<Value>>(
+        self,
+        json: impl FnOnce() -> J,
+        grid: impl FnOnce() -> Grid,
+    ) -> String {
+        match self {
+            Self::Text => grid().text(),
+            Self::Markdown => grid().markdown(),
+            Self::Json => format!("{:#}\n", json().into()),
+        }
+    }
+}
+
+/// Prints what `render` makes of the rows that were scored, and fails if any was not.
+pub fn finish(
+    tally: &Tally,
+    render: impl FnOnce(&Report) -> Result<String, Failure>,
+) -> Result<(), Failure> {
+    let text = tally.report().as_ref().map(render).transpose()?;
+    print(text, tally.failures(), tally.rows())
+}
+
+/// Prints the figures if there are any, then says which of the rows failed.
+pub fn print<'a>(
+    text: Option<String>,
+    failures: impl Iterator<Item = &'a str>,
+    rows: usize,
+) -> Result<(), Failure> {
+    std::io::stdout().write_all(text.as_deref().unwrap_or_default().as_bytes())?;
+    let failures: Vec<_> = failures.collect();
+    failures.iter().take(MOST_NAMED).for_each(report::error);
+    match failures.len() {
+        0 if text.is_some() => Ok(()),
+        0 => {
+            Err(Failure::Input("there is no row to score; check the input and any sampling".into()))
+        }
+        failed => {
+            Err(Failure::Input(format!("{failed} of {rows} rows failed, and are in no figure")))
+        }
+    }
+}

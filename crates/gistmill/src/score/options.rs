@@ -1,0 +1,123 @@
+//! The options of scoring, the same in every front end.
+
+use std::path::PathBuf;
+
+use gistmill_metrics::rouge::{self, Limit, MultiReference, Profile};
+use gistmill_metrics::{Resampling, Tokenize};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+
+const MOST_RESAMPLES: usize = 100_000;
+
+/// Which metrics to give, and how. Only `rouge_data` and `wordnet` make a scorer read files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// Names from [`METRICS`](super::METRICS); by default `rouge1`, `rouge2`, `rougeL` and `rougeLsum`.
+    #[serde(alias = "metric", deserialize_with = "names")]
+    pub metrics: Vec<String>,
+    /// What a summary is compared with.
+    pub against: Against,
+    /// Whose ROUGE to give.
+    pub compat: Profile,
+    /// Whether ROUGE stems words.
+    pub stem: bool,
+    /// Whether ROUGE removes stop words.
+    pub remove_stop_words: bool,
+    /// The language of those stems and stop words; by default English.
+    pub language: Option<String>,
+    /// ROUGE counts only this many words of each text.
+    pub limit_words: Option<usize>,
+    /// ROUGE counts only this many bytes of each text.
+    pub limit_bytes: Option<usize>,
+    /// How ROUGE takes several references; by default the best, or for `perl` all of them pooled.
+    pub multi_ref: Option<MultiReference>,
+    /// Whether ROUGE averages over the sets that each leave one reference out.
+    pub jackknife: bool,
+    /// The `data` folder of ROUGE-1.5.5, whose word lists `perl` needs.
+    pub rouge_data: Option<PathBuf>,
+    /// How BLEU and METEOR find tokens; by default `13a` for BLEU, and white space for METEOR.
+    pub tokenize: Option<Tokenize>,
+    /// Whether BLEU ignores letter case.
+    pub lowercase: bool,
+    /// The folder of WordNet's database, which METEOR needs.
+    pub wordnet: Option<PathBuf>,
+    /// The draws for intervals and tests: 1,000 by default, and 0 for none.
+    pub resamples: Option<usize>,
+    /// The intervals' coverage; by default 0.95.
+    pub confidence: Option<f64>,
+    /// The seed of those draws.
+    pub seed: u64,
+}
+
+/// What a summary is compared with.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Against {
+    /// Its references.
+    #[default]
+    References,
+    /// Its documents, as one text. Precision is then the share of it that was copied.
+    Documents,
+}
+
+/// A list of names, or one string of them with commas between.
+fn names<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "`metrics` must be a name or a list of names")]
+    enum Names {
+        Joined(String),
+        Listed(Vec<String>),
+    }
+    Ok(match Names::deserialize(from)? {
+        Names::Joined(names) => names.split(',').map(String::from).collect(),
+        Names::Listed(names) => names,
+    })
+}
+
+fn wrong<T>(message: &str) -> Result<T, Error> {
+    Err(Error::Options(message.into()))
+}
+
+impl Options {
+    /// The settings of ROUGE.
+    pub fn rouge(&self) -> Result<rouge::Settings, Error> {
+        let limit = match (self.limit_words, self.limit_bytes) {
+            (Some(_), Some(_)) => {
+                return wrong("there is a limit in words and one in bytes; give one");
+            }
+            (Some(0), _) | (_, Some(0)) => {
+                return wrong("a limit of 0 leaves nothing to score; give 1 or more");
+            }
+            (words, bytes) => words.map(Limit::Words).or(bytes.map(Limit::Bytes)),
+        };
+        if self.rouge_data.is_some() && self.compat != Profile::Perl {
+            return wrong("only --compat perl reads --rouge-data; give both or neither");
+        }
+        Ok(rouge::Settings {
+            profile: self.compat,
+            stem: self.stem,
+            remove_stop_words: self.remove_stop_words,
+            language: crate::options::language(self.language.as_deref())?
+                .map(|language| language.code()),
+            limit,
+            references: self.multi_ref,
+            jackknife: self.jackknife,
+            data: self.rouge_data.clone(),
+        })
+    }
+
+    pub(super) fn resampling(&self) -> Result<Resampling, Error> {
+        let usual = Resampling::default();
+        let resamples = self.resamples.unwrap_or(usual.resamples);
+        let confidence = self.confidence.unwrap_or(usual.confidence);
+        if resamples > MOST_RESAMPLES {
+            return wrong(&format!("there can be at most {MOST_RESAMPLES} resamples; give fewer"));
+        }
+        if !(confidence > 0.0 && confidence < 1.0) {
+            return wrong("confidence is a share above 0 and under 1; give 0.95 for 95%");
+        }
+        Ok(Resampling { resamples, confidence, seed: self.seed })
+    }
+}

@@ -1,0 +1,83 @@
+//! What a row asks to have scored.
+
+use gistmill_read::rows::Record;
+use serde_json::Value;
+
+use super::{Item, Scorer, Scores};
+
+/// An [`Item`] that owns its texts.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Pair {
+    /// From its `summary`.
+    pub summary: String,
+    /// From its `references` or `reference`.
+    pub references: Vec<String>,
+    /// From its `documents`, `text` or `source`.
+    pub documents: Vec<String>,
+}
+
+impl Pair {
+    /// Takes its fields from a row. A text is a string, or a list of its sentences.
+    pub fn take(record: &mut Record) -> Result<Self, String> {
+        Ok(Self { summary: take_summary(record)?, ..Self::take_context(record)? })
+    }
+
+    /// Takes all but the summary.
+    pub(super) fn take_context(record: &mut Record) -> Result<Self, String> {
+        Ok(Self {
+            summary: String::new(),
+            references: take_references(record)?,
+            documents: take_texts(record, &["documents", "text", "source"])?,
+        })
+    }
+
+    /// Its scores, or why it has none.
+    pub fn score<'a>(&self, scorer: &'a Scorer) -> Result<Scores<'a>, String> {
+        let [references, documents] = [&self.references, &self.documents]
+            .map(|texts| Vec::from_iter(texts.iter().map(String::as_str)));
+        let item = Item::new(&self.summary, &references).with_documents(&documents);
+        scorer.score(&item).map_err(|error| error.to_string())
+    }
+}
+
+/// A null or an empty cell is an empty summary; only a row without the field is at fault.
+pub(crate) fn take_summary(record: &mut Record) -> Result<String, String> {
+    match record.take("summary") {
+        Some(value) => text(value, "summary"),
+        None if record.names().any(|name| name.trim().eq_ignore_ascii_case("summary")) => {
+            Ok(String::new())
+        }
+        None => {
+            let names: Vec<_> = record.names().take(12).collect();
+            Err(format!(
+                "it has no `summary`; put the text to score there (its fields: {})",
+                names.join(", ")
+            ))
+        }
+    }
+}
+
+pub(crate) fn take_references(record: &mut Record) -> Result<Vec<String>, String> {
+    take_texts(record, &["references", "reference"])
+}
+
+fn take_texts(record: &mut Record, names: &[&str]) -> Result<Vec<String>, String> {
+    match names.iter().find_map(|name| record.take(name)) {
+        Some(Value::Array(texts)) => texts.into_iter().map(|value| text(value, names[0])).collect(),
+        one => one.into_iter().map(|value| text(value, names[0])).collect(),
+    }
+}
+
+fn text(value: Value, field: &str) -> Result<String, String> {
+    let wrong =
+        || format!("a text in `{field}` must be a string, or a list of sentences that are strings");
+    match value {
+        Value::String(text) => Ok(text),
+        Value::Number(number) => Ok(number.to_string()),
+        Value::Array(units) => {
+            let sentences: Option<Vec<_>> = units.iter().map(Value::as_str).collect();
+            sentences.map(|sentences| sentences.join("\n")).ok_or_else(wrong)
+        }
+        _ => Err(wrong()),
+    }
+}

@@ -1,0 +1,265 @@
+//! Scores with their intervals and tests, as JSON and as tables.
+
+use gistmill_metrics::{Column, Difference, Estimate, Sample};
+use serde_json::{Map, Value, json};
+
+use super::tally::Gathered;
+use super::{Grid, Tally, nested};
+
+/// The result of a [`Tally`].
+pub struct Report<'a> {
+    tally: &'a Tally<'a>,
+    /// The systems, in the order given.
+    pub systems: Vec<System<'a>>,
+}
+
+/// One system's figures.
+#[derive(Debug, Clone)]
+pub struct System<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its value in each of the scorer's columns.
+    pub estimates: Vec<Estimate>,
+    /// How far it is above the first system in each; empty for the first.
+    pub differences: Vec<Difference>,
+    /// The mean words in a summary.
+    pub words: f64,
+    /// The mean lines in a summary.
+    pub sentences: f64,
+    /// Summaries a second on one thread, where it was run here.
+    pub speed: Option<f64>,
+    sample: &'a Sample,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(tally: &'a Tally<'a>) -> Self {
+        let (suite, resampling) = (&tally.scorer.suite, tally.scorer.resampling);
+        let system = |(index, Gathered { name, sample, words, sentences, seconds }): (
+            usize,
+            &'a Gathered,
+        )| {
+            let (count, first) = (sample.len() as f64, &tally.systems[0].sample);
+            System {
+                name,
+                estimates: resampling.estimate(suite, sample),
+                differences: if index > 0 {
+                    resampling.compare(suite, first, sample)
+                } else {
+                    Vec::new()
+                },
+                words: *words as f64 / count,
+                sentences: *sentences as f64 / count,
+                speed: (*seconds > 0.0).then(|| count / seconds),
+                sample,
+            }
+        };
+        Self { tally, systems: tally.systems.iter().enumerate().map(system).collect() }
+    }
+
+    /// The scorer's columns.
+    pub fn columns(&self) -> &[Column] {
+        self.tally.scorer.columns()
+    }
+
+    /// The scorer's signature.
+    pub fn signature(&self) -> String {
+        self.tally.scorer.signature()
+    }
+
+    /// The number of rows that were scored.
+    pub fn count(&self) -> usize {
+        self.systems[0].sample.len()
+    }
+
+    /// One column for each metric: the field of this name where it has one, or else its headline.
+    pub fn shown(&self, field: Option<&str>) -> Vec<usize> {
+        let columns = self.columns();
+        let headlines = (0..columns.len()).filter(|&index| columns[index].headline);
+        let chosen = |headline: usize| {
+            let is_wanted = |other: &Column| {
+                other.metric == columns[headline].metric && Some(other.field) == field
+            };
+            columns.iter().position(is_wanted).unwrap_or(headline)
+        };
+        headlines.map(chosen).collect()
+    }
+
+    /// The first system's `scores` and `intervals`, with the `signature`.
+    pub fn json(&self, per_item: bool) -> Map<String, Value> {
+        let mut fields = self.system_json(&self.systems[0], per_item);
+        fields.extend(self.totals());
+        fields
+    }
+
+    /// The same for each of `systems`, with its `name` and its `differences` from the first.
+    pub fn comparison_json(&self, per_item: bool) -> Map<String, Value> {
+        let named = |system: &System| {
+            let mut fields = Map::from_iter([("name".to_owned(), system.name.into())]);
+            fields.extend(self.system_json(system, per_item));
+            Value::from(fields)
+        };
+        let systems = ("systems".to_owned(), self.systems.iter().map(named).collect());
+        [systems].into_iter().chain(self.totals()).collect()
+    }
+
+    fn totals(&self) -> [(String, Value); 3] {
+        let failed = self.tally.failures().count();
+        [
+            ("count", self.count().into()),
+            ("failed", failed.into()),
+            ("signature", self.signature().into()),
+        ]
+        .map(|(name, value)| (name.into(), value))
+    }
+
+    fn system_json(&self, system: &System, per_item: bool) -> Map<String, Value> {
+        let (columns, estimates) = (self.columns(), system.estimates.iter());
+        let difference = |Difference { estimate, p }: &Difference| json!({ "value": estimate.value, "interval": estimate.interval, "p": p });
+        let differences = nested(columns, system.differences.iter().map(difference));
+        let item = |(id, values): (&Value, Result<Vec<f64>, &str>)| {
+            let mut item = Map::from_iter([("id".to_owned(), id.clone())]);
+            match values {
+                Ok(values) => item.extend(nested(columns, values.into_iter())),
+                Err(error) => drop(item.insert("error".into(), error.into())),
+            }
+            item
+        };
+        let fields = [
+            (
+                "scores",
+                Some(nested(columns, estimates.clone().map(|estimate| estimate.value)).into()),
+            ),
+            (
+                "intervals",
+                Some(nested(columns, estimates.map(|estimate| json!(estimate.interval))).into()),
+            ),
+            ("differences", (!differences.is_empty()).then(|| differences.into())),
+            ("words", Some(system.words.into())),
+            ("sentences", Some(system.sentences.into())),
+            ("per_second", system.speed.map(Value::from)),
+            ("items", per_item.then(|| self.items(system).map(item).collect())),
+        ];
+        fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
+    }
+
+    /// Each row's id, with the system's values or why it has none.
+    fn items(&self, system: &System<'a>) -> impl Iterator<Item = (&Value, Result<Vec<f64>, &str>)> {
+        let (mut statistics, suite) = (system.sample.items(), &self.tally.scorer.suite);
+        self.tally.rows.iter().filter_map(move |(id, failure)| match failure {
+            Some(failure) => Some((id, Err(failure.as_str()))),
+            None => Some((id, Ok(suite.values(statistics.next()?).collect()))),
+        })
+    }
+
+    /// The first system, with a row for each value.
+    pub fn table(&self) -> Grid {
+        let row = |(column, estimate): (&Column, &Estimate)| {
+            let ends = estimate.interval.map(|[low, high]| format!("{low:.5} to {high:.5}"));
+            vec![
+                column.metric.clone(),
+                column.field.into(),
+                format!("{:.5}", estimate.value),
+                ends.unwrap_or_default(),
+            ]
+        };
+        let head =
+            ["metric", "", "value", &self.interval_name().unwrap_or_default()].map(String::from);
+        let rows = self.columns().iter().zip(&self.systems[0].estimates).map(row);
+        self.grid(head.into(), rows, 2)
+    }
+
+    /// A row for each system and item.
+    pub fn item_table(&self) -> Grid {
+        let several = self.systems.len() > 1;
+        let mut head = Vec::from_iter(several.then(|| "system".to_owned()));
+        head.push("id".into());
+        let labels = head.len();
+        head.extend(
+            self.columns().iter().map(|column| format!("{}.{}", column.metric, column.field)),
+        );
+        let rows = self.systems.iter().flat_map(|system| {
+            self.items(system).filter_map(move |(id, values)| {
+                let id = id.as_str().map_or_else(|| id.to_string(), String::from);
+                let values = values.ok()?.into_iter().map(|value| format!("{value:.5}"));
+                Some(
+                    several
+                        .then(|| system.name.into())
+                        .into_iter()
+                        .chain([id])
+                        .chain(values)
+                        .collect(),
+                )
+            })
+        });
+        self.grid(head, rows, labels)
+    }
+
+    /// A row for each system, with one value of each metric out of 100.
+    pub fn comparison_table(&self, field: Option<&str>) -> Grid {
+        let (shown, tested) = (self.shown(field), self.interval_name());
+        let level = 1.0 - self.tally.scorer.resampling.confidence;
+        let timed = self.systems.iter().any(|system| system.speed.is_some());
+        let mut head = vec!["system".to_owned()];
+        head.extend(shown.iter().map(|&index| self.title(index) + " "));
+        head.extend(
+            ["words", "sentences"].into_iter().chain(timed.then_some("rows/s")).map(String::from),
+        );
+        let row = |system: &System| {
+            let cell = |&index: &usize| {
+                let (estimate, scale) =
+                    (system.estimates[index], 100.0 / self.columns()[index].full_marks);
+                let margin = estimate
+                    .interval
+                    .map(|[low, high]| format!(" ±{:.2}", (high - low) / 2.0 * scale));
+                let p = system.differences.get(index).and_then(|difference| difference.p);
+                let mark = if p.is_some_and(|p| p < level) { '*' } else { ' ' };
+                format!("{:.2}{}{mark}", estimate.value * scale, margin.unwrap_or_default())
+            };
+            let lengths = [system.words, system.sentences].map(|mean| format!("{mean:.1}"));
+            let speed =
+                system.speed.map(|speed| format!("{speed:.*}", if speed < 10.0 { 2 } else { 0 }));
+            let cells = [system.name.to_owned()].into_iter().chain(shown.iter().map(cell));
+            cells.chain(lengths).chain(timed.then(|| speed.unwrap_or_default())).collect()
+        };
+        let mut grid = self.grid(head, self.systems.iter().map(row), 1);
+        if let Some(interval) = tested {
+            grid.notes[0] += &format!("; ± is half the {interval}");
+            if self.systems.len() > 1 {
+                let (first, level) = (self.systems[0].name, (level * 1e6).round() / 1e6);
+                grid.notes[0] += &format!("; * differs from {first} at p < {level}");
+            }
+        }
+        grid
+    }
+
+    /// What a table or chart calls a column.
+    pub fn title(&self, column: usize) -> String {
+        let Column { metric, field, .. } = &self.columns()[column];
+        if *field == "score" { metric.clone() } else { format!("{metric} {field}") }
+    }
+
+    /// Such as `95% interval`, if there are any.
+    pub fn interval_name(&self) -> Option<String> {
+        let resampling = self.tally.scorer.resampling;
+        (resampling.resamples > 0)
+            .then(|| format!("{}% interval", (resampling.confidence * 1e6).round() / 1e4))
+    }
+
+    fn grid(
+        &self,
+        head: Vec<String>,
+        rows: impl Iterator<Item = Vec<String>>,
+        labels: usize,
+    ) -> Grid {
+        let mut note = format!("{} row{}", self.count(), if self.count() == 1 { "" } else { "s" });
+        if let failed @ 1.. = self.tally.failures().count() {
+            note += &format!(", without {failed} that failed");
+        }
+        Grid {
+            rows: [head].into_iter().chain(rows).collect(),
+            labels,
+            notes: vec![note],
+            signature: self.signature(),
+        }
+    }
+}

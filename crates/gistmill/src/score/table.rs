@@ -1,0 +1,84 @@
+//! The one table of metrics. Every front end lists and builds them from here.
+
+use std::sync::Arc;
+
+use gistmill_metrics::rouge::Variant;
+use gistmill_metrics::{Bleu, Meteor, Metric, Rouge, Tokenize, WordNet};
+
+use super::Options;
+use crate::error::Error;
+
+type Built = Result<Box<dyn Metric>, Error>;
+
+/// A metric that can be asked for by name.
+pub struct Kind {
+    /// Its name. In ROUGE's, other numbers may be given too.
+    pub name: &'static str,
+    /// What it measures.
+    pub about: &'static str,
+    build: fn(&str, &Options) -> Built,
+}
+
+/// Every metric; the first four are the default.
+#[rustfmt::skip]
+pub static METRICS: &[Kind] = &[
+    Kind { name: "rouge1", build: rouge, about: "Shared words" },
+    Kind { name: "rouge2", build: rouge, about: "Shared pairs of adjacent words; and so on to rouge9" },
+    Kind { name: "rougeL", build: rouge, about: "The longest common subsequence of the whole texts" },
+    Kind { name: "rougeLsum", build: rouge, about: "The same, sentence by sentence; the R-L of most papers" },
+    Kind { name: "rougeW", build: rouge, about: "Runs weighted by 1.2, or as in rougeW1.5, as in ROUGE-1.5.5" },
+    Kind { name: "rougeWlin", build: rouge, about: "The same as in the paper, where a perfect copy scores 1" },
+    Kind { name: "rougeS4", build: rouge, about: "Ordered pairs with at most 4 words between; rougeS has no limit" },
+    Kind { name: "rougeSU4", build: rouge, about: "Those and single words but the last, as in ROUGE-1.5.5" },
+    Kind { name: "rougeSUlin4", build: rouge, about: "Those and all single words, as in the paper" },
+    Kind { name: "bleu", build: bleu, about: "N-gram precision, from 0 to 100, as in sacrebleu" },
+    Kind { name: "meteor", build: meteor, about: "Aligned words, stems and synonyms, as in NLTK; needs --wordnet" },
+    Kind { name: "meteor-stem", build: meteor, about: "The same without synonyms" },
+];
+
+fn rouge(name: &str, options: &Options) -> Built {
+    let (variant, _) = Variant::from_name(name).expect("the name is one of ROUGE's");
+    Ok(Box::new(Rouge::new(variant, &options.rouge()?)?))
+}
+
+fn bleu(_: &str, options: &Options) -> Built {
+    Ok(Box::new(Bleu::new(options.tokenize.unwrap_or(Tokenize::V13a), options.lowercase)))
+}
+
+fn meteor(name: &str, options: &Options) -> Built {
+    let wordnet = match &options.wordnet {
+        _ if name == "meteor-stem" => None,
+        Some(folder) => Some(Arc::new(WordNet::open(folder)?)),
+        None => {
+            let remedy = format!("{}; or use meteor-stem, which has no synonyms", WordNet::REMEDY);
+            return Err(Error::Options(format!("meteor needs WordNet; {remedy}")));
+        }
+    };
+    Ok(Box::new(Meteor::new(options.tokenize.unwrap_or(Tokenize::None), wordnet)))
+}
+
+/// A metric under its usual name.
+type Named = (String, Box<dyn Metric>);
+
+/// The metrics that the options name, each once.
+pub(super) fn build(options: &Options) -> Result<Vec<Named>, Error> {
+    let mut names: Vec<_> = options.metrics.iter().map(|name| name.trim()).collect();
+    if names.is_empty() {
+        names.extend(METRICS[..4].iter().map(|kind| kind.name));
+    }
+    let mut metrics: Vec<Named> = Vec::new();
+    for name in names {
+        let listed =
+            METRICS.iter().find(|kind| kind.name.eq_ignore_ascii_case(&name.replace('_', "-")));
+        let (name, build) = match (listed, Variant::from_name(name)) {
+            (Some(kind), _) => (kind.name.into(), kind.build),
+            (None, Some((_, name))) => (name, rouge as _),
+            _ => return Err(Error::unknown("metric", name, METRICS.iter().map(|kind| kind.name))),
+        };
+        if metrics.iter().all(|(known, _)| *known != name) {
+            let metric = build(&name, options)?;
+            metrics.push((name, metric));
+        }
+    }
+    Ok(metrics)
+}

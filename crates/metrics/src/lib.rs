@@ -1,0 +1,33 @@
+//! Metrics that judge summaries, and the statistics that compare them.
+//!
+//! ```text
+//! Item -> Metric -> statistics -> Sample -> Resampling -> estimates and differences
+//! ```
+//!
+//! A [`Metric`] turns an item into a few numbers that add up over items, and turns their sums into
+//! scores. Intervals and paired tests need nothing more, so they are written once. Metrics tokenize
+//! for themselves and share no code with the summarizer, so a better analyzer never moves a score.
+
+mod bleu;
+pub mod correlation;
+mod error;
+mod meteor;
+mod metric;
+mod ngrams;
+mod porter;
+mod resample;
+pub mod rouge;
+mod suite;
+mod tokenize;
+mod vocabulary;
+mod wordnet;
+
+pub use bleu::Bleu;
+pub use error::Error;
+pub use meteor::Meteor;
+pub use metric::{Item, Layers, Metric, Needs};
+pub use resample::{Difference, Estimate, Resampling, Sample};
+pub use rouge::Rouge;
+pub use suite::{Column, Suite};
+pub use tokenize::Tokenize;
+pub use wordnet::WordNet;

@@ -1,0 +1,135 @@
+//! What every metric is.
+
+use std::any::Any;
+
+use crate::error::Error;
+
+/// A summary, and what it is judged against. Texts have one sentence a line.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Item<'a> {
+    /// The text to judge.
+    pub summary: &'a str,
+    /// Summaries that people wrote.
+    pub references: &'a [&'a str],
+    /// The texts that were summarized.
+    pub documents: &'a [&'a str],
+}
+
+impl<'a> Item<'a> {
+    /// A summary with its references.
+    pub fn new(summary: &'a str, references: &'a [&'a str]) -> Self {
+        Self { summary, references, documents: &[] }
+    }
+
+    /// The same, with the texts that were summarized.
+    pub fn with_documents(self, documents: &'a [&'a str]) -> Self {
+        Self { documents, ..self }
+    }
+
+    /// The summary, then each reference.
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
+        [self.summary].into_iter().chain(self.references.iter().copied())
+    }
+}
+
+/// What an item must have besides its summary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Needs {
+    /// At least one reference.
+    References,
+    /// At least one document.
+    Documents,
+    /// Nothing more.
+    Nothing,
+}
+
+/// A way to score a summary. One whose score is a mean over items needs only `measure` and
+/// `signature`.
+pub trait Metric: Send + Sync {
+    /// Writes the item's statistics: `width` numbers, at first 0, that add up over items.
+    fn measure(
+        &self,
+        item: &Item,
+        layers: &mut Layers,
+        statistics: &mut [f64],
+    ) -> Result<(), Error>;
+
+    /// Every setting that can change a score, as `name:value|name:value`.
+    fn signature(&self) -> String;
+
+    /// What an item must have.
+    fn needs(&self) -> Needs {
+        Needs::References
+    }
+
+    /// The names of its values. The last is the one to show where there is room for only one.
+    fn fields(&self) -> &'static [&'static str] {
+        &["score"]
+    }
+
+    /// The number of statistics.
+    fn width(&self) -> usize {
+        self.fields().len()
+    }
+
+    /// A field's value for one item.
+    fn value(&self, statistics: &[f64], field: usize) -> f64 {
+        self.aggregate(statistics, 1.0, field)
+    }
+
+    /// A field's value for many items, from the sums of their statistics.
+    fn aggregate(&self, sums: &[f64], items: f64, field: usize) -> f64 {
+        sums[field] / items
+    }
+
+    /// The value of a perfect summary.
+    fn full_marks(&self) -> f64 {
+        1.0
+    }
+
+    /// Whether its average and interval are to be made as ROUGE-1.5.5 makes them.
+    fn resamples_as_perl(&self) -> bool {
+        false
+    }
+}
+
+/// Work that metrics share within an item, such as its tokens, and keep between items, such as a
+/// cache of stems.
+#[derive(Default)]
+pub struct Layers(Vec<Layer>);
+
+struct Layer {
+    settings: String,
+    current: bool,
+    value: Box<dyn Any + Send>,
+}
+
+impl Layers {
+    /// The layer of this type and these settings. `load` fills it on its first use for an item, and
+    /// finds it as the item before left it.
+    pub fn load<T: Any + Send + Default>(
+        &mut self,
+        settings: &str,
+        load: impl FnOnce(&mut T),
+    ) -> &mut T {
+        let found =
+            self.0.iter().position(|layer| layer.value.is::<T>() && layer.settings == settings);
+        let index = found.unwrap_or_else(|| {
+            let value = Box::new(T::default());
+            self.0.push(Layer { settings: settings.into(), current: false, value });
+            self.0.len() - 1
+        });
+        let layer = &mut self.0[index];
+        let value = layer.value.downcast_mut().expect("the layer was found by its type");
+        if !std::mem::replace(&mut layer.current, true) {
+            load(value);
+        }
+        value
+    }
+
+    /// Marks every layer as that of a past item.
+    pub(crate) fn expire(&mut self) {
+        self.0.iter_mut().for_each(|layer| layer.current = false);
+    }
+}

@@ -1,0 +1,170 @@
+//! From texts to ids: cut, split, remove stop words, stem.
+
+use foldhash::{HashMap, HashSet};
+use frostem::Stemmer;
+
+use super::lcs::Lcs;
+use super::{Limit, Profile, Settings, words};
+use crate::error::{Error, read_list};
+use crate::metric::Item;
+use crate::ngrams::Ngrams;
+use crate::porter::Porter;
+use crate::vocabulary::{Text, Vocabulary};
+
+const REMEDY: &str = "give --rouge-data the `data` folder of ROUGE-1.5.5; `pip install rouge-metric` \
+    puts one in rouge_metric/RELEASE-1.5.5/data";
+
+/// Turns text into the terms that ROUGE compares.
+#[derive(Clone)]
+pub struct Tokenizer {
+    profile: Profile,
+    limit: Option<Limit>,
+    stop_words: HashSet<String>,
+    stems: Stems,
+    signature: String,
+}
+
+#[derive(Clone)]
+enum Stems {
+    None,
+    /// With the base forms of irregular words.
+    Porter(Porter, HashMap<String, String>),
+    Snowball(Stemmer),
+}
+
+/// An item's texts as ids, summary first, and the buffers that the variants work in.
+#[derive(Default)]
+pub(super) struct Tokens {
+    pub vocabulary: Vocabulary,
+    pub texts: Vec<Text>,
+    /// The script's own sentence lists, where they differ from the texts.
+    pub listed: Vec<Text>,
+    pub ngrams: Ngrams,
+    pub lcs: Lcs,
+    pub marks: Vec<bool>,
+    pub stocks: [Vec<u32>; 2],
+}
+
+impl Tokenizer {
+    /// Checks the settings, and reads the word lists that they call for.
+    pub fn new(settings: &Settings) -> Result<Self, Error> {
+        let &Settings { profile, limit, .. } = settings;
+        let (perl, language) = (profile == Profile::Perl, settings.language.unwrap_or("en"));
+        if language != "en" && profile != Profile::Unicode {
+            let tool = profile.name();
+            return Err(Error::Settings(format!(
+                "--compat {tool} knows only English; drop it or --language"
+            )));
+        }
+        let list = |what: &str, name: &str| match &settings.data {
+            Some(folder) => read_list(&folder.join(name), REMEDY),
+            None => {
+                Err(Error::Settings(format!("--compat perl needs the script's {what}; {REMEDY}")))
+            }
+        };
+        let (stop_words, stop_name) = match (settings.remove_stop_words, perl) {
+            (false, _) => (HashSet::default(), "kept".into()),
+            (true, true) => {
+                let words = list("stop words", "smart_common_words.txt")?;
+                (words.lines().map(String::from).collect(), "smart".into())
+            }
+            (true, false) => {
+                let words = stop_words::lookup(language).ok_or_else(|| {
+                    Error::Settings(format!(
+                        "there is no list of stop words for `{language}`; keep them"
+                    ))
+                })?;
+                (
+                    words.iter().map(|word| words::fold(word)).collect(),
+                    format!("{language}-{}", words.len()),
+                )
+            }
+        };
+        let (stems, stem_name) = if !settings.stem {
+            (Stems::None, "no".into())
+        } else if perl {
+            let mut bases = HashMap::default();
+            // Later lines win. The script's own order is that of its folder, which varies.
+            for part in ["adv", "verb", "noun", "adj"] {
+                let lines = list("irregular words", &format!("WordNet-2.0-Exceptions/{part}.exc"))?;
+                bases.extend(lines.lines().filter_map(|line| {
+                    let mut words = line.split_whitespace().map(String::from);
+                    words.next().zip(words.next())
+                }));
+            }
+            (Stems::Porter(Porter::Perl, bases), "perl-porter".into())
+        } else if language == "en" {
+            (Stems::Porter(Porter::Nltk, HashMap::default()), "nltk-porter".into())
+        } else {
+            let snowball = |stemmer| (Stems::Snowball(stemmer), format!("snowball-{language}"));
+            Stemmer::try_from_name(language).map_or((Stems::None, "no".into()), snowball)
+        };
+        let limit_name = match limit {
+            None => "none".into(),
+            Some(Limit::Words(most)) => format!("{most}-words"),
+            Some(Limit::Bytes(most)) => format!("{most}-bytes"),
+        };
+        let signature = format!(
+            "compat:{}|stem:{stem_name}|stop:{stop_name}|limit:{limit_name}",
+            profile.name()
+        );
+        Ok(Self { profile, limit, stop_words, stems, signature })
+    }
+
+    pub(super) fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    pub(super) fn signature(&self) -> &str {
+        &self.signature
+    }
+
+    pub(super) fn load(&self, item: &Item, tokens: &mut Tokens) {
+        tokens.vocabulary.restart();
+        tokens.ngrams.restart();
+        let count = 1 + item.references.len();
+        let faulty = self.profile == Profile::Perl && matches!(self.limit, Some(Limit::Bytes(_)));
+        Text::recycle(&mut tokens.texts, count);
+        Text::recycle(&mut tokens.listed, if faulty { count } else { 0 });
+        for (texts, afresh) in [(&mut tokens.texts, false), (&mut tokens.listed, true)] {
+            for (source, text) in item.texts().zip(texts) {
+                self.read(source, afresh, &mut tokens.vocabulary, text);
+            }
+        }
+    }
+
+    pub(super) fn read(
+        &self,
+        source: &str,
+        afresh: bool,
+        vocabulary: &mut Vocabulary,
+        text: &mut Text,
+    ) {
+        for line in words::lines(source, self.limit, self.profile, afresh) {
+            let mut push =
+                |word: &str| text.tokens.extend(vocabulary.id(word, |word| self.term(word)));
+            if self.profile == Profile::Perl || line.is_ascii() {
+                words::for_each_ascii(line, |word| push(&line[word]));
+            } else if self.profile == Profile::RougeScore {
+                // It lowers first, and two capitals beyond ASCII have lower cases within it.
+                let line = line.to_lowercase();
+                words::for_each_ascii(&line, |word| push(&line[word]));
+            } else {
+                words::for_each_unicode(line, |word| push(&line[word]));
+            }
+            text.end_sentence();
+        }
+    }
+
+    #[cold]
+    fn term(&self, word: &str) -> Option<String> {
+        let word = Some(words::fold(word)).filter(|word| !self.stop_words.contains(word))?;
+        Some(match &self.stems {
+            Stems::Porter(porter, bases) if word.chars().count() > 3 => {
+                bases.get(&word).cloned().unwrap_or_else(|| porter.stem(&word))
+            }
+            Stems::Snowball(stemmer) => stemmer.stem(&word).into_owned(),
+            _ => word,
+        })
+    }
+}

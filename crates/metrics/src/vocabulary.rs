@@ -1,0 +1,120 @@
+//! From words as written to small numbers, through a cache that outlives the item.
+//!
+//! Stemming is far slower than a look-up, so each form is normalized once. Ids start again from 0 for
+//! each item, in order of appearance: they index small arrays, and never depend on what was cached.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+/// The cache is emptied beyond about this many bytes, which bounds the memory of a long run.
+const CAPACITY: usize = 24 << 20;
+const NONE: u32 = u32::MAX;
+
+/// The forms that have been seen, and the terms that they stand for.
+#[derive(Default)]
+pub struct Vocabulary {
+    /// Each form's entry, or `NONE` for one that is dropped.
+    forms: HashMap<Box<str>, u32>,
+    entries: HashMap<Arc<str>, u32>,
+    terms: Vec<Arc<str>>,
+    /// Each entry's id in the item at hand, and the entries that have one.
+    ids: Vec<u32>,
+    used: Vec<u32>,
+    bytes: usize,
+}
+
+impl Vocabulary {
+    /// Begins a new item.
+    pub fn restart(&mut self) {
+        if self.bytes > CAPACITY {
+            *self = Self::default();
+        }
+        self.used.drain(..).for_each(|entry| self.ids[entry as usize] = NONE);
+    }
+
+    /// The id of the form's term. `normalize` gives the term of a new form, or `None` to drop it.
+    #[inline]
+    pub fn id(
+        &mut self,
+        form: &str,
+        normalize: impl FnOnce(&str) -> Option<String>,
+    ) -> Option<u32> {
+        let cached = self.forms.get(form).copied();
+        let entry = cached.unwrap_or_else(|| self.insert(form, normalize(form)));
+        let id = self.ids.get_mut(entry as usize)?;
+        if *id == NONE {
+            *id = self.used.len() as u32;
+            self.used.push(entry);
+        }
+        Some(*id)
+    }
+
+    #[cold]
+    fn insert(&mut self, form: &str, term: Option<String>) -> u32 {
+        let entry = term.map_or(NONE, |term| {
+            *self.entries.entry(term.into()).or_insert_with_key(|term| {
+                self.terms.push(term.clone());
+                self.ids.push(NONE);
+                self.ids.len() as u32 - 1
+            })
+        });
+        self.forms.insert(form.into(), entry);
+        self.bytes += 2 * form.len() + 128;
+        entry
+    }
+
+    /// The number of ids in this item.
+    pub fn len(&self) -> usize {
+        self.used.len()
+    }
+
+    /// The term with this id.
+    pub fn term(&self, id: u32) -> &str {
+        &self.terms[self.used[id as usize] as usize]
+    }
+
+    /// The term's id, if it occurs in this item.
+    pub fn find(&self, term: &str) -> Option<u32> {
+        self.entries.get(term).map(|&entry| self.ids[entry as usize]).filter(|&id| id != NONE)
+    }
+}
+
+/// A text as ids, with the bounds of its sentences.
+#[derive(Debug, Clone, Default)]
+pub struct Text {
+    pub tokens: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl Text {
+    /// Makes `texts` this many empty ones, with the memory that they had.
+    pub fn recycle(texts: &mut Vec<Self>, count: usize) {
+        texts.resize_with(count, Self::default);
+        for text in texts {
+            text.tokens.clear();
+            text.ends.clear();
+        }
+    }
+
+    /// Ends a sentence here, unless it would be empty.
+    pub fn end_sentence(&mut self) {
+        if self.tokens.len() > self.ends.last().copied().unwrap_or(0) {
+            self.ends.push(self.tokens.len());
+        }
+    }
+
+    /// The range of each sentence's tokens.
+    pub fn sentences(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end))
+    }
+}
+
+/// Makes `counts` the number of times that each id under `kinds` occurs.
+pub fn count(ids: &[u32], kinds: usize, counts: &mut Vec<u32>) {
+    // One more slot takes all the other ids, which saves a branch that cannot be predicted.
+    counts.clear();
+    counts.resize(kinds + 1, 0);
+    ids.iter().for_each(|&id| counts[kinds.min(id as usize)] += 1);
+    counts.pop();
+}
