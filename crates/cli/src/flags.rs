@@ -31,6 +31,19 @@ pub struct SummaryFlags {
     #[arg(long, help_heading = "Method")]
     explain: bool,
 
+    /// A question, or words to look for
+    #[arg(short, long, value_name = "TEXT", help_heading = "Reader")]
+    query: Option<String>,
+    /// A file or folder that you have read; the summary says what is new
+    #[arg(long, value_name = "PATH", help_heading = "Reader")]
+    known: Vec<PathBuf>,
+    /// What you care for, as in --interest "solar power=2,sport=-1"; the default weight is 1
+    #[arg(long, alias = "interests", value_name = "WORDS[=WEIGHT]", value_parser = interest, value_delimiter = ',', help_heading = "Reader")]
+    interest: Vec<(String, f64)>,
+    /// A file or folder that you liked
+    #[arg(long, value_name = "PATH", help_heading = "Reader")]
+    liked: Vec<PathBuf>,
+
     /// At most N sentences
     #[arg(
         short = 'n',
@@ -70,12 +83,20 @@ fn setting(text: &str) -> Result<(String, Value), String> {
     Ok((name.trim().into(), parsed.unwrap_or(value.into())))
 }
 
+fn interest(text: &str) -> Result<(String, f64), String> {
+    let (words, weight) = text.rsplit_once('=').unwrap_or((text, "1"));
+    let weight = weight.trim().parse().map_err(|_| "a weight is a number, as in solar=2")?;
+    Ok((words.trim().into(), weight))
+}
+
 impl SummaryFlags {
     pub fn options(&self) -> Options {
         Options {
             method: self.method.clone(),
             select: self.select.clone(),
             set: self.set.iter().cloned().collect(),
+            query: self.query.clone(),
+            interests: self.interest.iter().cloned().collect(),
             sentences: self.sentences,
             words: self.words,
             chars: self.chars,
@@ -84,17 +105,29 @@ impl SummaryFlags {
             tokenizer: self.tokenizer.clone(),
             language: self.language.clone(),
             explain: self.explain,
+            ..Options::default()
         }
     }
 
     pub fn summarizer(&self) -> Result<Summarizer, Failure> {
-        let summarizer = Summarizer::new(&self.options())?;
-        if self.corpus.is_empty() {
-            return Ok(summarizer);
+        self.summarizer_for(&self.options())
+    }
+
+    /// A summarizer with these options, and the files that the flags name.
+    pub fn summarizer_for(&self, options: &Options) -> Result<Summarizer, Failure> {
+        type Give = fn(Summarizer, Corpus) -> Summarizer;
+        let files: [(_, Give); 3] = [
+            (&self.corpus, Summarizer::with_corpus),
+            (&self.known, Summarizer::with_known),
+            (&self.liked, Summarizer::with_liked),
+        ];
+        let mut summarizer = Summarizer::new(options)?;
+        for (paths, give) in files.into_iter().filter(|(paths, _)| !paths.is_empty()) {
+            let mut documents = Vec::new();
+            paths.iter().try_for_each(|path| read_corpus(path, &mut documents))?;
+            summarizer = give(summarizer, Corpus::new(documents));
         }
-        let mut documents = Vec::new();
-        self.corpus.iter().try_for_each(|path| read_corpus(path, &mut documents))?;
-        Ok(summarizer.with_corpus(Corpus::new(documents)))
+        Ok(summarizer)
     }
 
     pub fn threads(&self) -> usize {

@@ -40,6 +40,11 @@ pub struct Limit {
 }
 
 impl Budget {
+    /// This budget if the caller gave one, and otherwise the other.
+    pub fn or(self, other: Self) -> Self {
+        if matches!(self, Self::Automatic) { other } else { self }
+    }
+
     /// What this budget allows for this input.
     pub fn limit(self, analysis: &Analysis) -> Limit {
         let input = || {

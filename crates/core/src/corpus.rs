@@ -1,4 +1,4 @@
-//! A background corpus: how common each stem is in texts at large.
+//! Texts to compare an input with: texts at large, or what a reader knows or likes.
 
 use std::sync::Arc;
 use std::sync::{LazyLock, Mutex};
@@ -7,13 +7,22 @@ use foldhash::HashMap;
 
 use crate::analysis::{Analysis, TermKey};
 use crate::document::Document;
+use crate::focus::Statements;
 use crate::language::Language;
 
-/// Documents to compare an input with. They are counted once for each language that asks.
+/// Documents to compare an input with. They are analyzed once for each language that asks.
 #[derive(Debug, Default)]
 pub struct Corpus {
     documents: Vec<Document>,
-    counted: Mutex<HashMap<Language, Arc<Counts>>>,
+    counts: Views<Counts>,
+    statements: Views<Statements>,
+}
+
+type Views<T> = Mutex<HashMap<Language, Arc<T>>>;
+
+fn view<T>(views: &Views<T>, language: Language, make: impl FnOnce() -> T) -> Arc<T> {
+    let mut views = views.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    views.entry(language).or_insert_with(|| Arc::new(make())).clone()
 }
 
 /// A corpus's words under one language's stems.
@@ -43,11 +52,13 @@ impl Corpus {
 
     /// Its counts, with stems that match an input in this language.
     pub fn counts(&self, language: Language) -> Arc<Counts> {
-        let mut counted = self.counted.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        counted
-            .entry(language)
-            .or_insert_with(|| Arc::new(Counts::of(&self.documents, language)))
-            .clone()
+        view(&self.counts, language, || Counts::of(&self.documents, language))
+    }
+
+    /// Its sentences, with such stems.
+    pub fn statements(&self, language: Language) -> Arc<Statements> {
+        let analysis = || Analysis::of_blocks(&self.documents, language, |_| true);
+        view(&self.statements, language, || Statements::of(&analysis()))
     }
 }
 
@@ -86,6 +97,11 @@ impl Counts {
             counts
         });
         &COUNTS
+    }
+
+    /// How rare a stem is, from 0 for one that fills the corpus to 1 for one that it lacks.
+    pub fn surprise(&self, key: TermKey) -> f64 {
+        1.0 - (self.stem(key).tokens as f64).ln_1p() / (self.tokens.max(1) as f64).ln_1p()
     }
 
     /// How common a stem is.

@@ -118,6 +118,8 @@ pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
         (_, "this" | "that" | "these" | "those" | "such") if language.is_stop_word(&words[0]) => {
             !SELF_CONTAINED.split_whitespace().any(|word| word == words[2])
         }
+        // Speakers open with `so` or `and` out of habit.
+        (first, _) if opener(first) == Some(Link) => analysis.kind(sentence) != BlockKind::Turn,
         (first, _) if opener(first).is_some() => true,
         // `On Monday, he left`, but not `Smith said he left`.
         _ => words.iter().position(|word| opener(word) == Some(Pronoun)).is_some_and(|at| {
@@ -137,10 +139,18 @@ pub fn is_fragment(analysis: &Analysis, sentence: usize, punctuated: bool) -> bo
     words < 4 || content < 2 || text.ends_with(':') || unfinished && words < 12
 }
 
-/// Whether most sentences end in a mark, so that one without it is suspect.
+/// Whether most sentences end in a mark, so that one without it is suspect. Speech trails off anyway.
 pub fn is_mostly_punctuated(analysis: &Analysis) -> bool {
-    let sample = (0..analysis.len()).step_by(analysis.len() / 16 + 1);
-    sample.clone().filter(|&i| is_punctuated(analysis.text(i))).count() * 2 > sample.len()
+    analysis.mostly(|i| is_punctuated(analysis.text(i)) && analysis.kind(i) != BlockKind::Turn)
+}
+
+/// Words of denial; `t` is what is left of `n't`.
+pub static NEGATIONS: WordList =
+    WordList::new("not t no never cannot none nothing nobody neither nor hardly barely without");
+
+/// Whether an English sentence denies something.
+pub fn is_negated(analysis: &Analysis, sentence: usize) -> bool {
+    analysis.keys(sentence).any(|key| NEGATIONS.has(key))
 }
 
 /// Whether the sentence is somebody's quoted words, or a part of them.

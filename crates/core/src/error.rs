@@ -18,6 +18,14 @@ pub enum Error {
         /// The most that is allowed.
         limit: usize,
     },
+    /// A method that knows only English met another language.
+    #[error("`{method}` knows only English, and this text is {language}; choose another method")]
+    EnglishOnly {
+        /// The method's name.
+        method: &'static str,
+        /// The language's name.
+        language: &'static str,
+    },
     /// Not even one character fits.
     #[error("the budget is too small for any text; raise it")]
     BudgetTooSmall,

@@ -1,24 +1,27 @@
 //! The pipeline of the gistmill summarizer, without any input or output.
 //!
 //! ```text
-//! Document -> Analysis -> Ranker -> Selector (within a Budget) -> Summary
+//! Document -> Analysis -> Ranker (with a Focus) -> Selector (within a Budget) -> Summary
 //! ```
 //!
 //! The [`Analysis`] is made once and holds flat arrays of interned terms. A [`Ranker`] scores
-//! sentences and never sees the budget; a [`Selector`] chooses within it. [`extract`] joins them.
+//! sentences and never sees the budget; a [`Selector`] chooses within it. A [`Composer`] joins
+//! them into one kind of summary.
 //! Results depend on the input alone: ties go by position, and nothing follows hash order.
 
 pub mod analysis;
 pub mod budget;
+pub mod compose;
 pub mod corpus;
-mod cues;
+pub mod cues;
 pub mod document;
 mod error;
-mod extract;
+pub mod focus;
 pub mod graph;
 pub mod language;
 mod parameter;
 pub mod rank;
+pub mod revise;
 pub mod select;
 mod shorten;
 pub mod sparse;
@@ -28,11 +31,12 @@ pub mod words;
 
 pub use analysis::Analysis;
 pub use budget::Budget;
+pub use compose::{Composer, Recipe};
 pub use corpus::Corpus;
 pub use document::{Block, BlockKind, Document, DocumentBuilder, Location, Span};
 pub use error::Error;
-pub use extract::{Recipe, extract};
+pub use focus::Focus;
 pub use language::Language;
 pub use rank::Ranker;
 pub use select::Selector;
-pub use summary::{Explanation, Passage, PassageKind, Summary};
+pub use summary::{Action, Aspect, Explanation, Heading, Match, Passage, PassageKind, Summary};

@@ -23,6 +23,10 @@ pub fn damping<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     checked(from, |value| (0.0..1.0).contains(&value), "from 0 to just under 1")
 }
 
+pub fn probability<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    checked(from, |value| value > 0.0 && value <= 1.0, "above 0, up to 1")
+}
+
 pub fn weight<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     checked(from, |value| (0.0..=100.0).contains(&value), "from 0 to 100")
 }

@@ -177,3 +177,28 @@ impl Matrix {
         Self { width: self.height(), starts, columns, values }
     }
 }
+
+/// A row's products with the others, at the cost of those that share a column with it.
+pub struct Neighbours<'a> {
+    rows: &'a Matrix,
+    postings: Matrix,
+    products: Vec<f64>,
+}
+
+impl<'a> Neighbours<'a> {
+    /// Indexes the rows.
+    pub fn new(rows: &'a Matrix) -> Self {
+        Self { rows, postings: rows.transpose(), products: vec![0.0; rows.height()] }
+    }
+
+    /// Calls `visit` with each row whose product with this one is not 0, itself included.
+    pub fn for_each(&mut self, row: usize, mut visit: impl FnMut(usize, f64)) {
+        let Self { rows, postings, products } = self;
+        rows.row(row).for_each(|(column, value)| postings.add_row(column, value, products));
+        for other in rows.columns(row).flat_map(|column| postings.columns(column)) {
+            if products[other] != 0.0 {
+                visit(other, std::mem::take(&mut products[other]));
+            }
+        }
+    }
+}

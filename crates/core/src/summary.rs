@@ -15,6 +15,12 @@ pub struct Summary {
     pub language: Language,
     /// The name of the method that made it.
     pub method: String,
+    /// What a meeting or mail thread decided. These stand outside the text and its budget.
+    pub decisions: Vec<Passage>,
+    /// What it left to be done, likewise.
+    pub actions: Vec<Action>,
+    /// What reviews discuss, the most discussed first.
+    pub aspects: Vec<Aspect>,
     /// What the reader should know about how it was made.
     pub warnings: Vec<String>,
 }
@@ -23,12 +29,20 @@ pub struct Summary {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Passage {
-    /// Its span's text with white space folded, and `…` after it if it was truncated.
+    /// Its span's text with white space folded, unless its `kind` says otherwise.
     pub text: String,
+    /// What stands before the text on its line, with a colon: its speaker, or its aspect and side.
+    pub label: Option<String>,
+    /// The heading that it is listed under in an outline.
+    pub heading: Option<Heading>,
     /// The index of its document among the inputs.
     pub document: usize,
     /// Its bytes in that document's text.
     pub span: Span,
+    /// The parts of that span that a compressed passage keeps; empty for other kinds.
+    pub spans: Vec<Span>,
+    /// Its words that the query has.
+    pub matches: Vec<Match>,
     /// The ranker's score for its sentence, on the ranker's own scale.
     pub score: f64,
     /// How it relates to its source.
@@ -46,8 +60,55 @@ pub struct Passage {
 pub enum PassageKind {
     /// A whole sentence.
     Verbatim,
-    /// The start of a sentence that did not fit the budget.
+    /// A stretch of a sentence, with `…` where it was cut.
     Truncated,
+    /// A sentence without some of its words.
+    Compressed,
+}
+
+/// A word of the query in a passage.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Match {
+    /// Its bytes in the passage's text.
+    pub in_text: Span,
+    /// Its bytes in the document's text.
+    pub in_source: Span,
+}
+
+/// A heading of an outline.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Heading {
+    /// Its text.
+    pub text: String,
+    /// Its depth, from 1.
+    pub level: u8,
+}
+
+/// Something that is to be done.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Where it was asked or promised.
+    pub passage: Passage,
+    /// Who is to do it, where the text says.
+    pub owner: Option<String>,
+    /// By when, in the text's own words.
+    pub due: Option<String>,
+}
+
+/// Something that reviews discuss.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Aspect {
+    /// Its name, as reviewers write it.
+    pub name: String,
+    /// How many reviews mention it.
+    pub mentions: usize,
+    /// How many of them praise it.
+    #[serde(rename = "for")]
+    pub in_favour: usize,
+    /// How many find fault with it.
+    pub against: usize,
 }
 
 /// Why a sentence was chosen.
@@ -83,8 +144,15 @@ impl std::fmt::Display for Summary {
             if index > 0 {
                 f.write_str("\n")?;
             }
-            f.write_str(&passage.text)?;
+            write!(f, "{passage}")?;
         }
         Ok(())
+    }
+}
+
+impl std::fmt::Display for Passage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.label.iter().try_for_each(|label| write!(f, "{label}: "))?;
+        f.write_str(&self.text)
     }
 }

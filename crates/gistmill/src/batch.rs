@@ -1,12 +1,12 @@
 //! A summary for each row of a table.
 
-use gistmill_core::{Document, Language, Summary};
+use gistmill_core::{Corpus, Document, Language, Summary};
 use gistmill_read::rows::{Record, Row};
 use gistmill_read::text;
 use serde_json::Value;
 
 use crate::options;
-use crate::summarizer::Summarizer;
+use crate::summarizer::{Particulars, Summarizer};
 
 /// What a row asks to have summarized.
 #[derive(Debug, Clone)]
@@ -15,6 +15,10 @@ pub struct Input {
     pub documents: Vec<Document>,
     /// From its `language`.
     pub language: Option<Language>,
+    /// From its `query`.
+    pub query: Option<String>,
+    /// From its `background`: what the reader knows.
+    pub background: Vec<Document>,
 }
 
 impl Input {
@@ -46,12 +50,24 @@ impl Input {
             first.title = title;
         }
         let language = options::language(record.take_text("language")?.as_deref());
-        Ok(Self { documents, language: language.map_err(|error| error.to_string())? })
+        let language = language.map_err(|error| error.to_string())?;
+        let background = match record.take("background") {
+            Some(Value::Array(texts)) => texts,
+            text => text.into_iter().collect(),
+        };
+        let background = background.into_iter().map(document).collect::<Result<_, _>>()?;
+        Ok(Self { documents, language, query: record.take_text("query")?, background })
     }
 
     /// Its summary.
     pub fn summarize(&self, summarizer: &Summarizer) -> Result<Summary, crate::Error> {
-        summarizer.summarize_in(&self.documents, self.language)
+        let known = (!self.background.is_empty()).then(|| Corpus::new(self.background.clone()));
+        let own = Particulars {
+            language: self.language,
+            query: self.query.as_deref(),
+            known: known.as_ref(),
+        };
+        summarizer.summarize_with(&self.documents, own)
     }
 }
 

@@ -30,11 +30,12 @@ pub use error::Error;
 /// The stages of the pipeline, for callers who bring a ranker or selector of their own.
 pub use gistmill_core as pipeline;
 pub use gistmill_core::{
-    BlockKind, Corpus, Document, Explanation, Language, Location, Passage, PassageKind, Summary,
+    Action, Aspect, BlockKind, Corpus, Document, Explanation, Heading, Language, Location, Match,
+    Passage, PassageKind, Summary,
 };
 pub use gistmill_read as read;
 pub use options::Options;
-pub use summarizer::Summarizer;
+pub use summarizer::{Particulars, Summarizer};
 
 /// Summarizes plain text. The passages' spans index `text`.
 pub fn summarize(text: &str, options: &Options) -> Result<Summary, Error> {

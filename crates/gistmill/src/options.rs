@@ -18,6 +18,14 @@ pub struct Options {
     pub select: Option<String>,
     /// Parameters of the method and its selector, by name.
     pub set: BTreeMap<String, serde_json::Value>,
+    /// A question, or words to look for.
+    pub query: Option<String>,
+    /// Texts that the reader has read already; the summary says what is new.
+    pub known: Vec<String>,
+    /// Words or phrases that the reader cares for, each with a weight; a negative one is a dislike.
+    pub interests: BTreeMap<String, f64>,
+    /// Texts that the reader liked.
+    pub liked: Vec<String>,
     /// The most sentences.
     pub sentences: Option<usize>,
     /// The most words: pieces between white space, or dictionary words in scripts without spaces.
@@ -37,6 +45,16 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn interests(&self) -> Result<Vec<(String, f64)>, Error> {
+        let checked = |(phrase, &weight): (&String, &f64)| match weight {
+            -1e6..=1e6 => Ok((phrase.clone(), weight)),
+            _ => Err(Error::Options(format!(
+                "the interest `{phrase}` weighs {weight}; give a number within a million of 0"
+            ))),
+        };
+        self.interests.iter().map(checked).collect()
+    }
+
     pub(crate) fn budget(&self) -> Result<Budget, Error> {
         let wrong = |message: &str| Err(Error::Options(message.into()));
         if [self.sentences, self.words, self.chars, self.tokens].contains(&Some(0)) {

@@ -1,6 +1,7 @@
 //! Options checked once, for any number of inputs.
 
-use gistmill_core::{Analysis, Budget, Corpus, Document, Language, Recipe, Summary, extract};
+use gistmill_core::{Analysis, Budget, Corpus, Document, Focus, Language, Recipe, Summary};
+use gistmill_read::text;
 
 use crate::error::Error;
 use crate::methods::Configured;
@@ -11,17 +12,39 @@ pub struct Summarizer {
     method: Configured,
     budget: Budget,
     language: Option<Language>,
+    query: Option<String>,
+    known: Vec<Corpus>,
+    interests: Vec<(String, f64)>,
+    liked: Option<Corpus>,
     corpus: Option<Corpus>,
     explain: bool,
+}
+
+/// What comes with one input, such as a row of a table.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Particulars<'a> {
+    /// Its language, unless the options name one.
+    pub language: Option<Language>,
+    /// Its query, unless the options have one.
+    pub query: Option<&'a str>,
+    /// What its reader knows, besides what the options say.
+    pub known: Option<&'a Corpus>,
 }
 
 impl Summarizer {
     /// Checks the options.
     pub fn new(options: &Options) -> Result<Self, Error> {
+        let corpus = |texts: &[String]| {
+            (!texts.is_empty()).then(|| Corpus::new(texts.iter().map(text::parse).collect()))
+        };
         Ok(Self {
             method: Configured::new(options)?,
             budget: options.budget()?,
             language: options::language(options.language.as_deref())?,
+            query: options.query.clone(),
+            known: corpus(&options.known).into_iter().collect(),
+            interests: options.interests()?,
+            liked: corpus(&options.liked),
             corpus: None,
             explain: options.explain,
         })
@@ -33,27 +56,47 @@ impl Summarizer {
         Self { corpus: Some(corpus), ..self }
     }
 
-    /// One summary of all the documents.
-    pub fn summarize(&self, documents: &[Document]) -> Result<Summary, Error> {
-        self.summarize_in(documents, None)
+    /// Adds documents of any format to what the reader knows.
+    pub fn with_known(mut self, known: Corpus) -> Self {
+        self.known.push(known);
+        self
     }
 
-    /// The same, for documents whose language may be known. The `language` option overrides it.
-    pub fn summarize_in(
+    /// Gives it documents of any format that the reader liked, in place of the option's texts.
+    pub fn with_liked(self, liked: Corpus) -> Self {
+        Self { liked: Some(liked), ..self }
+    }
+
+    /// One summary of all the documents.
+    pub fn summarize(&self, documents: &[Document]) -> Result<Summary, Error> {
+        self.summarize_with(documents, Particulars::default())
+    }
+
+    /// The same, for documents that come with particulars of their own.
+    pub fn summarize_with(
         &self,
         documents: &[Document],
-        language: Option<Language>,
+        own: Particulars,
     ) -> Result<Summary, Error> {
-        let analysis = Analysis::new(documents, self.language_of(documents, language));
+        let analysis = Analysis::new(documents, self.language_of(documents, own.language));
+        let known: Vec<_> = self.known.iter().chain(own.known).collect();
+        let focus = Focus {
+            query: self.query.as_deref().or(own.query),
+            known: &known,
+            interests: &self.interests,
+            liked: self.liked.as_ref(),
+        };
         let recipe = Recipe {
             name: self.method.name,
             ranker: &*self.method.ranker,
             selector: &*self.method.selector,
+            composer: &*self.method.composer,
             budget: self.budget,
+            focus,
             corpus: self.corpus.as_ref(),
             explain: self.explain,
         };
-        Ok(extract(&analysis, &recipe)?)
+        Ok(recipe.summarize(&analysis)?)
     }
 
     /// The sentences that a summary would be chosen from; with `all`, those set aside as well.

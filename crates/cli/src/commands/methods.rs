@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use gistmill::methods::{METHODS, SELECTORS, Stage};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Listing;
 use crate::report::Failure;
@@ -16,54 +15,30 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
+    let table = gistmill::methods::describe();
+    let list =
+        |kind: &str| table[kind].as_array().into_iter().flatten().map(lines).collect::<String>();
     let text = match args.format {
-        Listing::Text => {
-            let methods: String =
-                METHODS.iter().map(|method| lines(&method.ranker, Some(method.selector))).collect();
-            let selectors: String =
-                SELECTORS.iter().map(|selector| lines(selector, None)).collect();
-            format!(
-                "Methods (--method)\n{methods}\nSelectors (--select)\n{selectors}\nChange a parameter with --set NAME=VALUE."
-            )
-        }
-        Listing::Json => {
-            let methods: Value = METHODS
-                .iter()
-                .map(|method| fields(&method.ranker, Some(method.selector)))
-                .collect();
-            let selectors: Value =
-                SELECTORS.iter().map(|selector| fields(selector, None)).collect();
-            format!("{:#}", json!({ "methods": methods, "selectors": selectors }))
-        }
+        Listing::Text => format!(
+            "Methods (--method)\n{}\nSelectors (--select)\n{}\nChange a parameter with --set NAME=VALUE.",
+            list("methods"),
+            list("selectors")
+        ),
+        Listing::Json => format!("{table:#}"),
     };
     Ok(writeln!(std::io::stdout(), "{text}")?)
 }
 
-fn lines<T: ?Sized>(stage: &Stage<T>, selector: Option<&str>) -> String {
-    let shown = |value: Value| match value {
-        Value::String(text) => text,
-        Value::Number(number) => {
-            number.as_f64().map_or(0.0, |number| (number * 1e4).round() / 1e4).to_string()
-        }
-        other => other.to_string(),
+fn lines(stage: &Value) -> String {
+    let shown = |value: &Value| match (value.as_str(), value.as_f64()) {
+        (Some(text), _) => text.to_owned(),
+        (_, Some(number)) => ((number * 1e4).round() / 1e4).to_string(),
+        _ => value.to_string(),
     };
-    let parameters =
-        stage.defaults().into_iter().map(|(name, value)| format!("{name}={}", shown(value)));
-    let details: Vec<_> =
-        selector.map(|name| format!("--select {name}")).into_iter().chain(parameters).collect();
-    let details = if details.is_empty() {
-        String::new()
-    } else {
-        format!("{:19}{}\n", "", details.join("  "))
-    };
-    format!("  {:<16} {}\n{details}", stage.name, stage.about)
-}
-
-fn fields<T: ?Sized>(stage: &Stage<T>, selector: Option<&str>) -> Value {
-    let mut fields =
-        json!({ "name": stage.name, "about": stage.about, "parameters": stage.defaults() });
-    if let Some(selector) = selector {
-        fields["selector"] = selector.into();
-    }
-    fields
+    let selector = stage["selector"].as_str().map(|name| format!("--select {name}"));
+    let parameters = stage["parameters"].as_object().into_iter().flatten();
+    let parameters = parameters.map(|(name, value)| format!("{name}={}", shown(value)));
+    let details = selector.into_iter().chain(parameters).collect::<Vec<_>>().join("  ");
+    let details = if details.is_empty() { details } else { format!("{:19}{details}\n", "") };
+    format!("  {:<16} {}\n{details}", shown(&stage["name"]), shown(&stage["about"]))
 }

@@ -85,7 +85,8 @@ impl Lexicon {
         let stem = normalize(word, self.language);
         let entry = *self.stems.entry(stem).or_insert_with_key(|&(ref stem, stop)| {
             let numeric = stem.starts_with(char::is_numeric);
-            self.entries.push(Term { key: TermKey::of_stem(stem, stop), stop, numeric });
+            let filler = stop && is_filler(stem, self.language);
+            self.entries.push(Term { key: TermKey::of_stem(stem, stop), stop, numeric, filler });
             self.numbers.push(UNSEEN);
             self.entries.len() as u32 - 1
         });
@@ -102,10 +103,18 @@ impl Lexicon {
 /// A word's stem, and whether it is a stop word.
 pub fn normalize(word: &str, language: Language) -> (String, bool) {
     let folded = language.fold(&word[..word.floor_char_boundary(LONGEST_WORD)]);
-    if language.is_stop_word(&folded) {
+    if language.is_stop_word(&folded) || is_filler(&folded, language) {
         return (folded, true);
     }
     (language.stemmer()(&folded).into_owned(), false)
+}
+
+/// Whether a lower-case word is a sound of hesitation or assent, or a note in brackets.
+fn is_filler(word: &str, language: Language) -> bool {
+    #[rustfmt::skip]
+    let sound = matches!(word, "um" | "umm" | "uh" | "uhm" | "erm" | "eh" | "ah" | "oh" | "hm" | "hmm"
+        | "mm" | "mmm" | "mhm" | "huh" | "yeah" | "yep" | "okay" | "ok" | "kay");
+    word.starts_with(['[', '{']) || sound && language == Language::ENGLISH
 }
 
 /// The word's bytes as a number. One wide load and a mask avoid a copy of variable length.

@@ -70,6 +70,7 @@ impl<'a> Analysis<'a> {
                     let word = span.start + word.start..span.start + word.end;
                     let after_pause = is_pause(text.as_bytes().get(last_end..word.start));
                     last_end = word.end;
+                    let word = if after_pause { with_brackets(text, word) } else { word };
                     tokens.push(Token { after_pause, ..lexicon.token(text, word) });
                 });
                 start..tokens.len()
@@ -89,6 +90,17 @@ impl<'a> Analysis<'a> {
             lexicon.number(&mut tokens)
         });
         let title_terms = tokens.drain(titles).map(|token| token.term).collect();
+        Self::assemble(documents, language, sentences, tokens, terms, title_terms)
+    }
+
+    fn assemble(
+        documents: &'a [Document],
+        language: Language,
+        sentences: Vec<Sentence>,
+        tokens: Vec<Token>,
+        terms: Vec<Term>,
+        title_terms: Vec<TermId>,
+    ) -> Self {
         let words = |sentence: &Sentence| {
             tokens[sentence.tokens.clone()].iter().map(|token| token.term.index())
         };
@@ -146,6 +158,47 @@ impl<'a> Analysis<'a> {
     pub fn kind(&self, sentence: usize) -> BlockKind {
         let sentence = &self.sentences[sentence];
         self.documents[sentence.document].blocks()[sentence.block].kind
+    }
+
+    /// Who says or sends a sentence.
+    pub fn speaker(&self, sentence: usize) -> Option<&'a str> {
+        self.document(sentence).speaker(self.sentences[sentence].span.start)
+    }
+
+    /// Whether most sentences are turns of a conversation.
+    pub fn is_spoken(&self) -> bool {
+        self.mostly(|i| self.kind(i) == BlockKind::Turn)
+    }
+
+    /// Whether most sentences pass the test, to judge by a sample.
+    pub fn mostly(&self, test: impl Fn(usize) -> bool) -> bool {
+        let sample = (0..self.len()).step_by(self.len() / 16 + 1);
+        sample.clone().filter(|&i| test(i)).count() * 2 > sample.len()
+    }
+
+    /// These sentences as an input of their own, with this title.
+    pub fn part(&self, range: Range<usize>, title: &str) -> Self {
+        let (mut numbers, mut terms) = (HashMap::default(), Vec::new());
+        let (mut sentences, mut tokens) = (Vec::<Sentence>::new(), Vec::new());
+        for i in range {
+            let (sentence, start) = (&self.sentences[i], tokens.len());
+            for token in self.tokens(i) {
+                let number = numbers.entry(token.term).or_insert_with(|| {
+                    terms.push(self.terms[token.term.index()]);
+                    TermId(terms.len() as u32 - 1)
+                });
+                tokens.push(Token { term: *number, ..*token });
+            }
+            let previous = sentences.last().filter(|last| last.document == sentence.document);
+            let position = previous.map_or(0, |last| last.position + 1);
+            sentences.push(Sentence { position, tokens: start..tokens.len(), ..sentence.clone() });
+        }
+        let mut title_terms = Vec::new();
+        for_each_word(title, |word| {
+            let term = self.find(TermKey::of(&title[word], self.language));
+            title_terms.extend(term.and_then(|term| numbers.get(&term)));
+        });
+        Self::assemble(self.documents, self.language, sentences, tokens, terms, title_terms)
     }
 
     /// A sentence's words, stop words included.
@@ -278,5 +331,14 @@ fn is_pause(gap: Option<&[u8]>) -> bool {
         Some([] | [b' ' | b'-' | b'\''] | [0xe2, 0x80, 0x99] | [0xc2, 0xa0]) => false,
         Some(gap) => !gap.iter().all(u8::is_ascii_whitespace),
         None => true,
+    }
+}
+
+/// A word with the brackets that it stands alone in, as a transcriber's `[laughter]` or a citation does.
+fn with_brackets(text: &str, word: Span) -> Span {
+    let around = word.start.wrapping_sub(1)..word.end + 1;
+    match text.as_bytes().get(around.clone()) {
+        Some([b'[', .., b']'] | [b'{', .., b'}']) => around,
+        _ => word,
     }
 }

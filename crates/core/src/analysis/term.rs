@@ -47,6 +47,8 @@ pub struct Term {
     pub stop: bool,
     /// Whether it starts with a digit.
     pub numeric: bool,
+    /// Whether it is a stop word that says nothing at all, as `um` or `[laughter]`.
+    pub filler: bool,
 }
 
 /// One word of a sentence.

@@ -1,6 +1,6 @@
 //! The fixed points that graph rankers iterate to.
 
-use super::Graph;
+use super::{Graph, Side, Weights};
 
 /// Iteration stops when the vector's change, as a share of its size, falls below this.
 const TOLERANCE: f64 = 1e-10;
@@ -34,28 +34,32 @@ fn out_weights(graph: &dyn Graph) -> Vec<f64> {
 /// PageRank as TextRank has it: `R_i = (1 - d) + d Σ R_j w_ji / Σ_k w_jk`. A node with no edge out
 /// passes nothing on.
 pub fn pagerank(graph: &dyn Graph, damping: f64) -> Vec<f64> {
+    biased_pagerank(graph, damping, &vec![1.0; graph.size()])
+}
+
+fn biased_pagerank(graph: &dyn Graph, damping: f64, jumps: &[f64]) -> Vec<f64> {
     let mut shares = out_weights(graph);
     shares
         .iter_mut()
         .for_each(|weight| *weight = if *weight > 0.0 { damping / *weight } else { 0.0 });
     let mut sent = vec![0.0; graph.size()];
-    iterate(vec![1.0; graph.size()], |rank, next| {
+    iterate(jumps.to_vec(), |rank, next| {
         sent.iter_mut()
             .zip(rank)
             .zip(&shares)
             .for_each(|((sent, rank), share)| *sent = rank * share);
         graph.incoming(&sent, next);
-        next.iter_mut().for_each(|rank| *rank += 1.0 - damping);
+        next.iter_mut().zip(jumps).for_each(|(rank, jump)| *rank += (1.0 - damping) * jump);
     })
 }
 
 /// The stationary distribution of a walk that follows an edge with probability `damping`, and
-/// otherwise, or where there is none, jumps anywhere.
+/// otherwise, or where there is none, jumps to a node in proportion to `jumps`.
 ///
-/// Uniform jumps from dead ends only rescale [`pagerank`]'s linear system, so this is its solution
-/// scaled to sum to 1.
-pub fn stationary(graph: &dyn Graph, damping: f64) -> Vec<f64> {
-    let mut rank = pagerank(graph, damping);
+/// Jumps from dead ends only rescale [`pagerank`]'s linear system, so this is its solution scaled to
+/// sum to 1.
+pub fn stationary(graph: &dyn Graph, damping: f64, jumps: &[f64]) -> Vec<f64> {
+    let mut rank = biased_pagerank(graph, damping, jumps);
     let total: f64 = rank.iter().sum();
     let uniform = 1.0 / rank.len() as f64;
     rank.iter_mut().for_each(|rank| *rank = if total > 0.0 { *rank / total } else { uniform });
@@ -82,5 +86,21 @@ pub fn power(graph: &dyn Graph, edges: &dyn Graph) -> Vec<f64> {
     iterate(vec![0.0; graph.size()], |power, next| {
         graph.outgoing(power, next);
         next.iter_mut().zip(&degrees).for_each(|(power, degree)| *power = (degree + *power) / n);
+    })
+}
+
+/// A total weight under this is what rounding left of none.
+pub const ISOLATED: f64 = 1e-12;
+
+/// The limit of `f <- α S f + (1 - α) y`, where S is `D^(-1/2) W D^(-1/2)` and y is 1 at node 0 alone.
+pub fn spread(weights: &dyn Weights, alpha: f64) -> Vec<f64> {
+    let scale = |degree: f64| if degree > ISOLATED { degree.sqrt().recip() } else { 0.0 };
+    let scales: Vec<_> = weights.degrees(Side::Both).into_iter().map(scale).collect();
+    let mut sent = vec![0.0; weights.size()];
+    iterate(vec![0.0; weights.size()], |scores, next| {
+        sent.iter_mut().zip(scores).zip(&scales).for_each(|((sent, f), scale)| *sent = f * scale);
+        weights.apply(Side::Both, &sent, next);
+        next.iter_mut().zip(&scales).for_each(|(f, scale)| *f *= alpha * scale);
+        next[0] += 1.0 - alpha;
     })
 }

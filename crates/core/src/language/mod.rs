@@ -44,7 +44,7 @@ const LANGUAGES: &[(&str, &str, Option<Lang>)] = {
 /// English words that carry no topic but are missing from the standard list.
 const MORE_ENGLISH_STOP_WORDS: &str = "would could might must may shall also said says say n ca wo \
     us mr mrs ms one like get got even still however yet though although among upon within without \
-    whether since um uh mm hmm oh yeah okay ok lrb rrb";
+    whether since lrb rrb";
 
 /// Korean particles, longest first. They attach to the noun, so one noun has many forms.
 const KOREAN_PARTICLES: &str = "에서는 으로는 에게서 에서 에게 으로 부터 까지 보다 에는 \

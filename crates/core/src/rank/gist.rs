@@ -1,16 +1,24 @@
-//! The ranker of `auto`: the product of how much of the topic a sentence holds, how early it stands,
-//! and how well it reads alone.
+//! An untrained general ranker: a sentence scores the worth of its words for its length, times how
+//! early it stands, how near it is to the query, and how well it reads alone.
 //!
-//! Linear in the text. The topic is a centroid in which early sentences and the title count for more.
+//! Linear in the text. A word's worth grows with the square root of its uses in each document, where
+//! uses that are early or near the query count for more, so what many documents share comes first.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Ranker, Ranking};
-use crate::analysis::Analysis;
+use super::{Context, Ranker, Ranking, Worth};
+use crate::analysis::{Analysis, Sentence, Term};
 use crate::cues;
+use crate::document::BlockKind;
 use crate::error::Error;
+use crate::focus::Query;
 
-/// The default ranker.
+/// A sentence is taken to be this many words longer, so that a short one does not win by one word.
+const OVERHEAD: f64 = 15.0;
+/// The power of position and query in a score. The words' worth has counted them once already.
+const DAMPING: f64 = 0.625;
+
+/// The untrained general ranker.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Gist {
     /// How much an early place counts; 0 ignores position.
@@ -25,23 +33,66 @@ impl Default for Gist {
 }
 
 impl Gist {
-    fn earliness(&self, analysis: &Analysis) -> Vec<f64> {
-        let early = |position: usize| 1.0 + self.position * 2.0 / (1.0 + position as f64 / 3.0);
-        analysis.sentences().iter().map(|sentence| early(sentence.position) / early(0)).collect()
+    /// Writers put the point first, but talk does not, and a query says where else to look.
+    fn earliness(&self, &Context { analysis, query, .. }: &Context) -> Vec<f64> {
+        let lift = match query {
+            _ if analysis.is_spoken() => 0.0,
+            Some(_) => 0.3 * self.position,
+            None => 2.5 * self.position,
+        };
+        let early = |(i, sentence): (usize, &Sentence)| {
+            let place = if analysis.kind(i) == BlockKind::Abstract { 0 } else { sentence.position };
+            (1.0 + lift / (1.0 + place as f64 / 8.0)) / (1.0 + lift)
+        };
+        analysis.sentences().iter().enumerate().map(early).collect()
     }
 }
 
-fn topicality(analysis: &Analysis, earliness: &[f64]) -> Vec<f64> {
-    let counts = analysis.counts();
-    let mut weights = vec![0.0; analysis.term_count()];
-    for (i, early) in earliness.iter().enumerate() {
-        counts.columns(i).for_each(|term| weights[term] += early);
+fn nearness(analysis: &Analysis, query: &Query) -> Vec<f64> {
+    let [near, far] = query.nearness(analysis, [50.0, 300.0]);
+    let nearness = |i: usize| {
+        let words = 0.015 + 0.2 * query.relevance[i] + 0.4 * (near[i].powi(2) + far[i].powi(4));
+        if query.by_speaker.get(i) == Some(&false) { 0.3 * words } else { words }
+    };
+    (0..analysis.len()).map(nearness).collect()
+}
+
+fn worth(analysis: &Analysis, weights: &[f64]) -> Vec<Worth> {
+    // For each term: the document at hand, its uses there, and the sum over the earlier documents.
+    let mut sums = vec![(0, 0.0_f32, 0.0_f32); analysis.term_count()];
+    for (i, sentence) in analysis.sentences().iter().enumerate() {
+        for token in analysis.tokens(i) {
+            let (document, uses, earlier) = &mut sums[token.term.index()];
+            if *document != sentence.document {
+                (*document, *earlier) = (sentence.document, *earlier + std::mem::take(uses).sqrt());
+            }
+            *uses += weights[i] as f32;
+        }
     }
-    weights.iter_mut().for_each(|weight| *weight = weight.sqrt());
-    analysis.title_terms().iter().for_each(|term| weights[term.index()] *= 1.5);
+    // A word of one sentence alone says little about the whole.
+    let share = |&holders: &u32| if holders == 1 { 0.6 } else { 1.0 };
+    let mut shares: Vec<_> = analysis.frequencies().iter().map(share).collect();
+    analysis.title_terms().iter().for_each(|term| shares[term.index()] = 2.0);
+    let worth = |((term, share), (_, uses, earlier)): ((&Term, f32), (usize, f32, f32))| match term
+    {
+        Term { filler: true, .. } => Worth { first: 0.0, again: 0.0 },
+        Term { stop: true, .. } => Worth { first: 0.2 * (earlier + uses.sqrt()), again: 0.6 },
+        _ => Worth { first: share * (earlier + uses.sqrt()), again: 0.4 },
+    };
+    analysis.terms().iter().zip(shares).zip(sums).map(worth).collect()
+}
+
+/// Each sentence's worth for its length, as a share of the best.
+fn topicality(analysis: &Analysis, worth: &[Worth]) -> Vec<f64> {
+    let mut last_in = vec![usize::MAX; worth.len()];
     let held = |i| {
-        counts.columns(i).map(|term| weights[term]).sum::<f64>()
-            / (analysis.tokens(i).len() + 15) as f64
+        let (mut sum, mut words) = (0.0, 0);
+        for term in analysis.tokens(i).iter().map(|token| token.term.index()) {
+            let Worth { first, again } = worth[term];
+            sum += first * if std::mem::replace(&mut last_in[term], i) == i { again } else { 1.0 };
+            words += usize::from(first > 0.0);
+        }
+        f64::from(sum) / (words as f64 + OVERHEAD)
     };
     let held: Vec<f64> = (0..analysis.len()).map(held).collect();
     let most = held.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
@@ -51,19 +102,33 @@ fn topicality(analysis: &Analysis, earliness: &[f64]) -> Vec<f64> {
 fn form(analysis: &Analysis, i: usize) -> f64 {
     let text = analysis.text(i);
     let factor = |holds: bool, factor: f64| if holds { factor } else { 1.0 };
-    factor(cues::is_quotation(text), 0.6)
-        * factor(text.ends_with(['?', '？']), 0.5)
-        * factor(cues::states_purpose(analysis, i), 1.5)
+    factor(cues::is_quotation(text), 0.7)
+        * factor(text.ends_with(['?', '？']), 0.6)
+        * factor(cues::states_purpose(analysis, i), 1.8)
         * (50.0 / analysis.tokens(i).len() as f64).min(1.0)
 }
 
 impl Ranker for Gist {
-    fn rank(&self, &Context { analysis, .. }: &Context) -> Result<Ranking, Error> {
-        let earliness = self.earliness(analysis);
-        let topic = topicality(analysis, &earliness);
-        let form: Vec<_> = (0..analysis.len()).map(|i| form(analysis, i)).collect();
-        let scores = (0..analysis.len()).map(|i| topic[i] * earliness[i] * form[i]).collect();
-        let factors = vec![("topic", topic), ("position", earliness), ("form", form)];
-        Ok(Ranking { scores, factors, ..Ranking::default() })
+    fn rank(&self, context: &Context) -> Result<Ranking, Error> {
+        let analysis = context.analysis;
+        let mut factors = vec![("position", self.earliness(context))];
+        factors.extend(context.query.map(|query| ("query", nearness(analysis, query))));
+        let product = |factors: &[(&str, Vec<f64>)]| -> Vec<f64> {
+            (0..analysis.len())
+                .map(|i| factors.iter().map(|(_, values)| values[i]).product())
+                .collect()
+        };
+        let worth = worth(analysis, &product(&factors));
+        factors
+            .iter_mut()
+            .flat_map(|(_, values)| values)
+            .for_each(|value| *value = value.powf(DAMPING));
+        factors.insert(0, ("topic", topicality(analysis, &worth)));
+        factors.push(("form", (0..analysis.len()).map(|i| form(analysis, i)).collect()));
+        Ok(Ranking { scores: product(&factors), factors, worth, warnings: Vec::new() })
+    }
+
+    fn reads_query(&self) -> bool {
+        true
     }
 }

@@ -3,6 +3,9 @@
 //! The continuous form is linear in the text, because the similarity matrix is applied and never
 //! built. The other two count edges, and so visit the similar pairs. Unlike the paper we drop
 //! self-links, which would reward sentences that resemble nothing.
+//!
+//! With a query it is biased LexRank (Otterbacher, Erkan and Radev 2005): the walk jumps to a sentence
+//! in proportion to its relevance, for which we take BM25.
 
 use serde::{Deserialize, Serialize};
 
@@ -33,11 +36,14 @@ pub struct LexRank {
     /// The cosine that an edge must exceed, in the forms that count edges.
     #[serde(deserialize_with = "crate::parameter::fraction")]
     pub threshold: f64,
+    /// With a query, the probability of a jump, in place of `1 - damping`.
+    #[serde(deserialize_with = "crate::parameter::probability")]
+    pub bias: f64,
 }
 
 impl Default for LexRank {
     fn default() -> Self {
-        Self { variant: LexRankVariant::Continuous, damping: 0.85, threshold: 0.1 }
+        Self { variant: LexRankVariant::Continuous, damping: 0.85, threshold: 0.1, bias: 0.7 }
     }
 }
 
@@ -48,8 +54,12 @@ impl Ranker for LexRank {
             .corpus
             .map(|_| analysis.counts().scale_columns(&tfidf::idf(context)).with_unit_rows());
         let vectors = against_corpus.as_ref().unwrap_or_else(|| analysis.vectors());
+        let (damping, jumps) = match context.query.filter(|query| !query.terms.is_empty()) {
+            Some(query) => (1.0 - self.bias, query.relevance.clone()),
+            None => (self.damping, vec![1.0; analysis.len()]),
+        };
         let walk = |weights: &dyn Weights| {
-            walks::stationary(&Directed(weights, Direction::Undirected), self.damping)
+            walks::stationary(&Directed(weights, Direction::Undirected), damping, &jumps)
         };
         let scores = match self.variant {
             LexRankVariant::Continuous => walk(&*graph::dot_products(vectors)),
@@ -57,5 +67,9 @@ impl Ranker for LexRank {
             LexRankVariant::Degree => Edges::above(vectors, self.threshold)?.degrees(Side::Both),
         };
         Ok(scores.into())
+    }
+
+    fn reads_query(&self) -> bool {
+        self.variant != LexRankVariant::Degree
     }
 }

@@ -8,7 +8,9 @@ mod lead;
 mod lexrank;
 mod lsa;
 mod luhn;
+mod manifold;
 mod pacsum;
+mod similarity;
 mod textrank;
 mod tfidf;
 mod topic_signature;
@@ -19,8 +21,10 @@ pub use lead::Lead;
 pub use lexrank::{LexRank, LexRankVariant};
 pub use lsa::Lsa;
 pub use luhn::Luhn;
+pub use manifold::{Links, Manifold};
 pub use pacsum::PacSum;
 use serde::{Deserialize, Serialize};
+pub use similarity::Similarity;
 pub use textrank::{TextRank, TextRankVariant};
 pub use tfidf::TfIdf;
 pub use topic_signature::{SignatureTest, TopicSignature};
@@ -28,11 +32,17 @@ pub use topic_signature::{SignatureTest, TopicSignature};
 use crate::analysis::Analysis;
 use crate::corpus::Corpus;
 use crate::error::Error;
+use crate::focus::Query;
 
 /// Scores sentences, and never sees the budget.
 pub trait Ranker: Send + Sync {
     /// One finite score for each sentence; higher is better.
     fn rank(&self, context: &Context) -> Result<Ranking, Error>;
+
+    /// Whether its scores take the query into account. If not, the pipeline weighs them by it.
+    fn reads_query(&self) -> bool {
+        false
+    }
 }
 
 /// What a ranker may look at.
@@ -42,12 +52,14 @@ pub struct Context<'a> {
     pub analysis: &'a Analysis<'a>,
     /// Texts at large, if the caller gave any.
     pub corpus: Option<&'a Corpus>,
+    /// The query, if there is one that the input bears on.
+    pub query: Option<&'a Query>,
 }
 
 impl<'a> Context<'a> {
     /// The input alone.
     pub fn of(analysis: &'a Analysis<'a>) -> Self {
-        Self { analysis, corpus: None }
+        Self { analysis, corpus: None, query: None }
     }
 }
 
@@ -58,8 +70,19 @@ pub struct Ranking {
     pub scores: Vec<f64>,
     /// The named parts of those scores, which explain them.
     pub factors: Vec<(&'static str, Vec<f64>)>,
+    /// What each term adds to a summary; empty from a ranker that does not judge words.
+    pub worth: Vec<Worth>,
     /// What the reader should know.
     pub warnings: Vec<String>,
+}
+
+/// What a term adds to a summary.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Worth {
+    /// The worth of its first use.
+    pub first: f32,
+    /// The share of one use's worth that the next has.
+    pub again: f32,
 }
 
 impl From<Vec<f64>> for Ranking {

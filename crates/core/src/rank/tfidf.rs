@@ -14,7 +14,7 @@ use crate::error::Error;
 pub struct TfIdf {}
 
 /// Each term's idf, from the corpus if there is one.
-pub(super) fn idf(&Context { analysis, corpus }: &Context) -> Vec<f64> {
+pub(super) fn idf(&Context { analysis, corpus, .. }: &Context) -> Vec<f64> {
     let Some(corpus) = corpus else { return analysis.idf() };
     let counts = corpus.counts(analysis.language());
     let idf = |term: usize| {

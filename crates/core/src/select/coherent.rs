@@ -1,34 +1,41 @@
 //! The selector of `auto`: the best sentences that say something new and can be read without the rest.
 //!
-//! A sentence's score is scaled by the share of its words that the summary lacks. A near copy of a
-//! chosen sentence is never taken. A fragment, or a sentence that leans on one that was left out, is
-//! taken only to meet a number of sentences that the caller asked for. Nearly linear in the text.
+//! A sentence's score is scaled by the share of its words' worth that is left to add. A near copy of a
+//! chosen sentence is never taken. A sentence that leans on the one before it lends that one its score,
+//! and follows it in. Otherwise it is taken, as a fragment is, only to meet a number of sentences that
+//! the caller asked for. Nearly linear in the text.
 
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::lazy::Queue;
 use super::{Selection, Selector};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Term};
 use crate::cues;
+use crate::rank::Worth;
 
 /// Two sentences are near copies if they share this much of either one's words.
 const COPY: f64 = 0.75;
 /// A word's latest holders are enough to find a copy, which also shares the rarer words.
 const HOLDERS: usize = 16;
-/// Leftover room is not filled with sentences under this share of the first pick's gain.
+/// Leftover room is not filled with sentences under this share of the first pick's score.
 const WORTHWHILE: f64 = 0.05;
+/// What is left of a sentence's score without its context. Even so it may answer a query best.
+const LEANING: f64 = 0.4;
 
 /// The default selector.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Coherent {
-    /// How much words that the summary has already count against a sentence.
+    /// How much words that the summary has already count against a sentence, from 0 for not at all.
     #[serde(deserialize_with = "crate::parameter::fraction")]
     pub novelty: f64,
 }
 
 impl Default for Coherent {
     fn default() -> Self {
-        Self { novelty: 0.5 }
+        Self { novelty: 1.0 }
     }
 }
 
@@ -36,37 +43,67 @@ impl Default for Coherent {
 struct Said<'a> {
     analysis: &'a Analysis<'a>,
     /// For each term, the chosen sentences that hold it.
-    holders: Vec<Vec<usize>>,
+    holders: HashMap<usize, Vec<usize>>,
     chosen: Vec<bool>,
+    worth: Cow<'a, [Worth]>,
+    /// What each term's next use is worth.
+    left: Vec<f32>,
 }
 
-impl Said<'_> {
-    fn add(&mut self, sentence: usize) {
-        self.chosen[sentence] = true;
-        self.analysis.counts().columns(sentence).for_each(|term| self.holders[term].push(sentence));
+impl<'a> Said<'a> {
+    fn new(selection: &Selection<'a>) -> Self {
+        let analysis = selection.analysis();
+        let plain = |term: &Term| Worth { first: f32::from(!term.stop), again: 0.5 };
+        let worth: Cow<[_]> = match selection.worth() {
+            [] => analysis.terms().iter().map(plain).collect(),
+            worth => worth.into(),
+        };
+        Self {
+            analysis,
+            holders: HashMap::default(),
+            chosen: vec![false; analysis.len()],
+            left: worth.iter().map(|worth| worth.first).collect(),
+            worth,
+        }
     }
 
-    /// The share of the sentence's words that is said already, or `None` for a near copy.
-    fn repeated(&self, sentence: usize) -> Option<f64> {
+    fn add(&mut self, sentence: usize) {
+        self.chosen[sentence] = true;
+        for term in self.analysis.counts().columns(sentence) {
+            self.holders.entry(term).or_default().push(sentence);
+        }
+        for term in self.analysis.tokens(sentence).iter().map(|token| token.term.index()) {
+            self.left[term] *= self.worth[term].again;
+        }
+    }
+
+    /// The share of the worth of the sentence's words that the summary has used up.
+    fn repeated(&self, sentence: usize) -> f64 {
+        let terms = self.analysis.tokens(sentence).iter().map(|token| token.term.index());
+        let add = |(left, all), term: usize| (left + self.left[term], all + self.worth[term].first);
+        let (left, all) = terms.fold((0.0, 0.0), add);
+        if all > 0.0 { 1.0 - f64::from(left / all) } else { 0.0 }
+    }
+
+    fn has_copy(&self, sentence: usize) -> bool {
         let counts = self.analysis.counts();
         let terms = counts.columns(sentence);
-        let said = terms.clone().filter(|&term| !self.holders[term].is_empty()).count();
-        let mut others: Vec<_> =
-            terms.clone().flat_map(|term| self.holders[term].iter().rev().take(HOLDERS)).collect();
+        let holders = terms.clone().filter_map(|term| self.holders.get(&term));
+        let mut others: Vec<_> = holders.flat_map(|list| list.iter().rev().take(HOLDERS)).collect();
         others.sort_unstable();
         others.dedup();
-        let copies = others.into_iter().any(|&other| {
-            let holds = |&term: &usize| {
-                self.holders[term].len() <= HOLDERS && self.holders[term].contains(&other)
-                    || self.holders[term].len() > HOLDERS
-                        && counts.columns(other).any(|held| held == term)
+        others.into_iter().any(|&other| {
+            let holds = |&term: &usize| match self.holders.get(&term) {
+                Some(list) if list.len() > HOLDERS => {
+                    counts.columns(other).any(|held| held == term)
+                }
+                list => list.is_some_and(|list| list.contains(&other)),
             };
             let (shared, size) =
                 (terms.clone().filter(holds).count() as f64, counts.columns(other).len());
             // A very short sentence is inside many that say more.
             shared >= COPY * terms.len() as f64 || size >= 5 && shared >= COPY * size as f64
-        });
-        (!copies).then(|| said as f64 / terms.len().max(1) as f64)
+        })
     }
 
     fn has_context(&self, sentence: usize) -> bool {
@@ -76,31 +113,45 @@ impl Said<'_> {
 }
 
 impl Coherent {
-    /// Takes sentences that pass the test, while they are worth `least` of the first.
+    /// Takes sentences that pass the test. If `careful`, they must be worthwhile and have their context.
     fn fill(
         &self,
         selection: &mut Selection,
         said: &mut Said,
-        least: f64,
-        fit: impl Fn(&Said, usize) -> bool,
+        careful: bool,
+        whole: impl Fn(usize) -> bool,
     ) {
-        let mut queue = Queue::new(selection.scores().iter().copied().enumerate());
+        let mut scores = selection.scores().to_vec();
+        let mut queue = Queue::new(scores.iter().copied().enumerate());
         while !selection.is_full() {
-            let gain = |i| {
-                let repeated =
-                    (selection.admits(i) && fit(said, i)).then(|| said.repeated(i))??;
-                Some(selection.scores()[i] * (1.0 - self.novelty * repeated))
+            let first = selection.picks().first().filter(|_| careful);
+            let floor = first.map_or(0.0, |pick| WORTHWHILE * pick.gain);
+            // The cheap tests come first: most sentences need never be measured or compared.
+            let gain = |i: usize| {
+                let gain = scores[i] * (1.0 - self.novelty * said.repeated(i));
+                (scores[i] >= floor && !said.chosen[i]).then_some(gain)
             };
-            let floor = least * selection.picks().first().map_or(0.0, |pick| pick.gain);
-            let Some((sentence, gain)) = queue.pop_best(gain).filter(|&(_, gain)| gain >= floor)
-            else {
-                break;
-            };
-            selection.take(sentence, gain);
-            said.add(sentence);
+            let Some((i, gain)) = queue.pop_best(gain) else { break };
+            if !whole(i) || !selection.admits(i) || said.has_copy(i) {
+                continue;
+            }
+            if careful && scores[i] >= selection.scores()[i] && !said.has_context(i) {
+                if selection.has_room_for(&[i - 1, i]) && scores[i - 1] < scores[i] {
+                    scores[i - 1] = scores[i - 1].midpoint(scores[i]);
+                    queue.push(i - 1, scores[i - 1]);
+                }
+                if selection.context().query.is_some() {
+                    scores[i] = selection.scores()[i] * LEANING;
+                    queue.push(i, scores[i]);
+                }
+                continue;
+            }
+            selection.take(i, gain);
+            said.add(i);
             // Its successor may have been dropped for leaning on it.
-            if let Some(&score) = selection.scores().get(sentence + 1) {
-                queue.push(sentence + 1, score);
+            if let Some(&score) = selection.scores().get(i + 1) {
+                scores[i + 1] = scores[i + 1].max(score);
+                queue.push(i + 1, scores[i + 1]);
             }
         }
     }
@@ -109,22 +160,24 @@ impl Coherent {
 impl Selector for Coherent {
     fn select(&self, selection: &mut Selection) {
         let analysis = selection.analysis();
-        let holders = vec![Vec::new(); analysis.term_count()];
-        let mut said = Said { analysis, holders, chosen: vec![false; analysis.len()] };
+        let mut said = Said::new(selection);
         let punctuated = cues::is_mostly_punctuated(analysis);
         let whole = |i| !cues::is_fragment(analysis, i, punctuated);
         let stands = |said: &Said, i| whole(i) && said.has_context(i);
-        self.fill(selection, &mut said, WORTHWHILE, stands);
+        self.fill(selection, &mut said, true, whole);
 
         let mut by_score = Queue::new(selection.scores().iter().copied().enumerate());
-        let best = by_score.pop_best(|i| stands(&said, i).then(|| selection.scores()[i]));
+        let best = by_score.pop_best(|i| {
+            (!selection.is_barred(i) && stands(&said, i)).then(|| selection.scores()[i])
+        });
         // The start of a good sentence says more than a fragment that fits.
         let asked_for_count = !selection.limit().by_length && !selection.limit().lenient;
         if asked_for_count || best.is_none() {
-            self.fill(selection, &mut said, 0.0, |_, i| whole(i));
-            self.fill(selection, &mut said, 0.0, |_, _| true);
+            self.fill(selection, &mut said, false, whole);
+            self.fill(selection, &mut said, false, |_| true);
         }
-        let to_cut = best.map_or_else(|| selection.best(), |(sentence, _)| sentence);
-        selection.settle(to_cut);
+        if let Some(to_cut) = best.map(|(sentence, _)| sentence).or(selection.best()) {
+            selection.settle(to_cut);
+        }
     }
 }

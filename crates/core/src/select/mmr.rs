@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::lazy::{Objective, Queue, maximize};
 use super::vector_sum::VectorSum;
 use super::{Selection, Selector};
-use crate::sparse::Matrix;
+use crate::sparse::{Matrix, Neighbours};
 
 /// How a sentence is compared with the summary so far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,15 +81,10 @@ impl Selector for Mmr {
         if self.redundancy == Redundancy::Whole {
             return self.select_against_whole(selection, vectors);
         }
-        let postings = vectors.transpose();
-        let mut cosines = vec![0.0; vectors.height()];
+        let mut neighbours = Neighbours::new(vectors);
         self.select_with(selection, |sentence, nearest| {
-            vectors
-                .row(sentence)
-                .for_each(|(term, value)| postings.add_row(term, value, &mut cosines));
-            for other in vectors.columns(sentence).flat_map(|term| postings.columns(term)) {
-                nearest[other] = nearest[other].max(std::mem::take(&mut cosines[other]));
-            }
+            neighbours
+                .for_each(sentence, |other, cosine| nearest[other] = nearest[other].max(cosine));
         });
     }
 }

@@ -6,6 +6,7 @@
 mod centroid;
 mod coherent;
 mod coverage;
+mod diversity;
 mod kl_sum;
 mod lazy;
 mod mmr;
@@ -18,8 +19,10 @@ mod vector_sum;
 pub use centroid::GreedyCentroid;
 pub use coherent::Coherent;
 pub use coverage::{Coverage, ExactCoverage};
+pub use diversity::Diversity;
 pub use kl_sum::KlSum;
 pub use mmr::{Mmr, Redundancy};
+pub(crate) use selection::normalize;
 pub use selection::{Pick, Selection};
 pub use submodular::Submodular;
 pub use sum_basic::SumBasic;

@@ -1,11 +1,14 @@
 //! A selection in progress: what is taken, what still fits, and the rules that all selectors share.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::HashMap;
 
 use crate::analysis::Analysis;
 use crate::budget::Limit;
+use crate::rank::{Context, Worth};
+use crate::revise::Reviser;
 
 /// A chosen sentence.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,11 +21,14 @@ pub struct Pick {
 
 /// The state that a selector works on. It admits no sentence beyond the budget, and none twice.
 pub struct Selection<'a> {
-    analysis: &'a Analysis<'a>,
+    context: Context<'a>,
     scores: Vec<f64>,
+    worth: &'a [Worth],
+    barred: &'a [bool],
+    reviser: Option<&'a dyn Reviser>,
     limit: Limit,
-    /// Each sentence's length with its separator, and what is left for them.
-    lengths: Vec<usize>,
+    /// Each sentence's length with its separator, once it is asked for, and what is left for them.
+    lengths: Vec<Cell<Option<usize>>>,
     room: usize,
     picks: Vec<Pick>,
     /// The picks by a hash of their words.
@@ -37,12 +43,14 @@ pub struct Selection<'a> {
 impl<'a> Selection<'a> {
     /// An empty selection from sentences with these scores.
     pub fn new(analysis: &'a Analysis, scores: &[f64], limit: Limit) -> Self {
-        let length = |i| limit.measure_source(analysis.text(i)) + limit.separator;
         Self {
-            analysis,
+            context: Context::of(analysis),
             scores: normalize(scores),
+            worth: &[],
+            barred: &[],
+            reviser: None,
             limit,
-            lengths: (0..analysis.len()).map(length).collect(),
+            lengths: vec![Cell::new(None); analysis.len()],
             room: limit.length.saturating_add(limit.separator),
             picks: Vec::new(),
             wordings: HashMap::default(),
@@ -52,9 +60,41 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// The same, with what the ranker saw and what it made of each term.
+    pub fn within(self, context: Context<'a>, worth: &'a [Worth]) -> Self {
+        Self { context, worth, ..self }
+    }
+
+    /// The same, without the marked sentences.
+    pub fn barring(mut self, barred: &'a [bool]) -> Self {
+        let marked = self.scores.iter_mut().zip(barred).filter(|(_, barred)| **barred);
+        marked.for_each(|(score, _)| *score = 0.0);
+        Self { barred, ..self }
+    }
+
+    /// The same, with each sentence as long as it is after revision.
+    pub fn revised_by(self, reviser: Option<&'a dyn Reviser>) -> Self {
+        Self { reviser, ..self }
+    }
+
+    /// What the ranker saw.
+    pub fn context(&self) -> &Context<'a> {
+        &self.context
+    }
+
     /// The input.
     pub fn analysis(&self) -> &'a Analysis<'a> {
-        self.analysis
+        self.context.analysis
+    }
+
+    /// What each term adds, if the ranker says.
+    pub fn worth(&self) -> &'a [Worth] {
+        self.worth
+    }
+
+    /// Whether the sentence may not be taken whatever the budget.
+    pub fn is_barred(&self, sentence: usize) -> bool {
+        self.barred.get(sentence) == Some(&true)
     }
 
     /// The ranker's scores, from 0 to 1.
@@ -74,7 +114,14 @@ impl<'a> Selection<'a> {
 
     /// The length that a sentence would use.
     pub fn length(&self, sentence: usize) -> usize {
-        self.lengths[sentence]
+        let measure = || match self.reviser.filter(|_| self.limit.length < usize::MAX) {
+            Some(reviser) => self.limit.measure(&reviser.revise(self.analysis(), sentence).line()),
+            None => self.limit.measure_source(self.analysis().text(sentence)),
+        };
+        let length =
+            self.lengths[sentence].get().unwrap_or_else(|| measure() + self.limit.separator);
+        self.lengths[sentence].set(Some(length));
+        length
     }
 
     /// The length that is left.
@@ -84,7 +131,7 @@ impl<'a> Selection<'a> {
 
     /// What a sentence's gain is weighed against: its length if the budget is one, and otherwise 1.
     pub fn cost(&self, sentence: usize) -> f64 {
-        if self.limit.by_length { self.lengths[sentence].max(1) as f64 } else { 1.0 }
+        if self.limit.by_length { self.length(sentence).max(1) as f64 } else { 1.0 }
     }
 
     /// Whether nothing more can be taken.
@@ -95,21 +142,30 @@ impl<'a> Selection<'a> {
     /// Whether the sentence fits, and no pick has the same words. Once false, it stays so.
     pub fn admits(&self, sentence: usize) -> bool {
         let fits =
-            self.lengths[sentence] <= self.room || self.limit.lenient && self.picks.is_empty();
-        let terms = |sentence| self.analysis.tokens(sentence).iter().map(|token| token.term);
+            || self.limit.lenient && self.picks.is_empty() || self.length(sentence) <= self.room;
+        let terms = |sentence| self.analysis().tokens(sentence).iter().map(|token| token.term);
         let repeats = || {
             self.wordings
                 .get(&self.wording(sentence))
                 .is_some_and(|&pick| terms(pick).eq(terms(sentence)))
         };
-        fits && !self.is_full() && (self.picks.is_empty() || !repeats())
+        !self.is_full()
+            && !self.is_barred(sentence)
+            && fits()
+            && (self.picks.is_empty() || !repeats())
+    }
+
+    /// Whether what is left of the budget would hold all of these.
+    pub fn has_room_for(&self, sentences: &[usize]) -> bool {
+        self.picks.len() + sentences.len() <= self.limit.sentences
+            && sentences.iter().map(|&i| self.length(i)).sum::<usize>() <= self.room
     }
 
     /// Takes the sentence if it is admitted, and says whether it was.
     pub fn take(&mut self, sentence: usize, gain: f64) -> bool {
         let admitted = self.admits(sentence);
         if admitted {
-            self.room = self.room.saturating_sub(self.lengths[sentence]);
+            self.room = self.room.saturating_sub(self.length(sentence));
             self.wordings.insert(self.wording(sentence), sentence);
             self.picks.push(Pick { sentence, gain });
         }
@@ -134,14 +190,15 @@ impl<'a> Selection<'a> {
     /// The admitted sentences in source order, or the best `most` of them by `merit`, for a selector
     /// whose cost grows faster than its input. What they leave of the budget is filled by score.
     pub fn shortlist(&mut self, most: usize, merit: impl Fn(usize) -> f64) -> Vec<usize> {
-        let mut sentences: Vec<_> = (0..self.analysis.len()).filter(|&i| self.admits(i)).collect();
+        let mut sentences: Vec<_> =
+            (0..self.analysis().len()).filter(|&i| self.admits(i)).collect();
         if sentences.len() > most {
             self.warn(format!(
                 "the selector weighed only the best {most} of {} sentences",
                 sentences.len()
             ));
             self.shortlisted = true;
-            let merits: Vec<_> = (0..self.analysis.len()).map(merit).collect();
+            let merits: Vec<_> = (0..self.analysis().len()).map(merit).collect();
             sentences.sort_by(|&a, &b| merits[b].total_cmp(&merits[a]));
             sentences.truncate(most);
             sentences.sort_unstable();
@@ -160,9 +217,10 @@ impl<'a> Selection<'a> {
         self.warnings.push(warning);
     }
 
-    /// The sentence to cut when none fits.
-    pub(crate) fn best(&self) -> usize {
-        self.to_cut.or_else(|| self.scores.iter().position(|&score| score == 1.0)).unwrap_or(0)
+    /// The sentence to cut when none fits, unless all are barred.
+    pub(crate) fn best(&self) -> Option<usize> {
+        let allowed = (0..self.scores.len()).rev().filter(|&i| !self.is_barred(i));
+        self.to_cut.or_else(|| allowed.max_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b])))
     }
 
     /// The picks and warnings. A selector may stop when nothing gains, but a caller who asked for
@@ -177,13 +235,13 @@ impl<'a> Selection<'a> {
 
     fn wording(&self, sentence: usize) -> u64 {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        self.analysis.tokens(sentence).iter().for_each(|token| token.term.hash(&mut hasher));
+        self.analysis().tokens(sentence).iter().for_each(|token| token.term.hash(&mut hasher));
         hasher.finish()
     }
 }
 
 /// Scores from 0 to 1, rounded so that rounding error cannot part sentences that tie.
-fn normalize(scores: &[f64]) -> Vec<f64> {
+pub(crate) fn normalize(scores: &[f64]) -> Vec<f64> {
     let least = scores.iter().copied().fold(0.0, f64::min);
     let range = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max) - least;
     let scale = |score: &f64| {

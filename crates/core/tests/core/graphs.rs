@@ -41,7 +41,7 @@ fn solve_walk(weights: &Full, damping: f64) -> Vec<f64> {
 #[test]
 fn lexrank_gives_the_corrected_worked_vector() {
     let expected = [0.231289, 0.216572, 0.207704, 0.251944, 0.092490];
-    assert_close(&walks::stationary(&worked_transitions(), 0.85), &expected, 1e-6);
+    assert_close(&walks::stationary(&worked_transitions(), 0.85, &[1.0; 5]), &expected, 1e-6);
 }
 
 #[test]
@@ -111,7 +111,10 @@ fn every_lexrank_equals_its_dense_definition() {
         let sentences = random_sentences(size as u64, size, 2000);
         let (documents, cosines) = (document(&sentences), Full::cosines(&sentences));
         let rank = |variant, threshold| {
-            scores(&LexRank { variant, damping: 0.8, threshold }, &analyze(&documents))
+            scores(
+                &LexRank { variant, damping: 0.8, threshold, ..LexRank::default() },
+                &analyze(&documents),
+            )
         };
         assert_close(&rank(LexRankVariant::Continuous, 0.1), &solve_walk(&cosines, 0.8), 1e-9);
         for threshold in [0.0, 0.1, 0.4] {

@@ -4,6 +4,7 @@ mod support;
 
 mod graphs;
 mod languages;
+mod manifold;
 mod rankers;
 mod selectors;
 mod sentences;

@@ -2,29 +2,49 @@
 
 mod stage;
 
-use gistmill_core::{Ranker, Selector, rank, select};
+use gistmill_core::{Composer, Ranker, Selector, compose, rank, select};
+use serde_json::{Map, Value, json};
 pub use stage::Stage;
 
 use crate::error::Error;
 use crate::options::Options;
 
-/// A named way to summarize: a ranker, with the selector that suits it.
+/// A named way to summarize: a ranker, with the selector that suits it, and a kind of summary.
 pub struct Method {
     /// Its name, advice and parameters.
     pub ranker: Stage<dyn Ranker>,
     /// The name of its default selector.
     pub selector: &'static str,
+    /// What it makes of the ranking.
+    pub composer: Stage<dyn Composer>,
+}
+
+impl Method {
+    fn defaults(&self) -> Map<String, Value> {
+        self.ranker.defaults().into_iter().chain(self.composer.defaults()).collect()
+    }
+
+    const fn making<C: Composer + stage::Parameters>(self) -> Self {
+        Self { composer: composer::<C>(), ..self }
+    }
 }
 
 /// Every method; the first is the default.
 #[rustfmt::skip]
 pub static METHODS: &[Method] = &[
-    method::<rank::Gist>("auto", "coherent", "The default: on topic, early, readable alone, and never repeated"),
+    method::<rank::Gist>("auto", "coherent", "The default: on topic, early, readable alone, and never repeated").making::<compose::Adaptive>(),
+    method::<rank::Gist>("outline", "coherent", "A short summary under each heading; for long documents").making::<compose::Outline>(),
+    method::<rank::Gist>("minutes", "coherent", "The gist, decisions and action items; for notes and mail as plain text").making::<compose::Minutes>(),
+    method::<rank::Gist>("opinions", "coherent", "What reviews discuss, and how many are for and against").making::<compose::Opinions>(),
+    method::<rank::Gist>("keyphrases", "coherent", "What the text is about, in a few names").making::<compose::KeyPhrases>(),
+    method::<rank::Gist>("snippets", "coherent", "Fragments around the matches of a --query; for search results").making::<compose::Snippets>(),
     method::<rank::Lead>("lead", "top", "The opening sentences; the baseline for news"),
     method::<rank::Luhn>("luhn", "top", "Dense clusters of frequent words; for technical prose"),
     method::<rank::TfIdf>("tfidf", "top", "Mean tf-idf; for what sets a text apart from a --corpus"),
     method::<rank::TopicSignature>("topic-signature", "mmr", "Words far commoner here than elsewhere; for long texts or many"),
-    method::<rank::LexRank>("lexrank", "mmr", "Centrality by cosine; for several texts on one subject"),
+    method::<rank::LexRank>("lexrank", "mmr", "Centrality by cosine, biased by a --query; for several texts on one subject"),
+    method::<rank::Manifold>("manifold", "diversity", "A --query's score spread over the graph; for a question to many texts"),
+    method::<rank::Similarity>("similarity", "top", "The cosine to a --query; the baseline for questions"),
     method::<rank::TextRank>("textrank", "top", "Centrality by shared words; for one text, whatever its order"),
     method::<rank::PacSum>("pacsum", "top", "Centrality that favours what is said first; for news"),
     method::<rank::Centroid>("centroid", "mmr", "Likeness to the whole; for clusters of articles"),
@@ -43,6 +63,7 @@ pub static SELECTORS: &[Stage<dyn Selector>] = &[
     selector::<select::Coherent>("coherent", "High scores, without repeats, fragments or loose references"),
     selector::<select::Top>("top", "The highest scores that fit"),
     selector::<select::Mmr>("mmr", "Score less likeness to what is chosen"),
+    selector::<select::Diversity>("diversity", "Each pick lowers its neighbours in the manifold graph"),
     selector::<select::Coverage>("coverage", "Concept coverage, greedily"),
     selector::<select::ExactCoverage>("ilp", "Concept coverage, by integer programming"),
     selector::<select::Submodular>("submodular", "Saturating coverage plus a reward for each cluster"),
@@ -50,6 +71,19 @@ pub static SELECTORS: &[Stage<dyn Selector>] = &[
     selector::<select::SumBasic>("sumbasic", "The likeliest words, discounted once used"),
     selector::<select::GreedyCentroid>("centroid", "The summary whose vector is nearest the centroid"),
 ];
+
+/// The `methods` and `selectors`, each with its `name`, `about` and default `parameters`; a method also
+/// names its `selector`.
+pub fn describe() -> Value {
+    let method = |method: &Method| {
+        let Stage { name, about, .. } = method.ranker;
+        json!({ "name": name, "about": about, "parameters": method.defaults(), "selector": method.selector })
+    };
+    let selector = |stage: &Stage<_>| json!({ "name": stage.name, "about": stage.about, "parameters": stage.defaults() });
+    let (methods, selectors): (Value, Value) =
+        (METHODS.iter().map(method).collect(), SELECTORS.iter().map(selector).collect());
+    json!({ "methods": methods, "selectors": selectors })
+}
 
 const fn method<R: Ranker + stage::Parameters>(
     name: &'static str,
@@ -59,7 +93,12 @@ const fn method<R: Ranker + stage::Parameters>(
     Method {
         ranker: Stage::new::<R>(name, about, |values| Ok(Box::new(stage::parse::<R>(values)?))),
         selector,
+        composer: composer::<compose::Extract>(),
     }
+}
+
+const fn composer<C: Composer + stage::Parameters>() -> Stage<dyn Composer> {
+    Stage::new::<C>("", "", |values| Ok(Box::new(stage::parse::<C>(values)?)))
 }
 
 const fn selector<S: Selector + stage::Parameters>(
@@ -74,6 +113,7 @@ pub(crate) struct Configured {
     pub name: &'static str,
     pub ranker: Box<dyn Ranker>,
     pub selector: Box<dyn Selector>,
+    pub composer: Box<dyn Composer>,
 }
 
 impl Configured {
@@ -88,7 +128,7 @@ impl Configured {
             SELECTORS,
             |stage| stage.name,
         )?;
-        let known = [method.ranker.defaults(), selector.defaults()];
+        let known = [method.defaults(), selector.defaults()];
         let known = || known.iter().flat_map(|defaults| defaults.keys().map(String::as_str));
         if let Some(name) =
             options.set.keys().find(|name| !known().any(|known| is_named(known, name)))
@@ -100,6 +140,7 @@ impl Configured {
             name: method.ranker.name,
             ranker: method.ranker.build(&options.set)?,
             selector: selector.build(&options.set)?,
+            composer: method.composer.build(&options.set)?,
         })
     }
 }

@@ -1,20 +1,16 @@
 //! Ordinary inputs that other summarizers get wrong.
 
-use gistmill::methods::METHODS;
 use gistmill::pipeline::words;
 use gistmill::{Document, Error, PassageKind, Summarizer};
 use serde_json::json;
 
-use crate::{options, summary};
-
-fn methods() -> impl Iterator<Item = &'static str> {
-    METHODS.iter().map(|method| method.ranker.name)
-}
+use crate::{options, sentence_methods, summary};
 
 #[test]
 fn text_with_words_never_gives_an_empty_summary() {
     for text in ["The bridge reopened on Monday.", "It is.", "# Only a heading", "42"] {
-        methods().for_each(|method| assert_eq!(summary(text, json!({ "method": method })), text));
+        sentence_methods()
+            .for_each(|method| assert_eq!(summary(text, json!({ "method": method })), text));
     }
     assert!(matches!(gistmill::summarize(" ... ", &Default::default()), Err(Error::Input(_))));
 }
@@ -44,7 +40,7 @@ fn lower_case_text_has_sentences() {
 #[test]
 fn unpunctuated_text_fills_a_word_budget() {
     let text = "so we met the vendor and the date moves ".repeat(150);
-    for method in methods() {
+    for method in sentence_methods() {
         assert!(
             (1..=30)
                 .contains(&words::count(&summary(&text, json!({ "method": method, "words": 30 }))))
@@ -55,7 +51,7 @@ fn unpunctuated_text_fills_a_word_budget() {
 #[test]
 fn repeated_sentence_is_chosen_once() {
     let text = "The dam failed. ".repeat(4) + "Crews arrived.";
-    for method in methods() {
+    for method in sentence_methods() {
         assert_eq!(
             summary(&text, json!({ "method": method, "sentences": 2 })),
             "The dam failed.\nCrews arrived."
@@ -102,7 +98,7 @@ fn sentence_that_cannot_fit_is_cut_at_a_clause_and_marked() {
 
 #[test]
 fn passages_are_in_source_order() {
-    for method in methods() {
+    for method in sentence_methods() {
         let lines = summary(
             "She left. She sailed. She landed.",
             json!({ "method": method, "sentences": 3 }),
@@ -125,7 +121,7 @@ fn word_shared_by_20000_sentences_makes_no_dense_graph() {
     let text: String = (0..20_000)
         .map(|i| format!("The river passed town{i} and mill{} today. ", i % 500))
         .collect();
-    for method in methods().filter(|&method| method != "ilp") {
+    for method in sentence_methods().filter(|&method| method != "ilp") {
         assert_eq!(
             summary(&text, json!({ "method": method, "sentences": 3 })).lines().count(),
             3,

@@ -2,6 +2,9 @@
 
 mod auto;
 mod cases;
+mod focus;
+mod kinds;
+mod minutes;
 mod properties;
 
 use gistmill::Options;
@@ -9,6 +12,12 @@ use gistmill::Options;
 /// Options from JSON, as the front ends make them.
 fn options(json: serde_json::Value) -> Options {
     serde_json::from_value(json).unwrap()
+}
+
+/// The methods whose passages are sentences, whatever the text.
+fn sentence_methods() -> impl Iterator<Item = &'static str> {
+    let names = gistmill::methods::METHODS.iter().map(|method| method.ranker.name);
+    names.filter(|name| !["keyphrases", "opinions"].contains(name))
 }
 
 fn summary(text: &str, json: serde_json::Value) -> String {

@@ -53,7 +53,14 @@ fn recipes() -> Vec<Options> {
 }
 
 fn budgets(recipe: &Options, rng: &mut fastrand::Rng) -> Vec<Options> {
-    let base = || recipe.clone();
+    let query = rng
+        .choice([None, Some("dam crew"), Some("Why did the café fail?"), Some("zebra")])
+        .flatten();
+    let base = || Options {
+        query: query.map(String::from),
+        language: Some("en".into()),
+        ..recipe.clone()
+    };
     vec![
         base(),
         Options { sentences: Some(rng.usize(1..6)), ..base() },
@@ -63,6 +70,10 @@ fn budgets(recipe: &Options, rng: &mut fastrand::Rng) -> Vec<Options> {
         #[cfg(feature = "tokens")]
         Options { tokens: Some(rng.usize(6..50)), ..base() },
     ]
+}
+
+fn is_list(options: &Options) -> bool {
+    matches!(options.method.as_deref(), Some("keyphrases" | "opinions"))
 }
 
 fn is_within_budget(summary: &Summary, options: &Options, documents: &[Document]) -> bool {
@@ -79,6 +90,7 @@ fn is_within_budget(summary: &Summary, options: &Options, documents: &[Document]
         Options { tokens: Some(most), .. } => {
             tiktoken_rs::o200k_base_singleton().encode_ordinary(&text).len() <= most
         }
+        _ if is_list(options) || matches!(summary.method.as_str(), "outline" | "snippets") => true,
         _ => summary.passages.len() == 1 || words::count(&text) * 2 < input,
     }
 }
@@ -99,15 +111,33 @@ fn summary_is_within_budget_and_equals_its_source_spans() {
                 "{context}"
             );
             for passage in &summary.passages {
-                let source =
-                    fold_whitespace(&documents[passage.document].text()[passage.span.clone()]);
-                let mark = if passage.kind == PassageKind::Truncated { "…" } else { "" };
-                assert!(passage.text == source + mark && passage.score.is_finite(), "{context}");
+                let source = documents[passage.document].text();
+                let kept = if passage.spans.is_empty() {
+                    std::slice::from_ref(&passage.span)
+                } else {
+                    &passage.spans
+                };
+                let parts: Vec<_> =
+                    kept.iter().map(|span| fold_whitespace(&source[span.clone()])).collect();
+                let text = if passage.kind == PassageKind::Truncated {
+                    passage.text.trim_matches('…')
+                } else {
+                    &passage.text
+                };
+                assert!(text == parts.join(" ") && passage.score.is_finite(), "{context}");
+                for found in &passage.matches {
+                    assert_eq!(
+                        passage.text[found.in_text.clone()],
+                        source[found.in_source.clone()],
+                        "{context}"
+                    );
+                }
             }
-            let ordered = summary
-                .passages
-                .is_sorted_by(|a, b| (a.document, a.span.end) <= (b.document, b.span.start));
-            assert!(ordered, "{context}");
+            // Phrases and opinions are listed by their weight.
+            for document in (0..documents.len()).filter(|_| !is_list(&options)) {
+                let own = summary.passages.iter().filter(|passage| passage.document == document);
+                assert!(own.is_sorted_by(|a, b| a.span.end <= b.span.start), "{context}");
+            }
         }
     }
 }

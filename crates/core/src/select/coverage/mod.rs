@@ -19,8 +19,8 @@ use crate::sparse::Matrix;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Coverage {
-    /// The fewest documents or sentences that must hold a concept. 0 means 3 for five documents or
-    /// more, and otherwise 2. It is lowered where no concept would be left.
+    /// The fewest documents or sentences that must hold a concept. 0 means 1 with a query, 3 for five
+    /// documents or more, and otherwise 2. It is lowered where no concept would be left.
     pub min_count: usize,
     /// Shorter sentences, like pure quotations, are not taken while others remain.
     pub min_words: usize,
@@ -120,7 +120,8 @@ impl Coverage {
                 votes[concept].1 = score.max(votes[concept].1);
             }
         }
-        let usual = if documents >= 5 { 3 } else { 2 };
+        let usual =
+            if selection.context().query.is_some() { 1 } else { 2 + usize::from(documents >= 5) };
         let wanted = if self.min_count == 0 { usual } else { self.min_count };
         let least = wanted.min(counts.iter().copied().max().unwrap_or(0));
         let held = held.map(|concept, _| f64::from(counts[concept] >= least));

@@ -1,0 +1,63 @@
+//! Decisions: sentences that say what was settled, as opposed to what still must be.
+
+use super::utterance::Utterance;
+
+const SETTLED: &str = "decided|agreed|resolved|approved|settled|concluded|chose|chosen";
+const CHOOSING: &str = "go|going|stick|sticking|use|using|keep|keeping|drop|dropping|skip|scrap|adopt|choose|\
+    pick|switch|switching|move|moving|postpone|cancel|delay|leave|stay|launch|ship|hire|freeze";
+const MAKING: &str = "have|having|do|make|put|include|take|need|be";
+
+/// Wordings of a decision, and how sure a sign each is.
+const WORDINGS: &[(&[&str], f64)] = &[
+    (
+        &[
+            "we|i|they|team|group|board|committee|council|everyone|everybody",
+            "ve|have|has|had|re|are?",
+            SETTLED,
+        ],
+        2.0,
+    ),
+    (&["is|s|was|were|been|are", SETTLED], 1.6),
+    (&["decision|consensus|conclusion|verdict", "is|was|s"], 1.8),
+    (&["final", "decision|answer|choice"], 1.0),
+    (&["let", "s|us", CHOOSING], 1.4),
+    (&["we", "will|ll|shall", CHOOSING], 1.4),
+    (&["we", "re|are", "not?", "gonna|going?", "to?", CHOOSING], 1.4),
+    (&["we", "won", "t"], 0.8),
+    (&["we", "will|ll|shall", "not?", MAKING], 0.7),
+    (&["we|it", "re|are|s|is", "not?", "gonna|going", "to?", MAKING], 0.7),
+    (&["it", "will|ll", MAKING], 0.5),
+];
+
+/// How sure it is that the sentence states a decision, if sure enough.
+pub fn sureness(words: &Utterance) -> Option<f64> {
+    if words.is_question() {
+        return None;
+    }
+    let text = words.analysis.text(words.sentence);
+    let announced = words.is(0, "decision|decided|agreed|resolved|approved")
+        && text.len() > words.words[0].len()
+        && text[words.words[0].len()..].starts_with([':', ',']);
+    let stated = |&(pattern, sureness): &(&[&str], f64)| {
+        let mut real = words.find(pattern).filter(|found| !words.is_unreal(found.start));
+        // `we're going to the shop` and `let's move on` choose nothing.
+        let chooses = |found: &std::ops::Range<usize>| match words.words[found.end - 1].as_str() {
+            "go" | "going" => words.is(found.end, "with|for|ahead"),
+            "move" | "moving" => !words.is(found.end, "on|onto|along"),
+            _ => found.end < words.words.len() || pattern.contains(&SETTLED),
+        };
+        real.find(chooses)
+            .map(|found| sureness + if words.is(found.end, "with|for") { 0.6 } else { 0.0 })
+    };
+    let sureness =
+        WORDINGS.iter().filter_map(stated).chain(announced.then_some(2.5)).reduce(f64::max)?;
+    let signs = [
+        (words.is(0, "so|then|right|alright"), 0.3),
+        (words.accepted_by().is_some(), 0.3),
+        (words.bar() > 1.0 && words.progress() > 0.6, 0.5),
+        (words.has(0..usize::MAX, "maybe|perhaps|might|probably|if"), -0.6),
+    ];
+    let sureness =
+        sureness + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
+    (sureness >= words.bar()).then_some(sureness)
+}

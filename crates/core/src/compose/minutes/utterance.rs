@@ -1,0 +1,128 @@
+//! A sentence as plain words, and patterns to find in them.
+
+use std::ops::Range;
+
+use crate::analysis::{Analysis, TermKey, WordList};
+use crate::document::Span;
+
+/// Every pattern of a task or a decision has one of these words, which spares most sentences a look.
+static TRIGGERS: WordList = WordList::new(
+    "will ll shall gonna going to please can could would let should must action todo decided decision \
+    agreed approved settled resolved chose chosen consensus concluded final",
+);
+/// Words that may stand anywhere in a pattern.
+const ASIDES: [&str; 14] = [
+    "also",
+    "just",
+    "then",
+    "all",
+    "both",
+    "definitely",
+    "certainly",
+    "kindly",
+    "basically",
+    "actually",
+    "first",
+    "still",
+    "therefore",
+    "probably",
+];
+
+/// A sentence without its filler.
+pub struct Utterance<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub sentence: usize,
+    /// In lower case; `I'll` is `i` and `ll`.
+    pub words: Vec<String>,
+    pub keys: Vec<TermKey>,
+    pub spans: Vec<Span>,
+}
+
+impl<'a> Utterance<'a> {
+    /// `None` for a sentence that can be neither a task nor a decision.
+    pub fn new(analysis: &'a Analysis<'a>, sentence: usize) -> Option<Self> {
+        if analysis.counts().columns(sentence).len() < 2
+            || !analysis.keys(sentence).any(|key| TRIGGERS.has(key))
+        {
+            return None;
+        }
+        let text = analysis.document(sentence).text();
+        let terms =
+            analysis.tokens(sentence).iter().map(|token| analysis.terms()[token.term.index()]);
+        let meant = terms.zip(analysis.word_spans(sentence)).filter(|(term, _)| !term.filler);
+        let (keys, spans): (Vec<_>, Vec<_>) = meant.map(|(term, span)| (term.key, span)).unzip();
+        let words = spans.iter().map(|span| text[span.clone()].to_ascii_lowercase()).collect();
+        Some(Self { analysis, sentence, words, keys, spans })
+    }
+
+    /// These words as they were written.
+    pub fn source(&self, words: Range<usize>) -> &'a str {
+        &self.analysis.document(self.sentence).text()
+            [self.spans[words.start].start..self.spans[words.end - 1].end]
+    }
+
+    /// Whether the word at this place is one of these, which `|` separates.
+    pub fn is(&self, at: usize, choices: &str) -> bool {
+        self.words.get(at).is_some_and(|word| choices.split('|').any(|choice| choice == word))
+    }
+
+    /// Whether any word in this range is one of these.
+    pub fn has(&self, words: Range<usize>, choices: &str) -> bool {
+        (words.start..words.end.min(self.words.len())).any(|at| self.is(at, choices))
+    }
+
+    /// Where the pattern ends, if it starts here. A pattern's steps are choices of a word; one that
+    /// ends in `?` may be absent.
+    pub fn matches(&self, mut at: usize, pattern: &[&str]) -> Option<usize> {
+        for step in pattern {
+            if self.is(at, step.trim_end_matches('?')) {
+                at += 1;
+                at += self.words[at..]
+                    .iter()
+                    .take_while(|word| ASIDES.contains(&word.as_str()))
+                    .count();
+            } else if !step.ends_with('?') {
+                return None;
+            }
+        }
+        Some(at)
+    }
+
+    /// Each place where the pattern stands.
+    pub fn find<'b>(&'b self, pattern: &'b [&str]) -> impl Iterator<Item = Range<usize>> + 'b {
+        (0..self.words.len()).filter_map(move |at| Some(at..self.matches(at, pattern)?))
+    }
+
+    /// Whether what starts here is only supposed, wondered or denied.
+    pub fn is_unreal(&self, at: usize) -> bool {
+        self.has(
+            at.saturating_sub(3)..at,
+            "if|whether|unless|maybe|perhaps|when|once|until|before|how|what|t|not|suppose",
+        )
+    }
+
+    pub fn is_question(&self) -> bool {
+        self.analysis.text(self.sentence).ends_with('?')
+    }
+
+    /// How far through the input it stands, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        self.sentence as f64 / self.analysis.len() as f64
+    }
+
+    /// What sureness it must have to be listed. Talk that runs on for long is full of loose `we'll`s.
+    pub fn bar(&self) -> f64 {
+        if self.analysis.len() > 150 && self.analysis.is_spoken() { 2.0 } else { 1.0 }
+    }
+
+    /// Who answers it with a yes, within the next few sentences.
+    pub fn accepted_by(&self) -> Option<&'a str> {
+        static ASSENT: WordList = WordList::new(
+            "yes yeah yep sure okay ok agreed absolutely will certainly alright fine sounds done",
+        );
+        let (analysis, speaker) = (self.analysis, self.analysis.speaker(self.sentence));
+        let mut next = self.sentence + 1..analysis.len().min(self.sentence + 4);
+        let reply = next.find(|&i| analysis.speaker(i) != speaker)?;
+        analysis.keys(reply).take(2).any(|key| ASSENT.has(key)).then(|| analysis.speaker(reply))?
+    }
+}

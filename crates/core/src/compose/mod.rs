@@ -1,0 +1,69 @@
+//! Composers make a summary of a ranking. There is a file for each kind of summary.
+//!
+//! Each works through a [`Draft`], which holds the ranking and does what all kinds share: selecting,
+//! quoting, explaining, holding the budget and locating.
+
+mod draft;
+mod explain;
+mod extract;
+mod key_phrases;
+mod minutes;
+mod opinions;
+mod order;
+mod outline;
+mod phrases;
+mod snippets;
+
+pub use draft::Draft;
+pub use extract::Extract;
+pub use key_phrases::KeyPhrases;
+pub use minutes::{Adaptive, Minutes};
+pub use opinions::Opinions;
+pub use outline::Outline;
+pub use snippets::Snippets;
+
+use crate::analysis::Analysis;
+use crate::budget::Budget;
+use crate::corpus::Corpus;
+use crate::error::Error;
+use crate::focus::Focus;
+use crate::rank::Ranker;
+use crate::select::Selector;
+use crate::summary::Summary;
+
+/// Makes one kind of summary. Its public fields are its parameters, as a ranker's are.
+pub trait Composer: Send + Sync {
+    /// The summary of an input that has words.
+    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error>;
+}
+
+/// How to make a summary.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    /// The method's name, for the record.
+    pub name: &'a str,
+    /// Scores the sentences.
+    pub ranker: &'a dyn Ranker,
+    /// Chooses among them.
+    pub selector: &'a dyn Selector,
+    /// Makes the summary of them.
+    pub composer: &'a dyn Composer,
+    /// The limit on length.
+    pub budget: Budget,
+    /// The reader.
+    pub focus: Focus<'a>,
+    /// Texts at large, for the rankers that compare with them.
+    pub corpus: Option<&'a Corpus>,
+    /// Whether each passage says why it was chosen.
+    pub explain: bool,
+}
+
+impl Recipe<'_> {
+    /// Text with words gives an empty summary only if the reader knows all of it.
+    pub fn summarize(&self, analysis: &Analysis) -> Result<Summary, Error> {
+        if analysis.is_empty() {
+            return Err(Error::NoWords);
+        }
+        self.composer.compose(analysis, self)
+    }
+}

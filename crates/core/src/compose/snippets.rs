@@ -1,0 +1,159 @@
+//! Search snippets: short fragments around the query's matches.
+//!
+//! The budget, 200 characters unless one is given, is shared among the fragments. Each is the stretch
+//! of a sentence that holds the most weight of query words not yet shown, widened by whole words.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Composer, Draft, Recipe};
+use crate::analysis::{Analysis, TermId};
+use crate::budget::Budget;
+use crate::document::{Span, fold_whitespace};
+use crate::error::Error;
+use crate::focus::Query;
+use crate::shorten::MARK;
+use crate::summary::{Passage, PassageKind, Summary};
+
+const USUAL_CHARS: usize = 200;
+/// Only this many of the most relevant sentences are looked at.
+const CANDIDATES: usize = 200;
+/// What a word of the query is still worth once a fragment shows it.
+const SHOWN: f64 = 0.1;
+/// There are only as many fragments as can have about this many words each.
+const FEWEST_WORDS: usize = 8;
+
+/// Snippets.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Snippets {
+    /// The most fragments.
+    #[serde(deserialize_with = "crate::parameter::between::<_, 1, 100>")]
+    pub fragments: usize,
+}
+
+impl Default for Snippets {
+    fn default() -> Self {
+        Self { fragments: 3 }
+    }
+}
+
+/// The weight of the query's words in these tokens, each counted once.
+fn weight(analysis: &Analysis, sentence: usize, words: Span, terms: &[(TermId, f64)]) -> f64 {
+    let tokens = &analysis.tokens(sentence)[words];
+    terms
+        .iter()
+        .filter(|(term, _)| tokens.iter().any(|token| token.term == *term))
+        .map(|(_, weight)| weight)
+        .sum()
+}
+
+/// The sentences to show: each adds a word of the query, or else repeats one.
+fn choose(draft: &Draft, query: &Query, most: usize) -> Vec<usize> {
+    let (analysis, scores) = (draft.analysis, &draft.focused.ranking.scores);
+    let relevant = (0..analysis.len()).filter(|&i| query.relevance[i] > 0.0 && !draft.is_known(i));
+    let mut candidates: Vec<_> = relevant.collect();
+    candidates.sort_by(|&a, &b| query.relevance[b].total_cmp(&query.relevance[a]));
+    candidates.truncate(CANDIDATES);
+    candidates.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]).then(b.cmp(&a)));
+    let (mut terms, mut chosen) = (query.terms.clone(), Vec::new());
+    while chosen.len() < most {
+        let gain = |i: usize| weight(analysis, i, 0..analysis.tokens(i).len(), &terms);
+        let Some(&best) = candidates.iter().max_by(|&&a, &&b| gain(a).total_cmp(&gain(b))) else {
+            break;
+        };
+        candidates.retain(|&i| !analysis.keys(i).eq(analysis.keys(best)));
+        let shown = terms
+            .iter_mut()
+            .filter(|(term, _)| analysis.tokens(best).iter().any(|token| token.term == *term));
+        shown.for_each(|(_, weight)| *weight *= SHOWN);
+        chosen.push(best);
+    }
+    chosen
+}
+
+/// The best stretch of the sentence within this length, if a match fits at all.
+fn fragment(
+    draft: &Draft,
+    query: &Query,
+    order: usize,
+    sentence: usize,
+    room: usize,
+) -> Option<Passage> {
+    let (analysis, mut passage) = (draft.analysis, draft.cite(order, sentence, None));
+    if draft.limit.measure(&passage.text) <= room {
+        return Some(passage);
+    }
+    let (source, words) = (analysis.document(sentence).text(), analysis.word_spans(sentence));
+    let whole = passage.span.clone();
+    // `3` of `3.5` would say something else, so a cut falls where no mark joins two words.
+    let apart = |at: usize| {
+        !matches!(
+            &source.as_bytes()[words[at - 1].end..words[at].start],
+            [b'!'..=b'~'] | [0xe2, 0x80, 0x99]
+        )
+    };
+    let back = |at: usize| (1..=at).rfind(|&at| apart(at)).unwrap_or(0);
+    let on = |at: usize| (at..words.len()).find(|&at| apart(at)).unwrap_or(words.len());
+    let span = |at: &Span| {
+        let start = if at.start == 0 { whole.start } else { words[at.start].start };
+        start..if at.end == words.len() { whole.end } else { words[at.end - 1].end }
+    };
+    let text = |at: &Span| {
+        let mark = |cut: bool| if cut { MARK.to_string() } else { String::new() };
+        mark(at.start > 0) + &fold_whitespace(&source[span(at)]) + &mark(at.end < words.len())
+    };
+    let fits = |at: &Span| draft.limit.measure(&text(at)) <= room;
+
+    let matches: Vec<_> = (0..words.len())
+        .filter(|&at| weight(analysis, sentence, at..at + 1, &query.terms) > 0.0)
+        .take(CANDIDATES)
+        .collect();
+    let core = |first: usize| {
+        let stretches = matches[first..].iter().map(|&last| back(matches[first])..on(last + 1));
+        stretches.take_while(fits).last()
+    };
+    let worth = |at: &Span| weight(analysis, sentence, at.clone(), &query.terms);
+    let mut at =
+        (0..matches.len()).rev().filter_map(core).max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
+    loop {
+        let before = at.clone();
+        at = Some(at.start..on(at.end + 1).min(words.len())).filter(fits).unwrap_or(at);
+        at = Some(back(at.start.saturating_sub(1))..at.end).filter(fits).unwrap_or(at);
+        if at == before {
+            break;
+        }
+    }
+    (passage.text, passage.span, passage.kind) = (text(&at), span(&at), PassageKind::Truncated);
+    Some(passage)
+}
+
+impl Composer for Snippets {
+    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
+        let recipe = Recipe { budget: recipe.budget.or(Budget::Chars(USUAL_CHARS)), ..*recipe };
+        let mut draft = Draft::new(analysis, &recipe)?;
+        let Some(query) = draft.focused.query.clone() else { return draft.extract(None) };
+        let limit = draft.limit;
+        let least = limit.measure(&"around ".repeat(FEWEST_WORDS)).max(1);
+        let chosen = choose(
+            &draft,
+            &query,
+            self.fragments.min(limit.sentences).min(limit.length / least).max(1),
+        );
+        if chosen.is_empty() {
+            return draft.extract(None);
+        }
+        let (mut room, mut passages) = (limit.length, Vec::new());
+        for (order, &sentence) in chosen.iter().enumerate() {
+            // The best fragment may take more than its share, and leaves the others what it does not need.
+            let others = chosen.len() - order - 1;
+            let share =
+                (room / (others + 1)).max(room.saturating_sub(others * (least + limit.separator)));
+            if let Some(passage) = fragment(&draft, &query, order, sentence, share) {
+                room = room.saturating_sub(limit.measure(&passage.text) + limit.separator);
+                passages.push((sentence, passage));
+            }
+        }
+        draft.finish(passages, Some(chosen[0]), |passages| {
+            passages.sort_by_key(|&(sentence, _)| sentence)
+        })
+    }
+}

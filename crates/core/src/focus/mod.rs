@@ -1,0 +1,85 @@
+//! What this reader asks, knows and cares for. Query, update and personal summaries are the one
+//! pipeline with a [`Focus`], which reweighs any ranker's scores.
+
+mod known;
+mod profile;
+mod query;
+
+pub use known::Statements;
+pub use query::Query;
+
+use crate::analysis::Analysis;
+use crate::corpus::Corpus;
+use crate::error::Error;
+use crate::rank::{Context, Ranker, Ranking};
+use crate::select::normalize;
+
+/// The reader's side of a summary. The default is a reader of whom nothing is known.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Focus<'a> {
+    /// A question or search words.
+    pub query: Option<&'a str>,
+    /// What the reader has read already.
+    pub known: &'a [&'a Corpus],
+    /// Words or phrases, each with a weight; a negative one is a dislike.
+    pub interests: &'a [(String, f64)],
+    /// Documents that the reader liked.
+    pub liked: Option<&'a Corpus>,
+}
+
+/// A ranking for one reader.
+#[derive(Debug, Clone)]
+pub struct Focused {
+    /// The scores.
+    pub ranking: Ranking,
+    /// The query, if the input bears on it.
+    pub query: Option<Query>,
+    /// For each sentence, whether the reader knows it already; empty if the reader knows nothing.
+    pub known: Vec<bool>,
+}
+
+/// The share of the best score that the worst keeps, so that focus can lift any sentence.
+const FLOOR: f64 = 0.25;
+
+impl Focus<'_> {
+    /// Runs the ranker, and applies what it does not read for itself.
+    pub fn rank(
+        &self,
+        ranker: &dyn Ranker,
+        analysis: &Analysis,
+        corpus: Option<&Corpus>,
+    ) -> Result<Focused, Error> {
+        let asked = self.query.and_then(|text| Query::new(text, analysis));
+        let unanswered = asked.as_ref().is_some_and(|query| !query.is_met());
+        let query = asked.filter(Query::is_met);
+        let mut ranking = ranker.rank(&Context { analysis, corpus, query: query.as_ref() })?;
+        if unanswered {
+            let warning = "nothing in the text bears on the query, so this is a general summary";
+            ranking.warnings.push(warning.into());
+        }
+        let mut factors = Vec::new();
+        if let Some(query) = query.as_ref().filter(|_| !ranker.reads_query()) {
+            factors.push(("query", query.bearing(analysis)));
+        }
+        if !self.interests.is_empty() || self.liked.is_some() {
+            match profile::appeal(analysis, self.interests, self.liked) {
+                Some(appeal) => factors.push(("interest", appeal)),
+                None => ranking.warnings.push("nothing in the text meets the profile".into()),
+            }
+        }
+        let mut known = Vec::new();
+        if let Some((news, repeats)) = known::compare(analysis, self.known) {
+            factors.push(("news", news));
+            known = repeats;
+        }
+        if !factors.is_empty() {
+            ranking.scores = normalize(&ranking.scores);
+            for (i, score) in ranking.scores.iter_mut().enumerate() {
+                let factor: f64 = factors.iter().map(|(_, values)| values[i]).product();
+                *score = (FLOOR + (1.0 - FLOOR) * *score) * factor;
+            }
+            ranking.factors.append(&mut factors);
+        }
+        Ok(Focused { ranking, query, known })
+    }
+}

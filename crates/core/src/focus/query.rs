@@ -1,0 +1,201 @@
+//! A query, and how near each sentence stands to it.
+
+use crate::analysis::{Analysis, TermId, TermKey, WordList};
+use crate::language::Language;
+use crate::words::for_each_word;
+
+/// Words that ask for a summary rather than name its subject.
+static ASKING: WordList = WordList::new(
+    "summarize summarise summary describe explain tell discuss discussion talk think thought say \
+    mention opinion happen plot whole overall main please give know",
+);
+/// Words for the text itself, as in `of the story`.
+static THE_TEXT: WordList =
+    WordList::new("meeting story text document article paper thread conversation passage");
+/// Of a longer query, only this many of the rarest words count.
+const MOST_TERMS: usize = 64;
+
+/// A query, in the terms of one analysis.
+#[derive(Debug, Clone)]
+pub struct Query {
+    /// As it was asked.
+    pub text: String,
+    /// All of its words, in order.
+    pub keys: Vec<TermKey>,
+    /// Those that name its subject and occur in the input, each once, with their idf.
+    pub terms: Vec<(TermId, f64)>,
+    /// For each sentence, its BM25 score as a share of the best.
+    pub relevance: Vec<f64>,
+    /// For each sentence, whether the query names its speaker; empty if it names nobody.
+    pub by_speaker: Vec<bool>,
+}
+
+impl Query {
+    /// `None` for a query that names no subject, such as `What is the main point of the text?`.
+    pub fn new(text: &str, analysis: &Analysis) -> Option<Self> {
+        let language = analysis.language();
+        let mut words = Vec::new();
+        for_each_word(text, |span| words.push(&text[span]));
+        let keys: Vec<_> = words.iter().map(|word| TermKey::of(word, language)).collect();
+        let subject = subject(&words, &keys, language)?;
+
+        let n = analysis.len() as f64;
+        let weigh = |term: TermId| {
+            let holders = match analysis.frequencies()[term.index()] {
+                0 => (0..analysis.len()).filter(|&i| count(analysis, i, term) > 0.0).count() as f64,
+                holders => f64::from(holders),
+            };
+            (holders > 0.0).then(|| (term, ((n + 1.0) / (holders + 0.5)).ln()))
+        };
+        let mut terms: Vec<_> =
+            subject.into_iter().filter_map(|key| analysis.find(key)).filter_map(weigh).collect();
+        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        terms.truncate(MOST_TERMS);
+
+        let by_speaker = by_speaker(analysis, &words);
+        let mut query = Self { text: text.into(), keys, terms, relevance: Vec::new(), by_speaker };
+        let usual = analysis.token_count() as f64 / n;
+        query.relevance = vec![0.0; analysis.len()];
+        for (&(_, idf), holders) in query.terms.iter().zip(query.holders(analysis)) {
+            for (i, count) in holders {
+                let length = analysis.tokens(i).len() as f64 / usual;
+                query.relevance[i] += idf * count / (count + 1.2 * (0.7 + 0.3 * length));
+            }
+        }
+        scale_to_best(&mut query.relevance);
+        Some(query)
+    }
+
+    /// Whether anything in the input bears on it.
+    pub fn is_met(&self) -> bool {
+        !self.terms.is_empty() || !self.by_speaker.is_empty()
+    }
+
+    /// For each of its terms, the sentences that hold it and how often.
+    fn holders(&self, analysis: &Analysis) -> Vec<Vec<(usize, f64)>> {
+        let mut slots = vec![u8::MAX; analysis.term_count()];
+        self.terms.iter().zip(0..).for_each(|((term, _), slot)| slots[term.index()] = slot);
+        let mut holders = vec![Vec::new(); self.terms.len()];
+        for i in 0..analysis.len() {
+            for token in analysis.tokens(i) {
+                let Some(list) = holders.get_mut(usize::from(slots[token.term.index()])) else {
+                    continue;
+                };
+                match list.last_mut() {
+                    Some((last, count)) if *last == i => *count += 1.0,
+                    _ => list.push((i, 1.0)),
+                }
+            }
+        }
+        holders
+    }
+
+    /// For each radius in words, how well the text around each sentence matches, as a share of the
+    /// best. An answer often stands beside the words of its question, and holds none of them.
+    pub fn nearness<const N: usize>(&self, analysis: &Analysis, radii: [f64; N]) -> [Vec<f64>; N] {
+        let (n, holders) = (analysis.len(), self.holders(analysis));
+        radii.map(|radius| {
+            // What is left of a match after the step from a sentence to the one before it.
+            let fade = |i: usize| match analysis.sentences()[i].position {
+                0 => 0.0,
+                _ => {
+                    let words = analysis.tokens(i - 1).len() + analysis.tokens(i).len();
+                    (words as f64 / (-2.0 * radius)).exp()
+                }
+            };
+            let fades: Vec<_> = (0..n).map(fade).collect();
+            let (mut nearness, mut counts, mut before) = (vec![0.0; n], vec![0.0; n], vec![0.0; n]);
+            for (&(_, idf), holders) in self.terms.iter().zip(&holders) {
+                counts.fill(0.0);
+                holders.iter().for_each(|&(i, count)| counts[i] = count.sqrt());
+                // Arithmetic on what has faded to almost nothing is very slow.
+                let faded = |sum: f64, fade: f64| if sum > 1e-9 { sum * fade } else { 0.0 };
+                let mut sum = 0.0;
+                for i in 0..n {
+                    sum = faded(sum, fades[i]) + counts[i];
+                    before[i] = sum;
+                }
+                sum = 0.0;
+                for i in (0..n).rev() {
+                    let density = before[i] + sum;
+                    nearness[i] += idf * density / (density + 2.0);
+                    sum = faded(sum + counts[i], fades[i]);
+                }
+            }
+            scale_to_best(&mut nearness);
+            nearness
+        })
+    }
+
+    /// How much each sentence bears on it: by its own words, by those around it, and by its speaker.
+    pub fn bearing(&self, analysis: &Analysis) -> Vec<f64> {
+        let [near] = self.nearness(analysis, [60.0]);
+        let bearing = |i: usize| {
+            let other_speaker = self.by_speaker.get(i) == Some(&false);
+            let words = 0.01 + 0.7 * self.relevance[i] + 0.3 * near[i] * near[i];
+            if other_speaker { 0.4 * words } else { words }
+        };
+        (0..analysis.len()).map(bearing).collect()
+    }
+}
+
+/// The distinct words that say what the query is about.
+fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<TermKey>> {
+    let is_stop = |at: usize| language.is_stop_word(&language.fold(words[at]));
+    let phrased = language == Language::ENGLISH && (0..words.len()).any(is_stop) || words.len() > 2;
+    let asks = |at: usize| {
+        (phrased || words[at].to_lowercase().starts_with("summari")) && ASKING.has(keys[at])
+    };
+    let names_text = |at: usize| phrased && at > 0 && THE_TEXT.has(keys[at]);
+    let those = |test: &dyn Fn(usize) -> bool| {
+        let mut seen = foldhash::HashSet::default();
+        let kept = (0..words.len()).filter(|&at| test(at)).map(|at| keys[at]);
+        Some(kept.filter(|&key| seen.insert(key)).collect::<Vec<_>>())
+            .filter(|kept| !kept.is_empty())
+    };
+    let named = those(&|at| !is_stop(at) && !asks(at) && !names_text(at));
+    if named.is_some() || (0..words.len()).any(asks) {
+        return named;
+    }
+    // `When is the meeting?` and `The Who` have nothing better to go by.
+    let is_about = words.last().is_some_and(|word| word.eq_ignore_ascii_case("about"));
+    those(&|at| !is_stop(at)).or_else(|| those(&|_| true)).filter(|_| !is_about)
+}
+
+fn count(analysis: &Analysis, sentence: usize, term: TermId) -> f64 {
+    analysis.tokens(sentence).iter().filter(|token| token.term == term).count() as f64
+}
+
+/// Marks the sentences of the speakers whose names best match the query's words.
+fn by_speaker(analysis: &Analysis, words: &[&str]) -> Vec<bool> {
+    // A lone letter is a name only as a capital.
+    let fold = |word: &str| if word.len() > 1 { word.to_lowercase() } else { word.to_owned() };
+    let asked: foldhash::HashSet<_> = words.iter().map(|word| fold(word)).collect();
+    let mut matches = foldhash::HashMap::default();
+    let mut matched = |name: &str| {
+        *matches.entry(name.to_owned()).or_insert_with(|| {
+            let (mut found, mut all) = (0, 0);
+            for_each_word(name, |word| {
+                found += usize::from(asked.contains(&fold(&name[word])));
+                all += 1;
+            });
+            found as f64 / f64::from(all.max(1))
+        })
+    };
+    let mut last = ("", 0.0);
+    let share = |i| {
+        let name = analysis.speaker(i).unwrap_or_default();
+        if name != last.0 {
+            last = (name, matched(name));
+        }
+        last.1
+    };
+    let shares: Vec<f64> = (0..analysis.len()).map(share).collect();
+    let best = shares.iter().copied().fold(0.0, f64::max);
+    if best < 0.5 { Vec::new() } else { shares.iter().map(|&share| share == best).collect() }
+}
+
+fn scale_to_best(values: &mut [f64]) {
+    let best = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    values.iter_mut().for_each(|value| *value /= best);
+}

@@ -1,0 +1,40 @@
+//! Revisers shorten or reword a sentence. They do so before it is measured, so the budget is filled.
+
+mod speech;
+
+pub use speech::Speech;
+
+use crate::analysis::Analysis;
+use crate::document::{Span, fold_whitespace};
+
+/// Puts a sentence as a summary should have it.
+pub trait Reviser {
+    /// The sentence's wording, which is never empty.
+    fn revise(&self, analysis: &Analysis, sentence: usize) -> Wording;
+}
+
+/// A sentence as a summary has it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Wording {
+    /// Its text.
+    pub text: String,
+    /// The parts of the sentence that it keeps, in order; empty if it keeps the whole.
+    pub spans: Vec<Span>,
+    /// What stands before it, such as its speaker's name.
+    pub label: Option<String>,
+}
+
+impl Wording {
+    /// The sentence as it is.
+    pub fn verbatim(analysis: &Analysis, sentence: usize) -> Self {
+        Self { text: fold_whitespace(analysis.text(sentence)), spans: Vec::new(), label: None }
+    }
+
+    /// Its line in a summary.
+    pub fn line(self) -> String {
+        match self.label {
+            Some(label) => format!("{label}: {}", self.text),
+            None => self.text,
+        }
+    }
+}
