@@ -1,6 +1,7 @@
 //! Times gistmill beside its peers, in one run, and prints Markdown tables. Start it with `benches/run`.
 
 mod harness;
+mod read;
 mod summarize;
 
 use std::path::PathBuf;
@@ -10,8 +11,13 @@ use harness::{Bench, Result};
 
 type Suite = fn(&Bench) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] =
-    &[("batch", summarize::batch), ("start", summarize::start), ("scale", summarize::scale)];
+const SUITES: &[(&str, Suite)] = &[
+    ("batch", summarize::batch),
+    ("start", summarize::start),
+    ("scale", summarize::scale),
+    ("read", read::files),
+    ("tables", read::tables),
+];
 
 #[derive(Parser)]
 struct Args {

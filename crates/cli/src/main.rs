@@ -3,6 +3,7 @@
 mod commands;
 mod flags;
 mod inputs;
+mod output;
 mod report;
 mod scoring;
 mod table;
@@ -30,7 +31,7 @@ struct Cli {
 enum Command {
     /// Make one summary of all the inputs (the default command)
     Summarize(summarize::Args),
-    /// Summarize each row of a JSON Lines file
+    /// Summarize each row of a table, or each file of a folder
     Batch(batch::Args),
     /// Print the sentences that a summary is chosen from
     Read(read::Args),
@@ -43,6 +44,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    report::silence_parser_panics();
     let cli = Cli::parse();
     report::exit(match cli.command.unwrap_or(Command::Summarize(cli.summarize)) {
         Command::Summarize(args) => summarize::run(args),

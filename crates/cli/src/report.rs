@@ -44,6 +44,16 @@ pub fn warning(message: impl std::fmt::Display) {
     say("warning", message);
 }
 
+/// A parser's panic is reported as its file's error, so it needs no message of its own.
+pub fn silence_parser_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !gistmill::read::is_guarded() {
+            usual(panic);
+        }
+    }));
+}
+
 fn say(level: &str, message: impl std::fmt::Display) {
     // There is nowhere left to report a failure to report.
     let _ = writeln!(

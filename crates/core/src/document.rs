@@ -250,7 +250,7 @@ impl Document {
             let (start, mut location) = self.recorded(offset).cloned().unwrap_or_default();
             location.speaker = self.speaker(offset).map(Arc::from);
             location.time = self.turn(offset).and_then(|turn| turn.time).or(location.time);
-            if let Some(starts) = &paragraphs {
+            if let Some(starts) = paragraphs.as_ref().filter(|_| location.time.is_none()) {
                 location.paragraph = Some(starts.partition_point(|&at| at <= offset).max(1));
             }
             if let Some(line) = &mut location.line {

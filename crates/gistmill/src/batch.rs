@@ -1,9 +1,14 @@
-//! A summary for each row of a table.
+//! A summary for each row of a table, or each file of a folder.
+
+mod layout;
+
+use std::path::PathBuf;
 
 use gistmill_core::{Corpus, Document, Language, Summary};
 use gistmill_read::rows::{Record, Row};
-use gistmill_read::text;
-use serde_json::Value;
+use gistmill_read::{Reader, text};
+pub use layout::Layout;
+use serde_json::{Map, Value};
 
 use crate::options;
 use crate::summarizer::{Particulars, Summarizer};
@@ -24,17 +29,20 @@ pub struct Input {
 impl Input {
     /// Takes its fields from a row. A document is a string, or a list of the caller's own sentences.
     pub fn take(record: &mut Record) -> Result<Self, String> {
-        let given = ["text", "sentences", "documents"].map(|name| record.take(name));
+        let given = text_fields(record).map(|field| record.take(field?));
         let texts = match given {
             [Some(text), None, None]
             | [None, Some(text), None]
             | [None, None, Some(text @ Value::String(_))] => vec![text],
             [None, None, Some(Value::Array(texts))] => texts,
             [None, None, Some(_)] => return Err("`documents` must be a list of texts".into()),
+            [None, None, None] if TEXT_FIELDS.iter().any(|field| record.has(field)) => {
+                return Err("its text is empty; fill it in, or remove the row".into());
+            }
             [None, None, None] => {
                 let names: Vec<_> = record.names().take(12).collect();
                 return Err(format!(
-                    "it has no `text`, `sentences` or `documents`; put the text in one of them (its fields: {})",
+                    "it has no `text`, `sentences` or `documents`; name the column with --column text=NAME (it has: {})",
                     names.join(", ")
                 ));
             }
@@ -83,41 +91,121 @@ fn document(value: Value) -> Result<Document, String> {
     }
 }
 
-/// What became of one row.
+/// The fields that hold what is summarized.
+const TEXT_FIELDS: [&str; 3] = ["text", "sentences", "documents"];
+/// The fields that an output row may have after its id and its kept columns.
+const OUTPUT_FIELDS: [&str; 7] =
+    ["summary", "warnings", "error", "passages", "sources", "language", "method"];
+
+/// One thing to summarize.
+#[derive(Debug)]
+pub enum Item {
+    /// A row of a table.
+    Row(Row),
+    /// A file, with its id.
+    File(PathBuf, String),
+}
+
+impl Item {
+    /// The id that its [`Outcome`] would have.
+    pub fn into_id(self) -> Value {
+        match self {
+            Self::Row(row) => {
+                let number = row.number;
+                row.parse().ok().and_then(|mut record| record.take("id")).unwrap_or(number.into())
+            }
+            Self::File(_, id) => id.into(),
+        }
+    }
+}
+
+/// What became of one item.
 #[derive(Debug)]
 pub struct Outcome {
-    /// The row's `id`, or else its line number.
+    /// A row's `id`, or else its number; a file's path within its folder.
     pub id: Value,
-    /// Its summary and the documents that the summary indexes, or an error that names its line.
+    /// The row's other columns, if they were asked for.
+    pub kept: Map<String, Value>,
+    /// Its summary and the documents that the summary indexes, or an error that names its line or file.
     pub result: Result<(Summary, Vec<Document>), String>,
 }
 
-/// Summarizes one row. Use [`map_in_order`](crate::parallel::map_in_order) to run it over a table.
-pub fn summarize_row(summarizer: &Summarizer, row: Row) -> Outcome {
-    let line = row.line;
-    let mut id = Value::from(line);
-    let result = row.parse().and_then(|mut record| {
-        id = record.take("id").unwrap_or(id.take());
-        let input = Input::take(&mut record)?;
-        let summary = input.summarize(summarizer).map_err(|error| error.to_string())?;
-        Ok((summary, input.documents))
-    });
-    Outcome { id, result: result.map_err(|cause| format!("line {line}: {cause}")) }
+/// How to summarize items. Use [`map_in_order`](crate::parallel::map_in_order) to run it over many.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    /// What makes the summaries.
+    pub summarizer: &'a Summarizer,
+    /// What reads the files.
+    pub reader: &'a Reader,
+    /// Whether an outcome keeps its row's columns, but for the id and the text.
+    pub keep: bool,
+}
+
+impl Batch<'_> {
+    /// Summarizes one item.
+    pub fn summarize(&self, item: Item) -> Outcome {
+        match item {
+            Item::Row(row) => self.summarize_row(row),
+            Item::File(path, id) => {
+                let read = self.reader.read_path(path).map_err(|error| error.problem.to_string());
+                let result = read.and_then(|documents| {
+                    let summary =
+                        self.summarizer.summarize(&documents).map_err(|error| error.to_string())?;
+                    Ok((summary, documents))
+                });
+                let result = result.map_err(|cause| format!("{id}: {cause}"));
+                Outcome { id: id.into(), kept: Map::new(), result }
+            }
+        }
+    }
+
+    fn summarize_row(&self, row: Row) -> Outcome {
+        let (line, mut id, mut kept) = (row.line, Value::from(row.number), Map::new());
+        let result = row.parse().and_then(|mut record| {
+            if self.keep {
+                let cell = |(name, value): (&String, &Value)| {
+                    Some((kept_name(&record, name)?, value.clone()))
+                };
+                kept = record.cells().iter().filter_map(cell).collect();
+            }
+            id = record.take("id").unwrap_or(id.take());
+            let input = Input::take(&mut record)?;
+            let summary = input.summarize(self.summarizer).map_err(|error| error.to_string())?;
+            Ok((summary, input.documents))
+        });
+        Outcome { id, kept, result: result.map_err(|cause| format!("line {line}: {cause}")) }
+    }
+}
+
+/// The fields that a row's text is looked for in: the ones whose columns were named, or else all.
+fn text_fields(record: &Record) -> [Option<&'static str>; 3] {
+    let any_named = TEXT_FIELDS.iter().any(|field| record.is_named(field));
+    TEXT_FIELDS.map(|field| (!any_named || record.is_named(field)).then_some(field))
+}
+
+/// What the output calls a column that it keeps. One with the name of an output field is prefixed.
+pub fn kept_name(record: &Record, name: &str) -> Option<String> {
+    let mut used = text_fields(record).into_iter().flatten().chain(["id"]);
+    let clashes = OUTPUT_FIELDS.iter().chain(&["id"]).any(|field| field.eq_ignore_ascii_case(name));
+    let name_out = if clashes { format!("input_{name}") } else { name.into() };
+    (!used.any(|field| record.stands_for(name, field))).then_some(name_out)
 }
 
 impl Outcome {
-    /// Its output row: `id` with `summary` or `error`. `detailed` adds the fields of
+    /// Its output row: `id`, the kept columns, and `summary` or `error`. `detailed` adds the fields of
     /// [`render::json`](crate::render::json).
     pub fn to_json(&self, detailed: bool) -> Value {
-        let mut row = serde_json::Map::from_iter([("id".to_owned(), self.id.clone())]);
+        let mut row = Map::from_iter([("id".to_owned(), self.id.clone())]);
+        row.extend(self.kept.clone());
         match &self.result {
             Ok((summary, documents)) if detailed => {
                 row.extend(crate::render::json(summary, documents))
             }
-            Ok((summary, _)) => {
+            Ok((summary, documents)) => {
                 row.insert("summary".into(), summary.to_string().into());
-                if !summary.warnings.is_empty() {
-                    row.insert("warnings".into(), summary.warnings.clone().into());
+                let warnings = crate::render::warnings(summary, documents);
+                if !warnings.is_empty() {
+                    row.insert("warnings".into(), warnings.into());
                 }
             }
             Err(error) => drop(row.insert("error".into(), error.as_str().into())),

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use crate::LARGEST_INPUT;
+use crate::{Format, limits};
 
 /// An input that could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -34,9 +34,55 @@ pub enum Problem {
         "it is not valid {0}; name its encoding with --encoding, such as --encoding windows-1252"
     )]
     Undecodable(&'static str),
-    /// It is past [`LARGEST_INPUT`].
-    #[error("it is larger than {} MiB; split it into parts", LARGEST_INPUT >> 20)]
-    TooLarge,
+    /// It is larger than this many bytes.
+    #[error("it is larger than {} MiB; split it into parts", *.0 as f64 / f64::from(1 << 20))]
+    TooLarge(usize),
+    /// It decompresses to more than [`limits::UNPACKED`].
+    #[error("it decompresses to more than {} MiB; split it into parts", limits::UNPACKED >> 20)]
+    TooLargeUnpacked,
+    /// It is past [`limits::PIECES`].
+    #[error(
+        "one part of it has over {} elements or glyphs; split it, or save it as text",
+        limits::PIECES
+    )]
+    TooComplex,
+    /// It is past [`limits::NESTING`].
+    #[error("its markup nests more than {} deep; save it as text", limits::NESTING)]
+    TooDeep,
+    /// It needs a password or a key.
+    #[error("it is encrypted; open it with its password and save a copy without one")]
+    Encrypted,
+    /// Its end is missing.
+    #[error("it is truncated; download or copy it again")]
+    Truncated,
+    /// Its parser gave up, for this reason.
+    #[error("it is damaged ({0}); open it in the program that made it and save it again")]
+    Damaged(String),
+    /// Its bytes are not what its name or the caller says.
+    #[error(
+        "it is mislabelled: it was to be read as {}, but looks like {1}; correct its extension, or pass --input-format {1}",
+        .label.name(), .found.name()
+    )]
+    Mislabelled {
+        /// The format that it was said to be.
+        label: Format,
+        /// The one that it seems to be.
+        found: Format,
+    },
+    /// It is a PDF with pictures of text, or with fonts that do not say what their glyphs mean.
+    #[error(
+        "it has no text, so it is probably a scan; run OCR on it first, for example with ocrmypdf"
+    )]
+    NeedsOcr,
+    /// It lacks the pages or the section that was asked for; the text gives the cause and the remedy.
+    #[error("{0}")]
+    NoSuchPart(String),
+    /// Its address gave no document, for this reason.
+    #[error("it could not be fetched ({0}); check the address, or download the file yourself")]
+    Unreachable(String),
+    /// Its format needs this cargo feature.
+    #[error("this build does not read its format; build with the `{0}` feature")]
+    NotBuilt(&'static str),
     /// It breaks its format's rules; the text gives the cause and the remedy.
     #[error("{0}")]
     Malformed(String),

@@ -1,9 +1,11 @@
 //! Markdown: its prose without the markup. Locations are lines of the Markdown source.
 
+use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::aside::{self, Genre};
+use crate::time;
 
 /// Reads Markdown.
 pub fn parse(source: &str) -> Document {
@@ -21,6 +23,7 @@ pub fn parse(source: &str) -> Document {
     let mut builder = DocumentBuilder::default();
     let mut kinds = vec![BlockKind::Paragraph];
     let (mut hidden, mut located) = (0, None);
+    let mut front_matter = String::new();
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
         let kind = kinds.last().copied().unwrap_or(BlockKind::Paragraph);
         match event {
@@ -44,6 +47,9 @@ pub fn parse(source: &str) -> Document {
                 kinds.pop();
             }
             Event::Text(text) | Event::Code(text) if hidden == 0 => {
+                if range.start < 8 && kind == BlockKind::Boilerplate {
+                    front_matter = text.to_string();
+                }
                 let line = Some(breaks.partition_point(|&at| at < range.start) + 1);
                 if std::mem::replace(&mut located, line) != line {
                     builder.locate(Location { line, ..Location::default() });
@@ -57,7 +63,14 @@ pub fn parse(source: &str) -> Document {
             _ => {}
         }
     }
-    aside::mark(builder.finish(), Genre::Unknown)
+    let field = |name: &str| {
+        let value = |line| str::strip_prefix(line, name)?.trim_start().strip_prefix([':', '=']);
+        Some(front_matter.lines().find_map(value)?.trim().trim_matches(['"', '\'']))
+    };
+    let mut document = aside::mark(builder.finish(), Genre::Unknown);
+    document.title = field("title").filter(|title| has_words(title)).map(String::from);
+    document.date = field("date").and_then(time::day);
+    document
 }
 
 /// The kind of block that a tag makes within a block of kind `outer`, if it makes one.

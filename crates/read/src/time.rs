@@ -1,4 +1,4 @@
-//! Times in recordings, as transcripts and subtitles write them.
+//! Times in recordings, and the dates of documents.
 
 use gistmill_core::document::Time;
 
@@ -21,4 +21,27 @@ pub fn timing(line: &str) -> Option<(Time, Time)> {
     let (start, rest) = line.split_once("->")?;
     let start = clock(start.trim_end_matches('-').trim())?;
     Some((start, clock(rest.split_whitespace().next()?)?))
+}
+
+/// The `2020-03-01` that a date begins with.
+pub fn day(date: &str) -> Option<String> {
+    let day = date.trim().get(..10)?;
+    let fits = |(at, byte): (usize, u8)| {
+        if at == 4 || at == 7 { byte == b'-' } else { byte.is_ascii_digit() }
+    };
+    day.bytes().enumerate().all(fits).then(|| day.into())
+}
+
+/// An ISO 8601 date in a form that sorts: its time in UTC where it has one, or else its day.
+#[cfg(feature = "documents")]
+pub fn instant(date: &str) -> Option<String> {
+    let timed = mail_parser::DateTime::parse_rfc3339(date)
+        .filter(|time| date.contains('T') && time.is_valid());
+    timed.map(|time| utc(time.to_timestamp())).or_else(|| day(date))
+}
+
+/// Seconds since 1970, as `2020-03-01T14:05:00Z`.
+#[cfg(feature = "documents")]
+pub fn utc(seconds: i64) -> String {
+    mail_parser::DateTime::from_timestamp(seconds).to_rfc3339()
 }

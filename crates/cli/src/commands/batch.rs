@@ -1,63 +1,88 @@
-//! `gistmill batch`: a summary for each row, in input order.
+//! `gistmill batch`: a summary for each row of a table or each file of a folder, in input order.
 
 use std::io::{BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use gistmill::batch::summarize_row;
+use gistmill::batch::{Batch, Item, Layout, kept_name};
 use gistmill::parallel::map_in_order;
+use gistmill::read::Reader;
+use gistmill::read::rows::{Record, TableFormat};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Listing;
 use crate::flags::SummaryFlags;
+use crate::inputs;
+use crate::output::OutputFlags;
 use crate::report::Failure;
 use crate::table::{self, TableFlags};
 
+/// An interrupted run loses about this much work.
+const FLUSH_EVERY: Duration = Duration::from_millis(200);
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON Lines, gzipped or not, or - for standard input. A row has `text`, `sentences` or
-    /// `documents`, and may have `id`, `title` and `language`
-    #[arg(value_name = "FILE", default_value = "-")]
+    /// A table (JSON Lines, CSV, TSV or Parquet), a folder of documents, or - for standard input. A row
+    /// has `text`, `sentences` or `documents`, and may have `id`, `title`, `query`, `background` and
+    /// `language`
+    #[arg(value_name = "PATH", default_value = "-")]
     file: PathBuf,
     /// What a row holds besides its id: the summary's text, or its passages and offsets too
-    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t, help_heading = "Output")]
     format: Listing,
+    /// Keep the input's other columns
+    #[arg(long, visible_alias = "keep-columns", help_heading = "Output")]
+    keep: bool,
+    #[command(flatten)]
+    output: OutputFlags,
     #[command(flatten)]
     table: TableFlags,
     #[command(flatten)]
     flags: SummaryFlags,
 }
 
+/// What there is to summarize.
+struct Source {
+    items: Box<dyn Iterator<Item = Result<Item, Failure>> + Send>,
+    /// The names of its columns, where they are known before its rows.
+    header: Option<Vec<String>>,
+    /// Whether nothing had to be left out.
+    whole: bool,
+}
+
 pub fn run(args: Args) -> Result<(), Failure> {
     let summarizer = args.flags.summarizer()?;
-    let detailed = matches!(args.format, Listing::Json) || args.flags.options().explain;
-    let name = table::name(&args.file);
-    let progress = progress_bar(
-        args.file.metadata().ok().filter(|file| file.is_file()).map(|file| file.len()),
-    );
-    let rows = args.table.open(&args.file, &progress)?;
+    let reader = Reader { encoding: args.table.table().encoding, ..Reader::default() };
+    let batch = Batch { summarizer: &summarizer, reader: &reader, keep: args.keep };
+    let progress = progress_bar(&args);
+    let Source { mut items, header, whole } = args.source(&progress)?;
+    let layout = args.layout(header)?;
+    let (out, mut tally) =
+        args.output.open(&layout, &mut items, |item| layout.row(&batch.summarize(item)))?;
 
-    let summarize = |row| {
-        let outcome = summarize_row(&summarizer, row);
-        (format!("{}\n", outcome.to_json(detailed)), outcome.result.err())
+    let summarize = |item| {
+        let outcome = batch.summarize(item);
+        (layout.row(&outcome), outcome.result.err())
     };
-    let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout());
-    let (mut done, mut failed, mut first_error) = (0, 0, None);
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let (failed_before, mut first_error, mut flushed) = (tally.failed, None, Instant::now());
     let result = map_in_order(
-        rows,
+        items,
         args.flags.threads(),
-        |row| row.map(summarize),
+        |item| item.map(summarize),
         |row| {
             let (line, error) = row?;
-            done += 1;
-            failed += usize::from(error.is_some());
+            tally.done += 1;
+            tally.failed += usize::from(error.is_some());
             first_error = first_error.take().or(error);
             out.write_all(line.as_bytes())?;
             // The program at the other end of a pipe may wait for this row before it sends the next.
-            if progress.length().is_none() {
+            if progress.length().is_none() || flushed.elapsed() > FLUSH_EVERY {
                 out.flush()?;
+                flushed = Instant::now();
             }
             if !progress.is_hidden() {
-                progress.set_message(format!("{done} rows"));
+                progress.set_message(format!("{} rows", tally.done));
             }
             Ok::<_, Failure>(())
         },
@@ -65,18 +90,91 @@ pub fn run(args: Args) -> Result<(), Failure> {
     progress.finish_and_clear();
     out.flush()?;
     result?;
-    first_error.map_or(Ok(()), |first| {
-        Err(Failure::Input(format!("{name}: {failed} of {done} rows failed; the first is {first}")))
-    })
+    let first = match first_error {
+        _ if failed_before > 0 => "see their `error` in the output".into(),
+        Some(first) => format!("the first is {first}"),
+        None => return if whole { Ok(()) } else { Err(Failure::Reported) },
+    };
+    let name = table::name(&args.file);
+    Err(Failure::Input(format!("{name}: {} of {} rows failed; {first}", tally.failed, tally.done)))
 }
 
-/// A bar over the input's bytes. It stays hidden where the rows themselves go to the terminal.
-fn progress_bar(bytes: Option<u64>) -> ProgressBar {
-    let (bar, template) = match bytes {
-        Some(bytes) => (ProgressBar::new(bytes), "{bar:30} {percent:>3}%  {msg}, {eta} left"),
-        None => (ProgressBar::no_length(), "{spinner} {msg}, {elapsed}"),
+impl Args {
+    fn source(&self, progress: &ProgressBar) -> Result<Source, Failure> {
+        if !self.file.is_dir() {
+            self.output.check_apart([&*self.file])?;
+            let rows = self.table.open(&self.file, progress)?;
+            let header = rows.header().map(Vec::from);
+            return Ok(Source {
+                items: Box::new(rows.map(|row| Ok(Item::Row(row?)))),
+                header,
+                whole: true,
+            });
+        }
+        let (files, whole) = inputs::list(&self.file);
+        self.output.check_apart(files.iter().map(|file| &**file))?;
+        progress.set_length(files.len() as u64);
+        let folder = self.file.clone();
+        let item = move |file: PathBuf| {
+            let steps = file
+                .strip_prefix(&folder)
+                .unwrap_or(&file)
+                .iter()
+                .map(|step| step.to_string_lossy());
+            let id = steps.collect::<Vec<_>>().join("/");
+            Ok(Item::File(file, id))
+        };
+        Ok(Source {
+            items: Box::new(progress.wrap_iter(files.into_iter()).map(item)),
+            header: Some(Vec::new()),
+            whole,
+        })
+    }
+
+    fn layout(&self, header: Option<Vec<String>>) -> Result<Layout, Failure> {
+        let detailed = matches!(self.format, Listing::Json) || self.flags.options().explain;
+        let output = self.output.output.as_deref().unwrap_or(Path::new(""));
+        let wrong = |cause: &str| Err(Failure::Usage(format!("{cause}; name the output .jsonl")));
+        let separator = match TableFormat::of_path(output) {
+            _ if output.extension().is_some_and(|extension| extension == "gz") => {
+                return wrong("gzip is read but not written");
+            }
+            Some(TableFormat::Parquet) => return wrong("Parquet is read but not written"),
+            Some(TableFormat::Csv) => ',',
+            Some(TableFormat::Tsv) => '\t',
+            _ => return Ok(Layout::JsonLines { detailed }),
+        };
+        let names = match header {
+            _ if detailed => return wrong("passages and explanations do not fit in a cell"),
+            _ if !self.keep => Vec::new(),
+            Some(names) => names,
+            None => return wrong("rows of JSON have no header for --keep to copy"),
+        };
+        let blank = Record::new(Default::default(), self.table.table().columns.into());
+        Ok(Layout::Delimited {
+            separator,
+            kept: names.iter().filter_map(|name| kept_name(&blank, name)).collect(),
+        })
+    }
+}
+
+/// A bar over the input's bytes or files. It stays hidden where the rows themselves go to the terminal.
+fn progress_bar(args: &Args) -> ProgressBar {
+    let size = args
+        .file
+        .metadata()
+        .ok()
+        .filter(|file| file.is_file() || file.is_dir())
+        .map(|file| file.len());
+    // Parquet is not read from start to end.
+    let measured = TableFormat::of_path(&args.file) != Some(TableFormat::Parquet);
+    let template = if size.is_some() && measured {
+        "{bar:30} {percent:>3}%  {msg}, {eta} left"
+    } else {
+        "{spinner} {msg}, {elapsed}"
     };
-    if std::io::stdout().is_terminal() {
+    let bar = size.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    if args.output.output.is_none() && std::io::stdout().is_terminal() {
         bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
     }
     bar.with_style(

@@ -2,16 +2,17 @@
 
 use std::io::{BufWriter, Write};
 
+use gistmill::parallel::thread_count;
 use gistmill::pipeline::document::fold_whitespace;
 use gistmill::{Options, Summarizer, render};
 
 use super::Listing;
 use crate::inputs::Inputs;
-use crate::report::Failure;
+use crate::report::{self, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Include what was set aside: headings, code, tables and the like
+    /// Include what was set aside: headings, captions, bibliographies, signatures and the like
     #[arg(long)]
     all: bool,
     /// One sentence a line, or JSON with the extracted text and offsets into it
@@ -26,7 +27,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let summarizer = Summarizer::new(&Options { language: args.language, ..Options::default() })?;
-    args.inputs.with_documents(|documents| {
+    args.inputs.with_documents(thread_count(None), |documents| {
+        documents.iter().flat_map(render::reading_warnings).for_each(report::warning);
         let analysis = summarizer.sentences(documents, args.all);
         let mut out = BufWriter::new(std::io::stdout().lock());
         match args.format {

@@ -1,8 +1,9 @@
-//! `gistmill summarize`: one summary of all the inputs.
+//! `gistmill summarize`: one summary of all the inputs, or one of each.
 
 use std::io::{IsTerminal, Write};
 
-use gistmill::render;
+use gistmill::{Document, Summarizer, Summary, render};
+use serde_json::Value;
 
 use crate::flags::SummaryFlags;
 use crate::inputs::Inputs;
@@ -10,9 +11,13 @@ use crate::report::{self, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The form of the output; text has bullets and sources only on a terminal
+    /// The form of the output; text has bullets and sources only on a terminal, and html is a page with
+    /// the summary beside its source
     #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
+    /// Summarize each file apart, under its name
+    #[arg(long)]
+    each: bool,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -26,23 +31,85 @@ enum Format {
     #[value(alias = "md")]
     Markdown,
     Json,
+    Html,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let summarizer = args.flags.summarizer()?;
-    args.inputs.with_documents(|documents| {
+    if args.each {
+        return each(&args, &summarizer);
+    }
+    args.inputs.with_documents(args.flags.threads(), |documents| {
         let summary = summarizer.summarize(documents)?;
-        summary.warnings.iter().for_each(report::warning);
-        let mut out = std::io::stdout().lock();
-        let styled = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let text = match args.format {
-            Format::Text if out.is_terminal() => render::terminal(&summary, documents, styled),
-            Format::Text => render::text(&summary),
-            Format::Markdown => render::markdown(&summary, documents),
-            Format::Json => {
-                format!("{:#}\n", serde_json::Value::from(render::json(&summary, documents)))
-            }
-        };
-        Ok(out.write_all(text.as_bytes())?)
+        render::warnings(&summary, documents).iter().for_each(report::warning);
+        print(&rendered(args.format, &summary, documents))
     })
+}
+
+fn each(args: &Args, summarizer: &Summarizer) -> Result<(), Failure> {
+    let summarize = |documents: Vec<Document>| {
+        let name = documents[0].name.clone().unwrap_or_default();
+        let summary = summarizer.summarize(&documents);
+        Ok((summary.map_err(|error| Failure::Input(format!("{name}: {error}")))?, documents, name))
+    };
+    // JSON and HTML are one whole, which is printed at the end.
+    let (mut objects, mut pages, mut gap) = (Vec::new(), Vec::new(), "");
+    let result =
+        args.inputs.for_each(args.flags.threads(), summarize, |(summary, documents, name)| {
+            documents.iter().flat_map(render::reading_warnings).for_each(report::warning);
+            summary
+                .warnings
+                .iter()
+                .for_each(|warning| report::warning(format!("{name}: {warning}")));
+            let heading = match args.format {
+                Format::Text => {
+                    format!("==> {} <==\n", render::printable(&name).replace('\n', " "))
+                }
+                Format::Markdown => format!("# {}\n\n", render::escape_markdown(&name)),
+                Format::Json => {
+                    let named = [("name".to_owned(), name.into())].into_iter();
+                    objects.push(Value::Object(
+                        named.chain(render::json(&summary, &documents)).collect(),
+                    ));
+                    return Ok(());
+                }
+                Format::Html => {
+                    pages.push((summary, documents));
+                    return Ok(());
+                }
+            };
+            let body = rendered(args.format, &summary, &documents);
+            // A document's own title goes under its name.
+            let deeper = if matches!(args.format, Format::Markdown) && body.starts_with('#') {
+                "#"
+            } else {
+                ""
+            };
+            print(&format!("{}{heading}{deeper}{body}", std::mem::replace(&mut gap, "\n")))
+        });
+    if !objects.is_empty() {
+        print(&format!("{:#}\n", Value::from(objects)))?;
+    } else if !pages.is_empty() {
+        let pages: Vec<_> =
+            pages.iter().map(|(summary, documents)| (summary, &documents[..])).collect();
+        print(&render::html_of_each(&pages))?;
+    }
+    result
+}
+
+fn rendered(format: Format, summary: &Summary, documents: &[Document]) -> String {
+    let styled = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    match format {
+        Format::Text if std::io::stdout().is_terminal() => {
+            render::terminal(summary, documents, styled)
+        }
+        Format::Text => render::text(summary),
+        Format::Markdown => render::markdown(summary, documents),
+        Format::Json => format!("{:#}\n", Value::from(render::json(summary, documents))),
+        Format::Html => render::html(summary, documents),
+    }
+}
+
+fn print(text: &str) -> Result<(), Failure> {
+    Ok(std::io::stdout().lock().write_all(text.as_bytes())?)
 }

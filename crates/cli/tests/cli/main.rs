@@ -2,5 +2,7 @@
 
 mod harness;
 
+mod inputs;
 mod streaming;
 mod summarize;
+mod tables;

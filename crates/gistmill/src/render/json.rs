@@ -51,7 +51,7 @@ pub fn json(summary: &Summary, documents: &[Document]) -> Map<String, Value> {
         ("sources", documents.iter().map(|document| json!(document.name)).collect()),
         ("language", summary.language.code().into()),
         ("method", summary.method.as_str().into()),
-        ("warnings", json!(summary.warnings)),
+        ("warnings", super::warnings(summary, documents).into()),
     ];
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }
@@ -73,6 +73,6 @@ pub fn sentences_json(analysis: &Analysis) -> Value {
             "location": locators[sentence.document](sentence.span.start),
         }));
     }
-    let document = |(document, sentences): (&Document, Vec<Value>)| json!({ "name": document.name, "title": document.title(), "text": document.text(), "sentences": sentences });
+    let document = |(document, sentences): (&Document, Vec<Value>)| json!({ "name": document.name, "title": super::title(document), "date": document.date, "warnings": document.warnings, "text": document.text(), "sentences": sentences });
     json!({ "language": analysis.language().code(), "documents": documents.iter().zip(sentences).map(document).collect::<Value>() })
 }

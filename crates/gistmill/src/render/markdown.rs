@@ -3,15 +3,15 @@
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::{Document, Summary};
 
-use super::{citation, printable, reason};
+use super::{citation, printable, reason, title};
 
 /// A list of the passages, under the title if one document has one.
 pub fn markdown(summary: &Summary, documents: &[Document]) -> String {
     let mut out = String::new();
     if let [document] = documents
-        && let Some(title) = document.title()
+        && let Some(title) = title(document)
     {
-        out += &format!("# {}\n\n", escape_markdown(title.trim_start_matches(['#', ' '])));
+        out += &format!("# {}\n\n", escape_markdown(&title));
     }
     for passage in &summary.passages {
         out += &format!("- {}", escape_markdown(&passage.text));

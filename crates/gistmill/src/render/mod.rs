@@ -1,21 +1,48 @@
 //! Renderers: functions from a summary and its documents to text.
 
+mod html;
 mod json;
 mod markdown;
 mod text;
 
-use gistmill_core::{Document, Explanation, Passage};
+use gistmill_core::document::fold_whitespace;
+use gistmill_core::{Document, Explanation, Passage, Summary};
+pub use html::{html, html_of_each};
 pub use json::{json, sentences_json};
 pub use markdown::{escape_markdown, markdown};
 pub use text::{printable, terminal, text};
 
+/// What a reader should know: what was left out of the documents, then how the summary was made.
+pub fn warnings(summary: &Summary, documents: &[Document]) -> Vec<String> {
+    documents.iter().flat_map(reading_warnings).chain(summary.warnings.iter().cloned()).collect()
+}
+
+/// What was left out of a document, under its name.
+pub fn reading_warnings(document: &Document) -> impl Iterator<Item = String> {
+    let name = document.name.as_deref().unwrap_or("the document");
+    document.warnings.iter().map(move |warning| format!("{name}: {warning}"))
+}
+
+/// A document's title on one line.
+fn title(document: &Document) -> Option<String> {
+    document.title().map(|title| fold_whitespace(title.trim_start_matches(['#', ' '])))
+}
+
 /// A passage's source, for a reader: the document where it needs naming, then the place in it.
 fn citation(passage: &Passage, documents: &[Document], always_named: bool) -> String {
-    let name =
-        documents[passage.document].name.clone().filter(|_| always_named || documents.len() > 1);
-    let name = name
-        .or_else(|| (documents.len() > 1).then(|| format!("document {}", passage.document + 1)));
-    let parts = name.into_iter().chain([passage.location.to_string()]);
+    let document = &documents[passage.document];
+    // The threads of one mailbox share its name.
+    let several = documents.iter().any(|other| other.name != document.name);
+    let name = match &document.name {
+        Some(name) => (always_named || several).then(|| name.clone()),
+        None => (documents.len() > 1).then(|| format!("document {}", passage.document + 1)),
+    };
+    let mut location = passage.location.clone();
+    // The title is no section of the one document that it heads.
+    location
+        .section
+        .take_if(|section| documents.len() == 1 && title(document).as_deref() == Some(section));
+    let parts = name.into_iter().chain([location.to_string()]);
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 

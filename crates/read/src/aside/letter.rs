@@ -46,7 +46,7 @@ enum Line {
 }
 
 fn classify(line: &str, genre: Genre) -> Line {
-    if line.starts_with(['>', '&']) && is_quoted(line) {
+    if is_quoted(line) {
         return Line::Quoted;
     }
     let head = &line.as_bytes()[..line.len().min(14)];
@@ -107,11 +107,15 @@ fn classify(line: &str, genre: Genre) -> Line {
     }
 }
 
-/// Whether the line is quoted from another message. Web archives escape the mark.
+/// Whether the line is quoted from another message. Web archives escape the mark, and some programs put
+/// the writer's name before it.
 pub fn is_quoted(line: &str) -> bool {
-    let rest =
-        line.strip_prefix('>').or(line.strip_prefix("&gt;")).or(line.strip_prefix("&amp;gt;"));
-    rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit() || c == '='))
+    let name = line.bytes().take(12).take_while(u8::is_ascii_alphabetic).count();
+    let rest = ["> ", ">", "&gt;", "&amp;gt;"].iter().take(if name > 0 { 1 } else { 4 });
+    let mut rest = rest.filter_map(|mark| line[name..].strip_prefix(mark));
+    let compares =
+        line.starts_with('>') && line[1..].starts_with(|c: char| c.is_ascii_digit() || c == '=');
+    rest.next().is_some() && !compares
 }
 
 pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
@@ -123,11 +127,14 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
     // A text that opens with headers is a whole thread, whose later messages are no mere history.
     let mut keeps_history = genre == Genre::Forward || is_header(0) && is_header(1);
     let (mut spans, mut is_letter, mut next) = (Vec::new(), genre != Genre::Unknown, 0);
+    let mut has_text = false;
     while let Some((line, span)) = lines.get(next) {
         let (index, mut span) = (next, span.clone());
         next += 1;
         let mut history = false;
+        has_text |= *line == Line::Text;
         match line {
+            Line::Text if index == 0 && is_letter && is_address(&text[span.clone()]) => {}
             Line::Text => continue,
             Line::Quoted => {}
             Line::Greeting => is_letter |= index < 2,
@@ -182,10 +189,21 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
         }
         spans.push(span);
     }
-    set_aside(text, blocks, &spans);
-    if genre != Genre::Unknown {
-        mark_unsigned_end(text, blocks);
+    if !has_text {
+        // `Thanks!` is then the whole message.
+        let is_own = |(kind, _): &&(Line, Span)| matches!(kind, Line::Greeting | Line::Closing);
+        if let Some((_, own)) = lines.iter().find(is_own)
+            && let Some(span) = spans.iter_mut().find(|span| span.start == own.start)
+        {
+            span.start = own.end;
+        }
     }
+    set_aside(text, blocks, &spans);
+}
+
+/// `Paul,` is a greeting too.
+fn is_address(line: &str) -> bool {
+    line.ends_with([',', ':']) && line.split_whitespace().count() <= 2 && is_name(line)
 }
 
 /// A name, a post or an address, and no sentence.
@@ -199,7 +217,7 @@ fn is_signature_line(line: &str) -> bool {
 }
 
 /// Many people sign with a name and an address alone.
-fn mark_unsigned_end(text: &str, blocks: &mut [Block]) {
+pub fn mark_bare_signature(text: &str, blocks: &mut [Block]) {
     use gistmill_core::BlockKind::{Boilerplate, Heading, ListItem, Paragraph};
     let Some(first) = blocks.iter().position(|block| block.kind.is_content()) else { return };
     let rest = &mut blocks[first + 1..];

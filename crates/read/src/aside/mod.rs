@@ -4,7 +4,9 @@
 //! the start of a line or at a rare word, so a plain article costs a few microseconds.
 
 mod dateline;
+mod headings;
 mod letter;
+mod lists;
 mod notices;
 mod sections;
 pub(crate) mod turns;
@@ -12,6 +14,8 @@ pub(crate) mod turns;
 use gistmill_core::document::trim;
 use gistmill_core::{Block, BlockKind, Document, Span};
 pub use letter::is_quoted;
+#[cfg(feature = "documents")]
+pub use notices::is_caption;
 
 /// What the reader knows the text to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,11 +31,19 @@ pub enum Genre {
 /// The document with its parts marked.
 pub fn mark(mut document: Document, genre: Genre) -> Document {
     let (text, blocks) = document.blocks_mut();
+    // In a mail, a short line without a stop is more often the message.
+    if genre == Genre::Unknown {
+        headings::mark(text, blocks);
+    }
     let turns = turns::mark(text, blocks);
     if turns.is_empty() {
         letter::mark(text, blocks, genre);
         sections::mark(text, blocks);
         notices::mark(text, blocks);
+        if genre != Genre::Unknown {
+            letter::mark_bare_signature(text, blocks);
+        }
+        lists::mark(text, blocks);
         dateline::mark(text, blocks);
     }
     document.set_turns(turns);

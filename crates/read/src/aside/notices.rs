@@ -49,6 +49,8 @@ const TELLS: &[(&str, &[&str], usize)] = &[
     ("ights reserved", &["all rights reserved"], 400),
     ("ights Reserved", &["all rights reserved"], 400),
     ("©", &["©"], 240),
+    ("ⓒ", &["ⓒ"], 240),
+    ("ffiliate", &["affiliate link", "referral link", "affiliate commission"], 400),
     ("ubscri", &["unsubscribe", "subscribe to our", "subscribe here", "subscribe for", "your subscription"], 320),
     ("ewsletter", &["our newsletter", "your inbox", "sign up"], 320),
     ("cookies", &["we use cookies", "site uses cookies", "accept cookies", "accept all cookies", "our use of cookies"], 500),
@@ -60,7 +62,10 @@ const TELLS: &[(&str, &[&str], usize)] = &[
     ("recipient", &["intended recipient", "intended only for", "intended solely for", "named recipient"], 1500),
     ("onfidential", &["this e-mail", "this email", "this message", "this communication", "this transmission"], 1500),
     ("receiving this", &["this because", "mail because", "message because", "notification because"], 400),
+    ("\"copyright\"", &["for more information"], 400),
     ("in error", &["received this"], 1000),
+    ("ermission is", &["permission is granted to copy", "permission is hereby granted"], 1000),
+    ("Creative Commons", &["licensed under a creative commons", "terms of the creative commons"], 600),
     ("ithout fee", &["permission to make"], 1000),
     (". . . . .", &[". . . . . ."], usize::MAX),
     (".....", &["......"], usize::MAX),
@@ -92,6 +97,8 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             let confirmed = match *piece {
                 ". . . . ." | "....." => {
                     words.ends_with(|c: char| c.is_ascii_digit() || "ivx".contains(c))
+                        || words.contains(&piece.repeat(3))
+                        || words.contains(&". ".repeat(10))
                 }
                 // People do tell each other that a message is confidential.
                 "onfidential" => ["privileged", "intended", "prohibited", "addressee", "delete"]
@@ -118,7 +125,7 @@ fn is_furniture(text: &str) -> bool {
         bare.as_bytes().first().map(u8::to_ascii_lowercase) == opening.bytes().next()
             && after(bare, opening).is_some()
     };
-    is_caption(bare, head)
+    is_caption(bare)
         || text.len() < 400 && label.is_some_and(|label| is_one_of(label, LABELS))
         || text.len() < 240 && (OPENINGS.iter().any(opens) || is_byline(bare) || is_address(bare))
         || text.len() < 48 && is_one_of(text, WHOLE)
@@ -128,15 +135,15 @@ fn is_furniture(text: &str) -> bool {
 }
 
 /// `Figure 3: ...` or `Table 2 Results`, but not `Table 2 shows`.
-pub(crate) fn is_caption(text: &str, head: &str) -> bool {
-    let Some(digit) = head.bytes().take(18).position(|byte| byte.is_ascii_digit()) else {
+pub fn is_caption(text: &str) -> bool {
+    let Some(digit) = text.bytes().take(18).position(|byte| byte.is_ascii_digit()) else {
         return false;
     };
     let rest =
         text[digit..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     let stopped = text[..text.len() - rest.len()].ends_with('.');
     let rest = rest.trim_start();
-    is_one_of(&head[..digit], FIGURES)
+    is_one_of(&text[..digit], FIGURES)
         && (stopped
             || rest.is_empty()
             || rest.starts_with(|c: char| c.is_uppercase() || ":：–—|]>".contains(c)))

@@ -22,12 +22,16 @@ const CITATIONS: &[&str] = &[
     "참고문헌",
 ];
 #[rustfmt::skip]
+const CONTENTS: &[&str] = &[
+    "contents", "table of contents", "inhalt", "inhaltsverzeichnis", "sommaire", "table des matières",
+    "índice", "содержание", "оглавление", "目录", "目次", "목차",
+];
+#[rustfmt::skip]
 const LISTINGS: &[&str] = &[
-    "contents", "table of contents", "index", "list of figures", "list of tables", "illustrations",
+    "index", "list of figures", "list of tables", "illustrations",
     "list of illustrations", "see also", "external links", "related", "related articles",
     "related stories", "related posts", "related content", "more stories", "most read", "most popular",
-    "trending", "tags", "inhalt", "inhaltsverzeichnis", "weblinks", "siehe auch", "sommaire",
-    "table des matières", "índice", "содержание", "оглавление", "目录", "目次", "목차",
+    "trending", "tags", "weblinks", "siehe auch",
 ];
 #[rustfmt::skip]
 const COURTESIES: &[&str] = &[
@@ -36,7 +40,23 @@ const COURTESIES: &[&str] = &[
     "conflicts of interest", "keywords", "ccs concepts", "media contact", "danksagung", "remerciements",
     "agradecimientos", "благодарности", "致谢", "謝辞",
 ];
+const PARTS: [(Part, &[&str]); 5] = [
+    (Part::Abstract, ABSTRACTS),
+    (Part::Citations, CITATIONS),
+    (Part::Contents, CONTENTS),
+    (Part::Listing, LISTINGS),
+    (Part::Courtesy, COURTESIES),
+];
 const LONGEST_ABSTRACT: usize = 4000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Abstract,
+    Citations,
+    Contents,
+    Listing,
+    Courtesy,
+}
 
 pub fn mark(text: &str, blocks: &mut Vec<Block>) {
     mark_ebook_frame(text, blocks);
@@ -54,26 +74,29 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
         let name = text[heading.span.clone()].trim_start_matches(|c: char| !c.is_alphabetic());
         let name =
             name.split_once(". ").filter(|(n, _)| n.len() < 5).map_or(name, |(_, rest)| rest);
-        let named =
-            [ABSTRACTS, CITATIONS, LISTINGS, COURTESIES].map(|names| is_one_of(name, names));
-        if !named.contains(&true) {
+        let Some(&(part, _)) = PARTS.iter().find(|(_, names)| is_one_of(name, names)) else {
             continue;
-        }
+        };
+        let lists = matches!(part, Part::Contents | Part::Listing);
         let (before, rest) = blocks.split_at_mut(index);
         let (own, rest) = rest.split_at_mut(1);
-        let ends = |block: &Block| {
-            block.kind == BlockKind::Heading && (heading.level == 0 || block.level <= heading.level)
+        // Only a bibliography or a listing has parts of its own.
+        let is_part = |block: &Block| {
+            (lists || part == Part::Citations)
+                && heading.level > 0
+                && !(1..=heading.level).contains(&block.level)
         };
+        let ends = |block: &Block| block.kind == BlockKind::Heading && !is_part(block);
         let end = rest.iter().position(ends).unwrap_or(rest.len());
         let section = &mut rest[..end];
         let words = |block: &Block| &text[block.span.clone()];
-        let aside = match named {
-            [true, ..] if heading.span.start <= LONGEST_ABSTRACT.max(text.len() / 5) => {
+        let aside = match part {
+            Part::Abstract if heading.span.start <= LONGEST_ABSTRACT.max(text.len() / 5) => {
                 own[0].kind = BlockKind::Heading;
                 mark_abstract(text, before, section);
                 0
             }
-            [_, true, ..] => {
+            Part::Citations => {
                 let cited = section.iter().map(words).filter(|words| cites(words));
                 let (years, size) =
                     (cited.map(str::len), section.iter().map(|block| block.span.len()));
@@ -86,21 +109,28 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
                     0
                 }
             }
-            [_, _, true, _] => {
+            Part::Contents | Part::Listing => {
                 let is_prose = |block: &Block| {
                     let words = words(block);
                     block.kind == BlockKind::Paragraph && words.len() > 120 && is_punctuated(words)
                 };
                 section.iter().position(is_prose).unwrap_or(end)
             }
-            [.., true] if end <= 4 => end,
+            Part::Courtesy if end <= 4 => end,
             _ => 0,
         };
+        if aside > 0 && part == Part::Contents && heading.span.start < (text.len() / 10).min(8000) {
+            // What stands before the contents is the cover.
+            let cover = before
+                .iter_mut()
+                .filter(|block| block.kind == BlockKind::Paragraph && block.span.len() < 160);
+            cover.for_each(|block| block.kind = BlockKind::Boilerplate);
+        }
         if aside > 0 {
-            own[0].kind = BlockKind::Heading;
+            own[0].kind = if lists { BlockKind::Boilerplate } else { BlockKind::Heading };
             section[..aside].iter_mut().for_each(|block| block.kind = BlockKind::Boilerplate);
         }
-        seen = index + if named[2] { aside } else { end };
+        seen = index + if lists { aside } else { end };
     }
 }
 

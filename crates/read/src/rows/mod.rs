@@ -1,62 +1,121 @@
 //! Tables of texts, read a row at a time in constant memory.
 
+mod delimited;
 mod json_lines;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod record;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
-pub use record::Record;
+pub use record::{Column, Record};
+use serde_json::{Map, Value};
 
 use crate::decode::Encoding;
 use crate::error::{Error, Problem};
 
-/// A row that has been found but not yet parsed, so that parsing can be done on any thread.
+const BUFFER: usize = 1 << 16;
+
+/// A table's format. The text formats may be gzipped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TableFormat {
+    /// One JSON object a line.
+    JsonLines,
+    /// Cells between commas, semicolons, tabs or bars.
+    Csv,
+    /// Cells between tabs.
+    Tsv,
+    /// Apache Parquet.
+    Parquet,
+}
+
+impl TableFormat {
+    /// The format that a file's extension names.
+    pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
+        let name = path.as_ref().file_name()?.to_string_lossy().to_lowercase();
+        name.trim_end_matches(".gz").rsplit_once('.')?.1.parse().ok()
+    }
+}
+
+impl FromStr for TableFormat {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match &*name.to_lowercase() {
+            "jsonl" | "ndjson" | "json" => Ok(Self::JsonLines),
+            "csv" => Ok(Self::Csv),
+            "tsv" | "tab" => Ok(Self::Tsv),
+            "parquet" | "pq" => Ok(Self::Parquet),
+            _ => Err(format!("unknown format `{name}`; choose from jsonl, csv, tsv, parquet")),
+        }
+    }
+}
+
+/// How to read a table.
+#[derive(Debug, Clone, Default)]
+pub struct Table {
+    /// Its format; by default the one that its name or else its first bytes suggest.
+    pub format: Option<TableFormat>,
+    /// Its encoding, where it has no byte-order mark; by default UTF-8.
+    pub encoding: Encoding,
+    /// The columns that stand for fields of other names.
+    pub columns: Vec<Column>,
+}
+
+/// A row that has been found but perhaps not yet parsed, so that parsing can be done on any thread.
 #[derive(Debug)]
 pub struct Row {
-    /// Its line in the file, from 1.
+    /// Its line in the file, from 1. Parquet has no lines, and gives its number.
     pub line: usize,
-    json: Result<Vec<u8>, String>,
+    /// Its place among the rows, from 1. Headers and blank rows do not count.
+    pub number: usize,
+    cells: Cells,
+    columns: Arc<[Column]>,
+}
+
+#[derive(Debug)]
+enum Cells {
+    Json(Vec<u8>),
+    Parsed(Map<String, Value>),
+    Bad(String),
 }
 
 impl Row {
     /// Its fields, or why it has none.
     pub fn parse(self) -> Result<Record, String> {
-        json_lines::parse(&self.json?)
+        let fields = match self.cells {
+            Cells::Json(line) => json_lines::parse(&line)?,
+            Cells::Parsed(fields) => fields,
+            Cells::Bad(cause) => return Err(cause),
+        };
+        Ok(Record::new(fields, self.columns))
     }
 }
 
+/// What a format's reader gives: the header if there is one, and each row with its line.
+type Source =
+    (Option<Vec<String>>, Box<dyn Iterator<Item = Result<(usize, Cells), Problem>> + Send>);
+
 /// The rows of a table. A bad row fails when it is parsed; an error here ends the table.
-pub struct Rows(Box<dyn Iterator<Item = Result<Row, Error>> + Send>);
+pub struct Rows {
+    header: Option<Vec<String>>,
+    rows: Box<dyn Iterator<Item = Result<Row, Error>> + Send>,
+}
 
 impl Rows {
-    /// The rows of a JSON Lines file, which may be gzipped.
+    /// The rows of a file whose columns have their fields' names.
     pub fn open(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, Error> {
-        let name = path.as_ref().display().to_string();
-        let file = File::open(path).map_err(|error| Problem::from(error).of(&name))?;
-        Self::new(&name, file, encoding)
+        Table { encoding, ..Table::default() }.open(path, |file| file)
     }
 
-    /// The rows of a stream, which errors call `name`.
-    pub fn new(
-        name: &str,
-        stream: impl Read + Send + 'static,
-        encoding: Encoding,
-    ) -> Result<Self, Error> {
-        const BUFFER: usize = 1 << 16;
-        let mut stream = BufReader::with_capacity(BUFFER, stream);
-        let gzipped = stream
-            .fill_buf()
-            .map_err(|error| Problem::from(error).of(name))?
-            .starts_with(&[0x1f, 0x8b]);
-        let stream: Box<dyn Read + Send> =
-            if gzipped { Box::new(MultiGzDecoder::new(stream)) } else { Box::new(stream) };
-        let lines =
-            json_lines::rows(BufReader::with_capacity(BUFFER, encoding.decode_stream(stream)));
-        let name = name.to_owned();
-        Ok(Self(Box::new(lines.map(move |row| row.map_err(|problem| problem.of(&name))))))
+    /// The names of the columns, in a format that lists them.
+    pub fn header(&self) -> Option<&[String]> {
+        self.header.as_deref()
     }
 }
 
@@ -64,6 +123,105 @@ impl Iterator for Rows {
     type Item = Result<Row, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        self.rows.next()
     }
+}
+
+impl Table {
+    /// The rows of a file. If it is read from start to end, that is through `wrap`, which may count bytes.
+    pub fn open<R: Read + Send + 'static>(
+        &self,
+        path: impl AsRef<Path>,
+        wrap: impl FnOnce(File) -> R,
+    ) -> Result<Rows, Error> {
+        let name = path.as_ref().display().to_string();
+        let file = File::open(&path).map_err(|error| Problem::from(error).of(&name))?;
+        #[cfg(feature = "parquet")]
+        if self.format.or_else(|| TableFormat::of_path(&name)) == Some(TableFormat::Parquet)
+            && path.as_ref().is_file()
+        {
+            return self.rows(&name, parquet::rows(file));
+        }
+        self.read(&name, wrap(file))
+    }
+
+    /// The rows of a stream, which errors call `name`.
+    pub fn read(&self, name: &str, stream: impl Read + Send + 'static) -> Result<Rows, Error> {
+        self.rows(name, self.source(self.format.or_else(|| TableFormat::of_path(name)), stream))
+    }
+
+    fn source(
+        &self,
+        format: Option<TableFormat>,
+        stream: impl Read + Send + 'static,
+    ) -> Result<Source, Problem> {
+        let mut stream = BufReader::with_capacity(BUFFER, stream);
+        let head = stream.fill_buf()?;
+        if head.starts_with(b"PAR1") || format == Some(TableFormat::Parquet) {
+            #[cfg(feature = "parquet")]
+            return parquet::rows(bytes::Bytes::from(crate::limits::read_at_most(
+                stream,
+                crate::limits::INPUT,
+            )?));
+            #[cfg(not(feature = "parquet"))]
+            return Err(Problem::NotBuilt("parquet"));
+        }
+        if head.starts_with(b"PK\x03\x04") {
+            return Err(Problem::Malformed(
+                "it is a workbook or another ZIP archive; save the sheet as CSV".into(),
+            ));
+        }
+        let stream: Box<dyn Read + Send> = if head.starts_with(&[0x1f, 0x8b]) {
+            Box::new(MultiGzDecoder::new(stream))
+        } else {
+            Box::new(stream)
+        };
+        let mut stream = BufReader::with_capacity(BUFFER, self.encoding.decode_stream(stream));
+        // A program may wait for the answer to its first row, so no more than that is read here.
+        let mut head = Vec::new();
+        while head.trim_ascii().is_empty()
+            && (&mut stream).take(BUFFER as u64).read_until(b'\n', &mut head)? > 0
+        {}
+        let opens_object = |line: &[u8]| line.trim_ascii_start().starts_with(b"{");
+        let is_json = head.trim_ascii().is_empty()
+            || opens_object(&head)
+            || stream.buffer().split(|&byte| byte == b'\n').take(2).any(opens_object);
+        let stream = Cursor::new(head).chain(stream);
+        match format.unwrap_or(if is_json { TableFormat::JsonLines } else { TableFormat::Csv }) {
+            TableFormat::JsonLines => Ok((None, Box::new(json_lines::rows(stream)))),
+            _ => delimited::rows(stream, &self.columns),
+        }
+    }
+
+    fn rows(&self, name: &str, source: Result<Source, Problem>) -> Result<Rows, Error> {
+        let (header, rows) = source.map_err(|problem| problem.of(name))?;
+        if let Some(header) = &header
+            && let Some(missing) = self
+                .columns
+                .iter()
+                .find(|column| !header.iter().any(|name| record::is_same(name, &column.name)))
+        {
+            let problem =
+                format!("it has no column `{}`; choose from {}", missing.name, header.join(", "));
+            return Err(Problem::Malformed(problem).of(name));
+        }
+        let (name, columns) = (name.to_owned(), Arc::<[Column]>::from(&self.columns[..]));
+        let rows = rows.zip(1..).map(move |(row, number)| {
+            let (line, cells) = row.map_err(|problem| problem.of(&name))?;
+            Ok(Row { line, number, cells, columns: columns.clone() })
+        });
+        Ok(Rows { header, rows: Box::new(rows) })
+    }
+}
+
+/// The rows that `next` gives, up to the first error.
+fn until_error<T>(
+    mut next: impl FnMut() -> Result<Option<T>, Problem>,
+) -> impl Iterator<Item = Result<T, Problem>> {
+    let mut ended = false;
+    std::iter::from_fn(move || {
+        let row = if ended { None } else { next().transpose() };
+        ended = !matches!(row, Some(Ok(_)));
+        row
+    })
 }

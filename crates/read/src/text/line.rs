@@ -98,7 +98,7 @@ fn shape(line: &str, offset: usize) -> Shape {
 }
 
 /// The length of a leading `- `, `• `, `3. `, `(a) ` or the like.
-fn marker_length(line: &str) -> Option<usize> {
+pub fn marker_length(line: &str) -> Option<usize> {
     let head = &line[..line.floor_char_boundary(8)];
     let marker = &line[..head.find(char::is_whitespace)?];
     let label = marker.strip_suffix(['.', ')']).map(|label| label.trim_start_matches('('));
@@ -136,7 +136,10 @@ fn is_underline(line: &str) -> bool {
 fn is_code(line: &str, indented: bool, above: Shape) -> bool {
     let statement = line.ends_with(['{', '}']) && line.contains(['(', '=']) && !line.contains(" {")
         || line.ends_with(") {")
-        || line.ends_with("();");
+        || line.ends_with("();")
+        || is_assignment(line)
+        || line.starts_with("Traceback (")
+        || line.starts_with("File \"") && line.contains(", line ");
     let marked = || {
         line.starts_with("$ ")
             || line.starts_with(">>> ")
@@ -148,6 +151,16 @@ fn is_code(line: &str, indented: bool, above: Shape) -> bool {
     line.len() < 160
         && (statement && line.matches(' ').count() < 8
             || indented && !is_punctuated(line) && (continues || !above.is_prose() && marked()))
+}
+
+/// `a[0] = f(x)`: a name, an equals sign, and no sentence.
+fn is_assignment(line: &str) -> bool {
+    let head = &line.as_bytes()[..line.len().min(24)];
+    memchr::memchr(b'=', head).is_some_and(|sign| {
+        let name = line[..sign].trim_end();
+        name.starts_with(|c: char| c.is_ascii_alphabetic()) && !name.contains([' ', '/', '?'])
+    }) && line.ends_with(|c: char| c.is_ascii_digit() || ")];".contains(c))
+        && line.matches(' ').count() < 5
 }
 
 /// Whether the line opens as a turn of a chat does: `Ann: ...`.

@@ -5,10 +5,10 @@ mod line;
 mod wrapping;
 
 use gistmill_core::document::trim;
-use gistmill_core::split::is_punctuated;
-use gistmill_core::words::{self, has_words};
+use gistmill_core::words::has_words;
 use gistmill_core::{Block, BlockKind, Document};
 use line::{Line, Shape};
+pub(crate) use line::{marker_length, names_speaker};
 
 use crate::aside;
 pub use crate::aside::Genre;
@@ -33,7 +33,6 @@ pub fn parse_as(text: String, genre: Genre) -> Document {
         };
         blocks.push(Block::new(run[0].span.clone(), kind));
     }
-    mark_headings(&text, &mut blocks);
     aside::mark(Document::verbatim(text, blocks), genre)
 }
 
@@ -50,41 +49,5 @@ fn add_prose(text: &str, lines: &[Line], blocks: &mut Vec<Block>) {
             blocks.push(Block::new(marker, BlockKind::Boilerplate));
         }
         blocks.push(Block::new(content..end, BlockKind::ListItem));
-    }
-}
-
-/// A short, unpunctuated line that stands above punctuated prose is its heading. Many such lines in a
-/// row are a list or a chat instead.
-pub(crate) fn mark_headings(text: &str, blocks: &mut [Block]) {
-    const LONGEST_RUN: usize = 3;
-    let could_head = |block: &Block| {
-        let line = &text[block.span.clone()];
-        block.kind == BlockKind::Paragraph
-            && line.len() < 240
-            && !is_punctuated(line)
-            && !line.ends_with([',', ';', ':', '，', '：'])
-            && !line.starts_with(char::is_lowercase)
-            && words::count(line) <= 16
-            && !line::names_speaker(line)
-    };
-    let mut run = 0;
-    for index in 0..blocks.len() {
-        if could_head(&blocks[index]) {
-            run += 1;
-            continue;
-        }
-        if (1..=LONGEST_RUN).contains(&run) {
-            let body = &text[blocks[index].span.clone()];
-            let is_body = blocks[index].kind != BlockKind::Paragraph
-                || body.len() >= 240
-                || body.ends_with(':')
-                || is_punctuated(body);
-            if is_body && !line::names_speaker(body) {
-                blocks[index - run..index]
-                    .iter_mut()
-                    .for_each(|block| block.kind = BlockKind::Heading);
-            }
-        }
-        run = 0;
     }
 }

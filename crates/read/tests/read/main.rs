@@ -2,3 +2,16 @@
 
 mod aside;
 mod harness;
+mod subtitles;
+mod tables;
+
+#[cfg(feature = "fetch")]
+mod fetch;
+#[cfg(feature = "documents")]
+mod html;
+#[cfg(feature = "documents")]
+mod mail;
+#[cfg(feature = "documents")]
+mod packages;
+#[cfg(feature = "documents")]
+mod pdf;

@@ -1,0 +1,136 @@
+//! The file that `batch` writes. Rows are only ever appended, in order, so whatever an interrupted run
+//! leaves is the start of the whole output.
+
+use std::fs::{File, TryLockError};
+use std::io::{BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use gistmill::batch::{Item, Layout};
+use same_file::Handle;
+
+use crate::report::Failure;
+
+#[derive(clap::Args)]
+pub struct OutputFlags {
+    /// Write to this file: CSV or TSV if its extension says so, or else JSON Lines
+    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// Go on from the last whole row of an interrupted run's output
+    #[arg(long, requires = "output", help_heading = "Output")]
+    resume: bool,
+    /// Replace the output file if it exists
+    #[arg(long, requires = "output", conflicts_with = "resume", help_heading = "Output")]
+    overwrite: bool,
+}
+
+/// How many rows are written, and how many of them hold errors.
+#[derive(Default)]
+pub struct Tally {
+    pub done: usize,
+    pub failed: usize,
+}
+
+impl OutputFlags {
+    /// Refuses to write, be it through a link or a redirection, to a file that is being read.
+    pub fn check_apart<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<(), Failure> {
+        let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let output = self.output.as_deref().map_or_else(|| Handle::stdout().ok(), regular);
+        let output =
+            output.filter(|output| output.as_file().metadata().is_ok_and(|file| file.is_file()));
+        let input =
+            |path: &Path| if path == Path::new("-") { Handle::stdin().ok() } else { regular(path) };
+        if output.is_some() && inputs.into_iter().any(|path| input(path) == output) {
+            return Err(Failure::Usage(
+                "the output would overwrite the input; write to another file".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Where to write the next row. To resume, it takes the items that the file already has rows for.
+    pub fn open(
+        &self,
+        layout: &Layout,
+        items: &mut dyn Iterator<Item = Result<Item, Failure>>,
+        row_of: impl Fn(Item) -> String,
+    ) -> Result<(Box<dyn Write + Send>, Tally), Failure> {
+        let Some(path) = &self.output else {
+            return Ok((Box::new(std::io::stdout()), Tally::default()));
+        };
+        let name = path.display();
+        let opened =
+            File::options().read(self.resume).write(true).create(true).truncate(false).open(path);
+        let mut file = opened.map_err(|error| std::io::Error::other(format!("{name}: {error}")))?;
+        let (mut kept, mut tally) = (0, Tally::default());
+        if file.metadata()?.is_file() {
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                return Err(Failure::Usage(format!(
+                    "another run is writing {name}; wait for it to end"
+                )));
+            }
+            if self.resume {
+                (kept, tally) = whole_rows(&file, layout, items, row_of)?.ok_or_else(|| {
+                    Failure::Usage(format!(
+                        "{name} is not the output of this input and these options; give the first run's, or start again with --overwrite"
+                    ))
+                })?;
+            } else if !self.overwrite && file.metadata()?.len() > 0 {
+                return Err(Failure::Usage(format!(
+                    "{name} exists; pass --resume to go on with it, or --overwrite to replace it"
+                )));
+            }
+            file.set_len(kept)?;
+            file.seek(SeekFrom::End(0))?;
+        }
+        if kept == 0 {
+            file.write_all(layout.header().as_bytes())?;
+        }
+        Ok((Box::new(file), tally))
+    }
+}
+
+/// The length of the file's whole rows, if they are what this run would have written. Every id must
+/// match, and a sample of the rows is made again: the same input and options give the same bytes.
+fn whole_rows(
+    file: &File,
+    layout: &Layout,
+    items: &mut dyn Iterator<Item = Result<Item, Failure>>,
+    row_of: impl Fn(Item) -> String,
+) -> Result<Option<(u64, Tally)>, Failure> {
+    let (mut reader, mut tally, header) = (BufReader::new(file), Tally::default(), layout.header());
+    let mut next = layout.read_row(&mut reader)?;
+    if next.is_none() {
+        // Only the start of a first row is ours to cut off.
+        reader.rewind()?;
+        let start = std::io::BufRead::fill_buf(&mut reader)?;
+        let opening = if header.is_empty() { "{\"id\":" } else { &header };
+        return Ok(start.iter().zip(opening.as_bytes()).all(|(a, b)| a == b).then_some((0, tally)));
+    }
+    if !header.is_empty() {
+        if next.as_deref() != Some(header.as_bytes()) {
+            return Ok(None);
+        }
+        next = layout.read_row(&mut reader)?;
+    }
+    let mut length = header.len();
+    while let Some(row) = next {
+        next = layout.read_row(&mut reader)?;
+        let Some(item) = items.next().transpose()? else { return Ok(None) };
+        let failed = layout.is_failure(&row);
+        tally.done += 1;
+        let sampled = tally.done <= 16 || tally.done.is_power_of_two() || next.is_none();
+        if !if sampled {
+            row_of(item).as_bytes() == row
+        } else {
+            layout.has_id(&row, &item.into_id())
+        } {
+            return Ok(None);
+        }
+        tally.failed += usize::from(failed);
+        length += row.len();
+    }
+    Ok(Some((length as u64, tally)))
+}

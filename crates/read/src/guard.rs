@@ -1,0 +1,38 @@
+//! A parser's panic, as the error of the one file that caused it.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::error::Problem;
+
+thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a panic on this thread would become a file's error. A panic hook can then keep quiet.
+pub fn is_guarded() -> bool {
+    GUARDED.get()
+}
+
+pub fn catch<T>(parse: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+    let outer = GUARDED.replace(true);
+    let result = catch_unwind(AssertUnwindSafe(parse));
+    GUARDED.set(outer);
+    result.unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message =
+            message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+        Err(Problem::Damaged(format!(
+            "its parser failed: {}",
+            message.chars().take(80).collect::<String>()
+        )))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn panic_becomes_an_error() {
+        let error = super::catch::<()>(|| panic!("bad table")).unwrap_err();
+        assert!(error.to_string().contains("its parser failed: bad table"));
+        assert!(!super::is_guarded());
+    }
+}

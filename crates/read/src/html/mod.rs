@@ -1,0 +1,107 @@
+//! HTML: the main content of a page.
+//!
+//! Readability finds the article among a site's menus and teasers. A page that has none of those, such as
+//! an exported document, is read whole, because Readability would only lose parts of it.
+
+mod blocks;
+mod furniture;
+
+use std::borrow::Cow;
+
+pub use blocks::write;
+use dom_query::NodeRef;
+use dom_smoothie::{Config, Readability};
+use gistmill_core::Document;
+use gistmill_core::document::fold_whitespace;
+use html5ever::tendril::TendrilSink;
+
+use crate::error::Problem;
+use crate::flow::{Flow, Role};
+use crate::{Encoding, limits, time};
+
+pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, Problem> {
+    // A page that was saved again is UTF-8, whatever it still declares.
+    let source = encoding
+        .decode(bytes)
+        .or_else(|problem| declared_encoding(bytes).ok_or(problem)?.decode(bytes))?;
+    let source =
+        if source.starts_with("<?xml") { close_empty_tags(&source) } else { source.into() };
+    let page = tree(&source)?;
+    let config = Config { keep_classes: true, ..Config::default() };
+    let mut reader = Readability::with_document(page, None, Some(config))
+        .map_err(|error| Problem::Damaged(error.to_string()))?;
+    let metadata = reader.get_article_metadata(reader.parse_json_ld());
+
+    // The headline is the title without the site's name.
+    let title = fold_whitespace(&metadata.title);
+    let headlines = reader.doc.select("h1");
+    let mut headlines = headlines.nodes().iter().map(|heading| fold_whitespace(&heading.text()));
+    let is_headline = |heading: &String| {
+        title.strip_prefix(heading).is_some_and(|site| {
+            [" - ", " | ", " – ", " — "].iter().any(|mark| site.starts_with(mark))
+        })
+    };
+    let title = headlines.find(is_headline).unwrap_or(title.clone());
+
+    let mut flow = Flow::default();
+    let is_site = furniture::is_site(&reader.doc);
+    if is_site {
+        furniture::remove(&reader.doc);
+        // Where it finds no article, it leaves the page as it was.
+        reader.parse().ok();
+    }
+    let article = reader.doc.select_single("#readability-page-1").nodes().first().copied();
+    write(&article.unwrap_or(reader.doc.root()), Role::PROSE, &mut flow);
+    let mut document = flow.finish();
+    if is_site || document.title().is_none() {
+        document.title = Some(title).filter(|title| !title.is_empty());
+    }
+    document.date = metadata.published_time.and_then(|date| time::instant(&date));
+    Ok(document)
+}
+
+/// The encoding in a `<meta>` tag.
+fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).to_ascii_lowercase();
+    let label = head.split_once("charset=")?.1.trim_start_matches(['"', '\'', ' ']);
+    label.split(['"', '\'', ' ', '>', '/', ';']).next()?.parse().ok()
+}
+
+/// Parses a page as a browser does. That takes time quadratic in its depth, which is checked on the way.
+pub fn tree(source: &str) -> Result<dom_query::Document, Problem> {
+    if source.len() > limits::HTML {
+        return Err(Problem::TooLarge(limits::HTML));
+    }
+    let mut options = html5ever::ParseOpts::default();
+    options.tree_builder.scripting_enabled = false;
+    let mut parser = html5ever::parse_document(dom_query::Document::default(), options);
+    let mut rest = source;
+    while !rest.is_empty() {
+        let (chunk, tail) = rest.split_at(rest.floor_char_boundary(16 << 10));
+        parser.process(chunk.into());
+        rest = tail;
+        let open =
+            std::iter::successors(Some(parser.tokenizer.sink.sink.root()), NodeRef::last_child);
+        if open.count() > limits::NESTING {
+            return Err(Problem::TooDeep);
+        }
+    }
+    let page = parser.finish();
+    let mut level = vec![page.root()];
+    for _ in 0..limits::NESTING {
+        level = level.iter().flat_map(|node| node.children_it(false)).collect();
+    }
+    if level.is_empty() { Ok(page) } else { Err(Problem::TooDeep) }
+}
+
+/// XHTML as HTML, in which `<title/>` would never end.
+pub fn close_empty_tags(source: &str) -> Cow<'_, str> {
+    let closed = |piece: &str| {
+        let tag = piece.strip_suffix("/>").and_then(|open| Some((open, open.rsplit_once('<')?.1)));
+        match tag.and_then(|(open, tag)| Some((open, tag.split_whitespace().next()?))) {
+            Some((open, name)) if name != "br" => format!("{open}></{name}>"),
+            _ => piece.to_owned(),
+        }
+    };
+    source.split_inclusive("/>").map(closed).collect()
+}

@@ -1,0 +1,150 @@
+//! One message: who sent it and when, what it answers, and its own words.
+
+use gistmill_core::document::fold_whitespace;
+use gistmill_core::{BlockKind, Document};
+use mail_parser::{DateTime, MessageParser, MimeHeaders, PartType};
+
+use crate::error::Problem;
+use crate::flow::{Flow, Role};
+use crate::html;
+use crate::text::{self, Genre};
+
+pub struct Message {
+    /// Its place in the file, from 1.
+    pub number: usize,
+    /// Its own id, and those of the messages that it answers.
+    pub ids: Vec<String>,
+    pub is_reply: bool,
+    /// Without `Re:` and a list's tag.
+    pub subject: String,
+    pub sender: Option<String>,
+    /// Seconds since 1970.
+    pub sent: Option<i64>,
+    pub body: Document,
+    /// The names of attached files other than pictures.
+    pub attachments: Vec<String>,
+}
+
+impl Message {
+    pub fn parse(raw: &[u8], number: usize) -> Result<Self, Problem> {
+        let parsed = MessageParser::default().parse(raw);
+        let mail = parsed.filter(|mail| {
+            mail.from().is_some()
+                || mail.subject().is_some()
+                || mail.message_id().is_some()
+                || mail.content_type().is_some()
+        });
+        let mail = mail.ok_or_else(|| {
+            Problem::Malformed(
+                "it has no mail headers; if it is plain text, pass --input-format text".into(),
+            )
+        })?;
+        let subtype = mail.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();
+        if subtype == "encrypted" || subtype.ends_with("pkcs7-mime") {
+            return Err(Problem::Encrypted);
+        }
+        let mut body = text_of(&mail)?;
+        for forwarded in mail.attachments().filter_map(|part| part.message()) {
+            body += &text_of(forwarded)?;
+        }
+        let subject = mail.subject().unwrap_or_default().trim().to_lowercase();
+        let forwards = ["fw:", "fwd:", "wg:", "tr:"].iter().any(|mark| subject.starts_with(mark));
+        let answered = [mail.in_reply_to(), mail.references()]
+            .map(|ids| ids.as_text_list().unwrap_or_default())
+            .concat();
+        let sender = mail.from().and_then(|from| from.first());
+        let files = mail
+            .attachments()
+            .filter(|part| part.content_type().is_none_or(|kind| kind.ctype() != "image"));
+        Ok(Self {
+            number,
+            is_reply: !answered.is_empty() || subject.starts_with("re:"),
+            ids: mail
+                .message_id()
+                .into_iter()
+                .chain(answered.iter().map(|id| &**id))
+                .map(String::from)
+                .collect(),
+            subject: fold_whitespace(mail.thread_name().unwrap_or_default()),
+            sender: sender.and_then(|sender| sender.name().or(sender.address())).map(name),
+            sent: sent(&mail),
+            body: text::parse_as(
+                without_links(&body),
+                if forwards { Genre::Forward } else { Genre::Mail },
+            ),
+            attachments: files
+                .filter_map(|part| part.attachment_name())
+                .map(String::from)
+                .collect(),
+        })
+    }
+}
+
+/// List archives write a sender as `ann at example.org (Ann Lee)`.
+fn name(sender: &str) -> String {
+    let archived = sender.strip_suffix(')').and_then(|sender| sender.split_once(" ("));
+    fold_whitespace(
+        archived.filter(|(address, _)| address.contains(" at ")).map_or(sender, |(_, name)| name),
+    )
+}
+
+fn sent(mail: &mail_parser::Message) -> Option<i64> {
+    // List archives write `Thu Nov  1 11:19:12 2001`.
+    let date = match mail.header_raw("Date")?.split_whitespace().collect::<Vec<_>>()[..] {
+        [_, month, day, time, year]
+            if time.contains(':') && month.starts_with(char::is_alphabetic) =>
+        {
+            DateTime::parse_rfc822(&format!("{day} {month} {year} {time} +0000"))
+        }
+        _ => mail.date().copied(),
+    };
+    date.filter(DateTime::is_valid).map(|date| date.to_timestamp())
+}
+
+/// Its plain text, or else its HTML as plain text would have it.
+fn text_of(mail: &mail_parser::Message) -> Result<String, Problem> {
+    let mut body = String::new();
+    for part in mail.text_bodies() {
+        match &part.body {
+            PartType::Text(text) => {
+                let signed = text
+                    .split_once("SIGNED MESSAGE-----")
+                    .and_then(|(_, rest)| rest.trim_start().split_once('\n'));
+                let text = signed.map_or(&**text, |(_hash, words)| words);
+                body += text.split("-----BEGIN PGP SIGNATURE").next().unwrap_or(text);
+            }
+            PartType::Html(source) => {
+                let mut flow = Flow::default();
+                html::write(&html::tree(source)?.root(), Role::PROSE, &mut flow);
+                let page = flow.into_unmarked();
+                for block in page.blocks() {
+                    body += match block.kind {
+                        BlockKind::Quotation | BlockKind::Boilerplate => "> ",
+                        BlockKind::ListItem => "- ",
+                        _ => "",
+                    };
+                    body += &page.text()[block.span.clone()].replace('\n', " ");
+                    body += "\n\n";
+                }
+            }
+            _ => {}
+        }
+        body += "\n\n";
+    }
+    Ok(body)
+}
+
+/// Mail programs write a link's address after its words, as in `the agenda<https://...>`.
+fn without_links(text: &str) -> String {
+    let kept = |piece: &'_ str| {
+        let address = piece.rfind(['<', '[']).filter(|&at| {
+            let inner = &piece[at + 1..];
+            ["http://", "https://", "mailto:", "cid:", "tel:"]
+                .iter()
+                .any(|scheme| inner.starts_with(scheme))
+                && !inner.contains(char::is_whitespace)
+        });
+        address.map_or(piece, |at| piece[..at].trim_end_matches(' ')).to_owned()
+    };
+    text.split_inclusive(['>', ']']).map(kept).collect()
+}

@@ -1,0 +1,90 @@
+//! Mail: a document for each thread, with its messages in the order in which they were sent.
+
+mod message;
+mod threads;
+
+use std::borrow::Cow;
+
+use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
+use message::Message;
+
+use crate::error::Problem;
+use crate::format::opens_message;
+use crate::{Encoding, time};
+
+/// Reads one message, or a mailbox of them.
+pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, Problem> {
+    // Each part names its own encoding, unless an editor has saved the whole file anew.
+    let bytes: Cow<[u8]> = match encoding_rs::Encoding::for_bom(bytes) {
+        None if encoding == Encoding::default() => bytes.into(),
+        _ => encoding.decode(bytes)?.into_bytes().into(),
+    };
+    let bytes = match memchr::memchr(b'\n', &bytes) {
+        Some(_) => bytes,
+        None => bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect(),
+    };
+    let (mut messages, mut problems) = (Vec::new(), Vec::new());
+    for (raw, number) in split(bytes.trim_ascii_start()).zip(1..) {
+        match Message::parse(raw, number) {
+            Ok(message) => messages.push(message),
+            Err(problem) => problems.push((number, problem)),
+        }
+    }
+    if messages.is_empty() {
+        return Err(problems.pop().map_or(Problem::Empty, |(_, problem)| problem));
+    }
+    let mut documents: Vec<_> =
+        threads::group(&messages).iter().map(|thread| document(thread)).collect();
+    let warnings = &mut documents[0].warnings;
+    warnings.extend(
+        problems
+            .iter()
+            .map(|(number, problem)| format!("message {number} was left out: {problem}")),
+    );
+    if let [message] = &messages[..]
+        && !message.attachments.is_empty()
+    {
+        warnings.push(format!("its attachments were not read: {}", message.attachments.join(", ")));
+    }
+    Ok(documents)
+}
+
+/// The messages of a mailbox without their `From ` lines, or else the one message that it is.
+fn split(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_mailbox = opens_message(bytes);
+    let starts = memchr::memmem::find_iter(bytes, b"\nFrom ").map(|at| at + 1);
+    let ends =
+        starts.filter(move |&at| is_mailbox && opens_message(&bytes[at..])).chain([bytes.len()]);
+    ends.scan(0, move |start, end| {
+        let raw = &bytes[std::mem::replace(start, end)..end];
+        Some(&raw[memchr::memchr(b'\n', raw).filter(|_| is_mailbox).map_or(0, |at| at + 1)..])
+    })
+}
+
+fn document(thread: &[&Message]) -> Document {
+    let mut builder = DocumentBuilder::default();
+    for (index, message) in thread.iter().enumerate() {
+        builder.locate(Location {
+            message: Some(message.number),
+            speaker: message.sender.as_deref().map(Into::into),
+            date: message.sent.map(|sent| time::utc(sent).into()),
+            ..Location::default()
+        });
+        if index == 0 {
+            builder.write(&message.subject);
+            builder.end_heading(1);
+        }
+        for block in message.body.blocks() {
+            builder.write(&message.body.text()[block.span.clone()]);
+            // The subject is the section; a short line in a mail is seldom one.
+            builder.end_block(if block.kind == BlockKind::Heading {
+                BlockKind::Boilerplate
+            } else {
+                block.kind
+            });
+        }
+    }
+    let mut document = builder.finish();
+    document.date = thread.iter().find_map(|message| message.sent).map(time::utc);
+    document
+}

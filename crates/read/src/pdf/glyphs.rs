@@ -1,0 +1,169 @@
+//! The characters that a page draws, and where.
+
+use hayro_interpret::font::{Glyph as Shape, GlyphRun};
+use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::hayro_syntax::page::Page;
+use hayro_interpret::kurbo::{BezPath, Rect, Vec2};
+use hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
+    InterpreterCache, InterpreterSettings, RenderContent, SoftMask, TransformExt, interpret_page,
+};
+
+use crate::error::Problem;
+use crate::limits;
+
+/// A character, in points from the top left of the page as one turns it to read.
+#[derive(Debug, Clone, Copy)]
+pub struct Glyph {
+    pub c: char,
+    pub left: f32,
+    pub right: f32,
+    pub baseline: f32,
+    pub size: f32,
+    /// Its font's number in the document, below 64.
+    pub font: u8,
+}
+
+pub struct Drawn {
+    pub glyphs: Vec<Glyph>,
+    pub height: f32,
+    /// It is a picture of text, or its fonts do not say what their glyphs mean.
+    pub needs_ocr: bool,
+}
+
+/// Keeps fonts from page to page.
+#[derive(Default)]
+pub struct Interpreter<'a> {
+    cache: InterpreterCache<'a>,
+    fonts: Vec<u128>,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn draw(&mut self, page: &Page<'a>) -> Result<Drawn, Problem> {
+        let (width, height) = page.render_dimensions();
+        let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
+        let settings = InterpreterSettings {
+            render_content: RenderContent::PAGE,
+            ..InterpreterSettings::default()
+        };
+        let transform = page.initial_transform(true).to_kurbo();
+        let mut context = Context::new(transform, bounds, &self.cache, page.xref(), settings);
+        let mut sheet = Sheet {
+            bounds,
+            fonts: &mut self.fonts,
+            turned: Default::default(),
+            drawn: 0,
+            unknown: 0,
+            pictured: 0.0,
+        };
+        interpret_page(page, &mut context, &mut sheet);
+        if sheet.drawn > limits::PIECES {
+            return Err(Problem::TooComplex);
+        }
+        // Text in other directions is a stamp in the margin or a chart's axis.
+        let turns = (0..4).rev().max_by_key(|&turns| sheet.turned[turns].len()).unwrap_or(0);
+        let glyphs = std::mem::take(&mut sheet.turned[turns]);
+        // A scanner or an archive may stamp a few words on its picture.
+        let is_picture = glyphs.len() < 40
+            && sheet.pictured > bounds.area() * if glyphs.is_empty() { 0.0 } else { 0.7 };
+        let needs_ocr = is_picture || sheet.unknown > glyphs.len();
+        Ok(Drawn { glyphs, height: if turns % 2 == 0 { height } else { width }, needs_ocr })
+    }
+}
+
+struct Sheet<'f> {
+    bounds: Rect,
+    fonts: &'f mut Vec<u128>,
+    /// The glyphs, by the quarter turns of their direction.
+    turned: [Vec<Glyph>; 4],
+    drawn: usize,
+    unknown: usize,
+    /// The area of its pictures.
+    pictured: f64,
+}
+
+impl Sheet<'_> {
+    fn font(&mut self, shape: &Shape) -> u8 {
+        let key = match shape {
+            Shape::Outline(outline) => outline.identifier().font_key(),
+            Shape::Type3(_) => 0,
+        };
+        let known = self.fonts.iter().position(|&font| font == key);
+        if known.is_none() && self.fonts.len() < 63 {
+            self.fonts.push(key);
+            return self.fonts.len() as u8 - 1;
+        }
+        known.unwrap_or(63) as u8
+    }
+}
+
+impl<'a> Device<'a> for Sheet<'_> {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        /// Glyphs are measured in thousandths of their size.
+        const EM: f64 = 1000.0;
+        self.drawn += run.glyphs().len();
+        let Some(first) = run.glyphs().first().filter(|_| self.drawn <= limits::PIECES) else {
+            return;
+        };
+        let (font, vertical) = (self.font(first), run.writing_mode() == WritingMode::Vertical);
+        for glyph in run.glyphs() {
+            let [a, b, c, d, x, y] = (props.transform * glyph.transform()).as_coeffs();
+            let along = if vertical { Vec2::new(-c, -d) } else { Vec2::new(a, b) };
+            let (width, height) = (self.bounds.width(), self.bounds.height());
+            let (turns, left, baseline) = match (along.x, along.y) {
+                _ if !self.bounds.contains((x, y)) => continue,
+                (dx, dy) if dx > dy.abs() * 8.0 => (0, x, y),
+                (dx, dy) if dy > dx.abs() * 8.0 => (1, y, width - x),
+                (dx, dy) if -dx > dy.abs() * 8.0 => (2, width - x, height - y),
+                (dx, dy) if -dy > dx.abs() * 8.0 => (3, height - y, x),
+                // A watermark.
+                _ => continue,
+            };
+            let scale = along.x.abs().max(along.y.abs());
+            let advance = match &**glyph {
+                _ if vertical => None,
+                Shape::Outline(outline) => outline.advance_width(),
+                Shape::Type3(drawing) => drawing.advance_width(),
+            };
+            let (left, width) = (left as f32, (advance.map_or(EM, f64::from) * scale) as f32);
+            let size = ((a * d - b * c).abs() / scale * EM) as f32;
+            let mut add = |c, left, right| {
+                self.turned[turns].push(Glyph {
+                    c,
+                    left,
+                    right,
+                    baseline: baseline as f32,
+                    size,
+                    font,
+                });
+            };
+            match glyph.as_unicode() {
+                Some(BfString::Char(c)) => add(c, left, left + width),
+                Some(BfString::String(text)) => {
+                    text.chars().for_each(|c| add(c, left, left + width))
+                }
+                None => self.unknown += 1,
+            }
+        }
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        self.pictured += props.transform.determinant().abs()
+            * f64::from(image.width())
+            * f64::from(image.height());
+    }
+
+    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn pop_clip(&mut self) {}
+    fn push_transparency_group(
+        &mut self,
+        _: f32,
+        _: Option<SoftMask<'a>>,
+        _: BlendMode,
+        _: bool,
+        _: bool,
+    ) {
+    }
+    fn pop_transparency_group(&mut self) {}
+}

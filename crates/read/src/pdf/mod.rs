@@ -1,0 +1,116 @@
+//! PDF: from glyphs on pages to paragraphs in reading order.
+//!
+//! ```text
+//! glyphs -> lines -> (columns) -> paragraphs -> roles -> text
+//! ```
+//!
+//! A PDF says only where each glyph is drawn, so every step after the first infers from geometry.
+
+mod columns;
+mod glyphs;
+mod lines;
+mod paragraphs;
+mod roles;
+mod text;
+
+use std::io::{BufRead, Read};
+
+use gistmill_core::Document;
+use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
+use memchr::memmem;
+
+use crate::error::Problem;
+use crate::limits;
+
+pub fn parse(bytes: Vec<u8>) -> Result<Document, Problem> {
+    // The parser would mend a cut file, and say nothing of the pages that it lost.
+    let end = memmem::rfind(&bytes, b"%%EOF").ok_or(Problem::Truncated)?;
+    if memmem::find(&bytes[end..], b" obj").is_some() {
+        return Err(Problem::Truncated);
+    }
+    check_unpacked_size(&bytes)?;
+    let pdf = Pdf::new(bytes).map_err(|error| match error {
+        LoadPdfError::Decryption(_) => Problem::Encrypted,
+        LoadPdfError::Invalid => Problem::Damaged("its pages cannot be found".into()),
+    })?;
+    let (mut pages, mut scanned) = (Vec::new(), Vec::new());
+    let mut interpreter = glyphs::Interpreter::default();
+    for (page, number) in pdf.pages().iter().zip(1..) {
+        let drawn = interpreter.draw(page)?;
+        if drawn.needs_ocr {
+            scanned.push(number);
+        } else {
+            let lines = columns::order(lines::gather(&drawn.glyphs));
+            pages.push(paragraphs::Page { number, height: drawn.height, lines });
+        }
+    }
+    if pages.iter().all(|page| page.lines.is_empty()) {
+        return Err(Problem::NeedsOcr);
+    }
+    let body = paragraphs::Body::of(&pages);
+    let mut paragraphs = paragraphs::gather(&pages, &body);
+    roles::assign(&mut paragraphs, &body);
+    let mut document = text::write(&paragraphs);
+    let created = pdf.metadata().creation_date.as_ref();
+    document.date =
+        created.map(|date| format!("{:04}-{:02}-{:02}", date.year, date.month, date.day));
+    if !scanned.is_empty() {
+        let (noun, verb) = if scanned.len() == 1 {
+            ("page", "has no text and was")
+        } else {
+            ("pages", "have no text and were")
+        };
+        document
+            .warnings
+            .push(format!("{noun} {} {verb} left out; a scan needs OCR", ranges(&scanned)));
+    }
+    Ok(document)
+}
+
+/// Rising numbers, as in `2, 5-7`.
+fn ranges(numbers: &[usize]) -> String {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
+}
+
+/// The parser decompresses without limit, so the streams that it may read are measured first.
+fn check_unpacked_size(bytes: &[u8]) -> Result<(), Problem> {
+    /// No stream inflates to more than this many times its size.
+    const RATIO: usize = 1032;
+    let mut budget = limits::UNPACKED as u64;
+    let mut last = 0;
+    for at in memmem::find_iter(bytes, b"stream") {
+        let before = &bytes[std::mem::replace(&mut last, at)..at];
+        let dictionary = &before[memmem::rfind(before, b" obj").unwrap_or(before.len())..];
+        let layers = memmem::find_iter(dictionary, b"/Fl")
+            .filter(|&at| !dictionary[at..].starts_with(b"/Flags"))
+            .count();
+        if layers == 0
+            || layers == 1 && bytes.len() < limits::UNPACKED / RATIO
+            || is_picture(dictionary)
+        {
+            continue;
+        }
+        let mut stream: Box<dyn BufRead> =
+            Box::new(bytes[at + "stream".len()..].trim_ascii_start());
+        for _ in 0..layers.min(4) {
+            stream = Box::new(std::io::BufReader::new(flate2::bufread::ZlibDecoder::new(stream)));
+        }
+        let mut counted = stream.take(budget);
+        // A broken stream is the parser's to judge.
+        std::io::copy(&mut counted, &mut std::io::sink()).ok();
+        budget = counted.limit();
+        if budget == 0 {
+            return Err(Problem::TooLargeUnpacked);
+        }
+    }
+    Ok(())
+}
+
+/// Pictures are never decoded.
+fn is_picture(dictionary: &[u8]) -> bool {
+    memmem::find(dictionary, b"/Height").is_some() && memmem::find(dictionary, b"/Image").is_some()
+}

@@ -1,0 +1,151 @@
+//! From lines to paragraphs, within one column of one page.
+
+use std::collections::BTreeMap;
+
+use gistmill_core::BlockKind;
+use gistmill_core::split::is_punctuated;
+use gistmill_core::words::is_unspaced;
+
+use super::lines::{Line, runs_leftward};
+use crate::flow::Role;
+use crate::text::marker_length;
+
+pub struct Page {
+    pub number: usize,
+    pub height: f32,
+    pub lines: Vec<Line>,
+}
+
+/// How the document's running text is set.
+pub struct Body {
+    pub size: f32,
+    /// The distance between its baselines, in ems.
+    leading: f32,
+    /// The width of its columns.
+    width: f32,
+    fonts: u64,
+}
+
+pub struct Paragraph<'a> {
+    pub page: &'a Page,
+    pub lines: &'a [Line],
+    /// Its lines, joined as they are.
+    pub text: String,
+    /// Whether its last line reaches the margin.
+    pub ends_full: bool,
+    pub role: Role,
+}
+
+/// The value that has the most weight.
+fn commonest<T: Ord>(weighted: impl Iterator<Item = (T, usize)>) -> Option<T> {
+    let mut totals = BTreeMap::new();
+    weighted.for_each(|(value, weight)| *totals.entry(value).or_insert(0) += weight);
+    totals.into_iter().max_by_key(|&(_, total)| total).map(|(value, _)| value)
+}
+
+impl Body {
+    pub fn of(pages: &[Page]) -> Self {
+        let lines = || pages.iter().flat_map(|page| &page.lines);
+        let size =
+            commonest(lines().map(|line| ((line.size * 4.0).round() as u32, line.text.len())));
+        let size = size.unwrap_or(0).max(1) as f32 / 4.0;
+        let is_body = |line: &Line| (line.size / size - 1.0).abs() < 0.05;
+        // A line that stops within a sentence has the rest of its paragraph under it.
+        let wraps = lines()
+            .zip(lines().skip(1))
+            .filter(|(a, b)| is_body(a) && is_body(b) && !is_punctuated(&a.text));
+        let steps = wraps
+            .map(|(a, b)| (((b.baseline - a.baseline) / size * 10.0).round() as i32, a.text.len()));
+        let leading = commonest(steps.filter(|(step, _)| (8..32).contains(step)));
+        // A file that was joined from others has the same face under many names.
+        let usual = |page: &Page| {
+            commonest(
+                page.lines
+                    .iter()
+                    .filter(|line| is_body(line) && line.text.len() > 40)
+                    .map(|line| (line.fonts, 1)),
+            )
+        };
+        let fonts = pages
+            .iter()
+            .filter(|page| page.lines.len() > 10 || pages.len() < 3)
+            .filter_map(usual)
+            .fold(0, |all, fonts| all | fonts);
+        let widths = lines()
+            .filter(|line| is_body(line) && line.cells == 1)
+            .map(|line| (((line.right - line.left) / 20.0) as u32, line.text.len()));
+        let width = commonest(widths).unwrap_or(0) as f32 * 20.0;
+        Self { size, width, leading: leading.unwrap_or(12) as f32 / 10.0, fonts }
+    }
+
+    /// Whether the line is wholly in faces that the running text does not use.
+    pub fn sets_off(&self, line: &Line) -> bool {
+        self.fonts != 0 && line.fonts != 0 && line.fonts & self.fonts == 0
+    }
+
+    fn stacks(&self, above: &Line, below: &Line) -> bool {
+        let step = (below.baseline - above.baseline) / below.size;
+        (0.3..self.leading.max(1.2) * 1.25).contains(&step)
+            && (above.size / below.size - 1.0).abs() < 0.07
+            && above.left < below.right
+            && below.left < above.right
+            && (above.cells > 2) == (below.cells > 2)
+    }
+}
+
+pub fn gather<'a>(pages: &'a [Page], body: &Body) -> Vec<Paragraph<'a>> {
+    let mut paragraphs = Vec::new();
+    for page in pages {
+        for stack in page.lines.chunk_by(|above, below| body.stacks(above, below)) {
+            let left = stack.iter().map(|line| line.left).fold(f32::MAX, f32::min);
+            let right = stack.iter().map(|line| line.right).fold(f32::MIN, f32::max);
+            let room = |line: &Line| {
+                if line.text.contains(runs_leftward) {
+                    line.left - left
+                } else {
+                    right - line.right
+                }
+            };
+            for lines in stack.chunk_by(|above, below| goes_on(above, below, room(above), body)) {
+                let text = lines.iter().map(|line| line.text.trim()).collect::<Vec<_>>().join(" ");
+                let last = &lines[lines.len() - 1];
+                let least = body.width * if lines.len() > 1 { 0.6 } else { 0.85 };
+                let ends_full = room(last) < (right - left) * 0.2
+                    && last.cells == 1
+                    && last.right - last.left > least.max(last.size * 12.0);
+                let role = if marker_length(&text).is_some() {
+                    BlockKind::ListItem.into()
+                } else {
+                    Role::PROSE
+                };
+                paragraphs.push(Paragraph { page, lines, text, ends_full, role });
+            }
+        }
+    }
+    paragraphs
+}
+
+/// Whether a line belongs to the paragraph of the one above, which left `room` before the margin.
+fn goes_on(above: &Line, below: &Line, room: f32, body: &Body) -> bool {
+    let ended = is_punctuated(&above.text) || above.text.trim_end().ends_with([':', ';']);
+    let word = below.text.chars().take_while(|&c| c != ' ' && !is_unspaced(c)).count();
+    let short = room > (word as f32 * 0.6 + 2.5) * below.size;
+    if let Some(marker) = marker_length(&below.text) {
+        // A number can land at the start of a wrapped line.
+        return !ended
+            && !short
+            && below.text[..marker].contains(char::is_alphanumeric)
+            && marker_length(&above.text).is_none();
+    }
+    if below.text.starts_with(char::is_lowercase) && !ended {
+        return true;
+    }
+    let restyled = body.sets_off(above) != body.sets_off(below);
+    if above.size > body.size * 1.15 {
+        // A title is centred, or broken by hand.
+        return !ended;
+    }
+    let indented =
+        below.left > above.left + below.size * 0.6 && marker_length(&above.text).is_none();
+    !(short || ended && (indented || restyled) || restyled && room > below.size)
+}

@@ -1,0 +1,204 @@
+//! CSV and TSV, as spreadsheets save them: any of the usual separators, a title above the header, blank
+//! rows. The first rows settle the separator and the header.
+
+use std::io::{Cursor, Read};
+
+use csv::{ByteRecord, ReaderBuilder};
+use serde_json::{Map, Value};
+
+use super::record::is_same;
+use super::{Cells, Column, Source, until_error};
+use crate::error::Problem;
+use crate::limits;
+
+const SAMPLE: u64 = 256 << 10;
+/// The header is among this many rows that are not blank.
+const HEADER_DEPTH: usize = 12;
+/// A table of one column has no separator, so its commas are text.
+const NO_SEPARATOR: u8 = 0x1f;
+/// A last row that we add. A quote that is never closed swallows it.
+const END: &str = "\u{4}";
+/// The fields whose cell may hold a JSON list.
+const LISTS: &[&str] = &["documents", "sentences", "references", "background"];
+const FIELDS: &[&str] = &["id", "text", "summary", "reference", "title"];
+
+#[derive(Clone, Copy)]
+struct Dialect {
+    separator: u8,
+    quotes: bool,
+}
+
+impl Dialect {
+    /// Tools that separate by tabs often write quotation marks as they are, where spreadsheets quote.
+    fn of(separator: u8, sample: &[u8]) -> Self {
+        let ends_cell = |at: usize| {
+            sample.get(at).is_none_or(|&byte| [separator, b'\n', b'\r'].contains(&byte))
+        };
+        let (mut quoted, mut escaped, mut regular) = (false, false, true);
+        for at in memchr::memchr_iter(b'"', sample) {
+            if !quoted {
+                quoted = at == 0 || ends_cell(at - 1);
+            } else if std::mem::take(&mut escaped) {
+            } else if sample.get(at + 1) == Some(&b'"') {
+                escaped = true;
+            } else {
+                (quoted, regular) = (false, regular && ends_cell(at + 1));
+            }
+        }
+        let closed = !quoted || sample.len() as u64 == SAMPLE;
+        Self { separator, quotes: regular && closed || ![b'\t', NO_SEPARATOR].contains(&separator) }
+    }
+
+    fn reader<R: Read>(self, stream: R) -> csv::Reader<R> {
+        ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(self.separator)
+            .quoting(self.quotes)
+            .from_reader(stream)
+    }
+}
+
+fn filled(record: &ByteRecord) -> usize {
+    record.iter().filter(|cell| !cell.trim_ascii().is_empty()).count()
+}
+
+fn names(record: &ByteRecord) -> impl Iterator<Item = String> {
+    record.iter().map(|cell| String::from_utf8_lossy(cell).trim().trim_matches('"').to_owned())
+}
+
+/// The dialect, and how many rows that are not blank stand above the header. The header is the row that
+/// names the most known fields, or else the first that is as wide as the rows under it.
+fn find_header(sample: &[u8], columns: &[Column]) -> Option<(Dialect, usize)> {
+    let wanted =
+        || FIELDS.iter().chain(LISTS).copied().chain(columns.iter().map(|column| &*column.name));
+    let mut candidates = Vec::new();
+    for separator in [NO_SEPARATOR, b',', b';', b'\t', b'|'] {
+        let dialect = Dialect::of(separator, sample);
+        let records = dialect.reader(sample).into_byte_records().flatten();
+        let records: Vec<_> =
+            records.filter(|record| filled(record) > 0).take(HEADER_DEPTH * 2).collect();
+        for (index, record) in records.iter().enumerate().take(HEADER_DEPTH) {
+            let below = &records[index + 1..];
+            let fitting = below.iter().filter(|row| row.len() == record.len()).count();
+            let known =
+                names(record).filter(|name| wanted().any(|field| is_same(name, field))).count();
+            let labels = record.iter().all(|cell| cell.len() < 100);
+            let is_table = labels
+                && filled(record) > 1
+                && (fitting * 2 > below.len() || known > 0 && index == 0);
+            let rank = (
+                known > 0 && labels && (is_table || separator == NO_SEPARATOR),
+                is_table,
+                std::cmp::Reverse(index),
+            );
+            candidates.push((rank, dialect, index));
+        }
+    }
+    candidates
+        .into_iter()
+        .rev()
+        .max_by_key(|candidate| candidate.0)
+        .map(|(_, dialect, index)| (dialect, index))
+}
+
+pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Result<Source, Problem> {
+    let mut sample = Vec::new();
+    (&mut stream).take(SAMPLE).read_to_end(&mut sample)?;
+    if sample.contains(&0) {
+        return Err(Problem::Binary);
+    }
+    let no_rows = || {
+        Problem::Malformed(
+            "there are no rows in it; give a header, then a row for each text".into(),
+        )
+    };
+    let (dialect, above) = find_header(&sample, columns).ok_or_else(no_rows)?;
+    let stream = Cursor::new(sample).chain(stream).chain(&b"\n"[..]).chain(END.as_bytes());
+    let mut reader = dialect.reader(stream.take(0));
+    let mut next_record = move || loop {
+        let mut record = ByteRecord::new();
+        reader.get_mut().set_limit(limits::INPUT as u64);
+        if !reader.read_byte_record(&mut record).map_err(|error| Problem::Io(error.into()))?
+            || record.as_slice() == END.as_bytes()
+        {
+            return Ok(None);
+        }
+        // The reader's own count leaves out the blank lines above a row.
+        let ends = reader.position().line() as usize
+            - memchr::memchr_iter(b'\n', record.as_slice()).count();
+        let starts = record.position().map_or(1, |position| position.line() as usize);
+        let line = starts.max(ends.saturating_sub(1));
+        if reader.get_ref().limit() == 0 || record.as_slice().ends_with(END.as_bytes()) {
+            return Err(Problem::Malformed(format!(
+                "line {line}: a quoted cell is never closed; close it, and double the quotation marks within it"
+            )));
+        }
+        if filled(&record) > 0 {
+            return Ok(Some((line, record)));
+        }
+    };
+    for _ in 0..above {
+        next_record()?;
+    }
+    let (_, head) = next_record()?.ok_or_else(no_rows)?;
+    let header: Vec<_> = names(&head).collect();
+    let is_repeated = |(at, name): &(usize, &String)| {
+        !name.is_empty() && header[..*at].iter().any(|other| is_same(other, name))
+    };
+    if let Some((_, name)) = header.iter().enumerate().take(1000).find(is_repeated) {
+        return Err(Problem::Malformed(format!("it has two columns named `{name}`; rename one")));
+    }
+    let holds_list = |name: &String| {
+        let column = columns.iter().find(|column| is_same(&column.name, name));
+        LISTS.iter().any(|list| is_same(list, column.map_or(name, |column| &column.field)))
+    };
+    let layout: Vec<_> = header.iter().map(|name| (name.clone(), holds_list(name))).collect();
+    let mut any = false;
+    let rows = until_error(move || {
+        loop {
+            match next_record()? {
+                // Files that were joined repeat their header.
+                Some((_, record)) if record == head => {}
+                Some((line, record)) => {
+                    any = true;
+                    return Ok(Some((
+                        line,
+                        cells(&record, &layout).map_or_else(Cells::Bad, Cells::Parsed),
+                    )));
+                }
+                None => return if any { Ok(None) } else { Err(no_rows()) },
+            }
+        }
+    });
+    Ok((Some(header.into_iter().filter(|name| !name.is_empty()).collect()), Box::new(rows)))
+}
+
+fn cells(record: &ByteRecord, layout: &[(String, bool)]) -> Result<Map<String, Value>, String> {
+    if record.iter().skip(layout.len()).any(|cell| !cell.trim_ascii().is_empty()) {
+        return Err(format!(
+            "it has {} cells under a header of {}; put quotation marks around a text that holds the separator",
+            record.len(),
+            layout.len()
+        ));
+    }
+    let mut cells = Map::new();
+    for (index, (name, holds_list)) in
+        layout.iter().enumerate().filter(|(_, (name, _))| !name.is_empty())
+    {
+        let text = str::from_utf8(record.get(index).unwrap_or_default());
+        let text = text.map_err(|_| Problem::Undecodable("UTF-8").to_string())?.trim();
+        let list = || {
+            serde_json::from_str::<Vec<Value>>(text)
+                .ok()
+                .filter(|list| list.iter().all(|item| !item.is_number()))
+        };
+        let value = match holds_list.then(list).flatten() {
+            Some(list) => list.into(),
+            None if text.is_empty() => Value::Null,
+            None => text.into(),
+        };
+        cells.insert(name.clone(), value);
+    }
+    Ok(cells)
+}

@@ -1,0 +1,105 @@
+//! A tree of XML that borrows its source. Names lose their prefixes, and no DTD is read.
+
+use std::borrow::Cow;
+
+use quick_xml::escape::{resolve_predefined_entity, unescape};
+use quick_xml::events::{BytesStart, Event};
+
+use crate::error::Problem;
+use crate::limits;
+
+pub struct Element<'a> {
+    tag: BytesStart<'a>,
+    pub children: Vec<Node<'a>>,
+}
+
+pub enum Node<'a> {
+    Element(Element<'a>),
+    Text(Cow<'a, str>),
+}
+
+/// An unnamed element that holds the document's own.
+pub fn parse(source: &str) -> Result<Element<'_>, Problem> {
+    let damaged =
+        |cause: &dyn std::fmt::Display| Problem::Damaged(format!("its XML is not valid: {cause}"));
+    let new = |tag| Element { tag, children: Vec::new() };
+    let mut reader = quick_xml::Reader::from_str(source);
+    let (mut outer, mut current) = (Vec::new(), new(BytesStart::new("")));
+    for _ in 0..limits::PIECES * 2 {
+        let node = match reader.read_event().map_err(|error| damaged(&error))? {
+            Event::Start(_) if outer.len() >= limits::NESTING => return Err(Problem::TooDeep),
+            Event::Start(tag) => {
+                outer.push(std::mem::replace(&mut current, new(tag)));
+                continue;
+            }
+            Event::End(_) => {
+                let parent = outer.pop().ok_or_else(|| damaged(&"a tag closes nothing"))?;
+                current.children.shrink_to_fit();
+                Node::Element(std::mem::replace(&mut current, parent))
+            }
+            Event::Empty(tag) => Node::Element(new(tag)),
+            Event::Text(text) => Node::Text(text.into_inner()),
+            Event::CData(text) => Node::Text(text.into_inner()),
+            Event::GeneralRef(name) => Node::Text(match name.resolve_char_ref() {
+                Ok(Some(c)) => c.to_string().into(),
+                _ => resolve_predefined_entity(&name).unwrap_or_default().into(),
+            }),
+            Event::Eof if outer.is_empty() => return Ok(current),
+            Event::Eof => return Err(Problem::Truncated),
+            _ => continue,
+        };
+        current.children.push(node);
+    }
+    Err(Problem::TooComplex)
+}
+
+impl<'a> Element<'a> {
+    pub fn name(&self) -> &str {
+        self.tag.local_name().into_inner()
+    }
+
+    /// An attribute's value, by its name with or without its prefix.
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        let mut attributes = self.tag.attributes();
+        let found = attributes.with_checks(false).flatten().find(|attribute| {
+            attribute.key.0 == name || attribute.key.local_name().into_inner() == name
+        })?;
+        Some(unescape(&found.value).ok()?.into_owned())
+    }
+
+    pub fn elements(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        self.children.iter().filter_map(|node| match node {
+            Node::Element(element) => Some(element),
+            Node::Text(_) => None,
+        })
+    }
+
+    /// The element at this path of names below it.
+    pub fn at(&self, path: &[&str]) -> Option<&Self> {
+        path.iter()
+            .try_fold(self, |parent, name| parent.elements().find(|child| child.name() == *name))
+    }
+
+    /// The elements of this name below it, in order, but for those within one of them.
+    pub fn all<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Self> {
+        let mut stack: Vec<_> = self.elements().rev().collect();
+        std::iter::from_fn(move || {
+            loop {
+                let element = stack.pop()?;
+                if element.name() == name {
+                    return Some(element);
+                }
+                stack.extend(element.elements().rev());
+            }
+        })
+    }
+
+    /// All the text within it.
+    pub fn text(&self) -> String {
+        let text = |node: &Node| match node {
+            Node::Element(element) => element.text(),
+            Node::Text(text) => text.to_string(),
+        };
+        self.children.iter().map(text).collect()
+    }
+}

@@ -1,0 +1,165 @@
+//! PDFs, drawn here line by line.
+
+use std::io::Write;
+
+use gistmill_core::BlockKind;
+use gistmill_read::Reader;
+
+use crate::harness::{blocks, content, place, read, refused};
+
+/// A page that holds one picture.
+const SCAN: &str = "600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI";
+
+/// Lines of Courier, from this point down.
+fn lines(x: u32, y: u32, size: u32, text: &str) -> String {
+    let line = |(line, index): (&str, u32)| {
+        format!("BT /F {size} Tf {x} {} Td ({line}) Tj ET\n", y - index * size * 6 / 5)
+    };
+    text.lines().zip(0..).map(line).collect()
+}
+
+fn pdf(pages: &[impl AsRef<[u8]>], stream_keys: &str, trailer_keys: &str) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
+    let mut objects = vec![
+        b"<</Type/Catalog/Pages 2 0 R>>".to_vec(),
+        format!("<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 612 792]>>", pages.len())
+            .into_bytes(),
+    ];
+    for page in pages.iter().map(AsRef::as_ref) {
+        let font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>";
+        objects.push(
+            format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R{font}>>", objects.len() + 2)
+                .into_bytes(),
+        );
+        objects.push(
+            [
+                format!("<</Length {}{stream_keys}>>stream\n", page.len()).as_bytes(),
+                page,
+                b"\nendstream",
+            ]
+            .concat(),
+        );
+    }
+    let (mut file, mut table) = (b"%PDF-1.4\n".to_vec(), String::from("0000000000 65535 f \n"));
+    for (object, number) in objects.iter().zip(1..) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file.extend([format!("{number} 0 obj\n").as_bytes(), object, b"\nendobj\n"].concat());
+    }
+    let (size, start) = (objects.len() + 1, file.len());
+    write!(file, "xref\n0 {size}\n{table}trailer<</Size {size}/Root 1 0 R{trailer_keys}>>\nstartxref\n{start}\n%%EOF\n").unwrap();
+    file
+}
+
+fn paper() -> Vec<u8> {
+    let frame = |page: &str| lines(250, 760, 10, "Valley Review") + &lines(300, 30, 10, page);
+    // The right column is drawn first, and the footnote before the text above it.
+    let first = [
+        frame("1"),
+        lines(
+            320,
+            650,
+            10,
+            "and crews stood by on the road until\ndawn. A well-known engineer came to\nsee the spillway, and said that the",
+        ),
+        lines(320, 560, 10, "Figure 1: The dam at dawn."),
+        lines(150, 700, 18, "How the Dam at Wexmouth Held"),
+        lines(60, 120, 8, "1 The gauge was read by hand."),
+        lines(
+            60,
+            650,
+            10,
+            "The dam above the town held through\nthe night. Its gates worked auto-\nmatically, as they do in a well-\nknown design. The river rose higher",
+        ),
+    ];
+    let second = [
+        frame("2"),
+        lines(60, 650, 10, "wall was sound. Repairs start in May\nand will take a year."),
+        lines(60, 600, 13, "References"),
+        lines(60, 580, 10, "Lee, A. 2019. Rivers. Valley Press."),
+    ];
+    pdf(&[first.concat(), second.concat()], "", "")
+}
+
+#[test]
+fn sentences_cross_lines_columns_and_pages_past_the_debris() {
+    let document = read("a.pdf", paper());
+    let expected = "The dam above the town held through the night. Its gates worked automatically, as they do in a \
+                    well-known design. The river rose higher and crews stood by on the road until dawn. A well-known \
+                    engineer came to see the spillway, and said that the wall was sound. Repairs start in May and will take a year.";
+    assert_eq!(content(&document).join(" "), expected);
+    assert_eq!(content(&document).iter().filter(|block| block.contains("the wall")).count(), 1);
+    assert_eq!(document.title(), Some("How the Dam at Wexmouth Held"));
+    assert_eq!(blocks(&document, |kind| kind == BlockKind::Heading).last().unwrap(), "References");
+    assert_eq!(
+        (place(&document, "engineer").page, place(&document, "Repairs").page),
+        (Some(1), Some(2))
+    );
+}
+
+#[test]
+fn pages_keep_the_sentences_that_start_on_them() {
+    let read = |name, bytes: &[u8], pages: &str| {
+        Reader { pages: Some(pages.parse().unwrap()), ..Reader::default() }.read(name, bytes)
+    };
+    assert_eq!(
+        content(&read("a.pdf", &paper(), "2-").unwrap()[0]),
+        ["Repairs start in May and will take a year."]
+    );
+    assert!(
+        content(&read("a.pdf", &paper(), "1").unwrap()[0])
+            .concat()
+            .ends_with("the wall was sound.")
+    );
+    assert!(
+        read("a.pdf", &paper(), "7,9").unwrap_err().to_string().contains("last page with any is 2")
+    );
+    assert!(read("a.txt", b"Words.", "1").unwrap_err().to_string().contains("no pages"));
+    assert!(
+        ["0", "3-1", "a", ""].iter().all(|pages| pages.parse::<gistmill_read::Pages>().is_err())
+    );
+}
+
+#[test]
+fn scan_asks_for_ocr_and_a_partial_one_names_its_pages() {
+    refused("a.pdf", pdf(&[SCAN], "", ""), "OCR");
+    let document =
+        read("a.pdf", pdf(&[SCAN, &lines(60, 650, 10, "The dam held."), SCAN, SCAN, ""], "", ""));
+    assert_eq!(content(&document), ["The dam held."]);
+    assert_eq!(
+        document.warnings,
+        ["pages 1, 3-4 have no text and were left out; a scan needs OCR"]
+    );
+}
+
+#[test]
+fn bad_pdf_says_what_is_wrong() {
+    refused("a.pdf", &paper()[..900], "truncated");
+    refused("a.pdf", "<!DOCTYPE html><p>Please log in.", "--input-format html");
+    refused("a.pdf", "%PDF-1.4\nnothing\n%%EOF", "damaged");
+    let key = "ab".repeat(32);
+    let lock = format!("/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{key}>/U<{key}>>>/ID[<ab><ab>]");
+    refused("a.pdf", pdf(&[SCAN], "", &lock), "encrypted");
+
+    let deflate = |bytes: &[u8], times| {
+        let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        (0..times).for_each(|_| encoder.write_all(bytes).unwrap());
+        encoder.finish().unwrap()
+    };
+    let bomb = deflate(&deflate(&[b' '; 1 << 16], 4200), 1);
+    refused("a.pdf", pdf(&[bomb], "/Filter[/FlateDecode/FlateDecode]", ""), "decompresses");
+}
+
+#[test]
+fn damaged_bytes_give_a_document_or_an_error() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..300 {
+        let mut bytes = paper();
+        for _ in 0..8 {
+            let at = random.usize(..bytes.len());
+            bytes[at] = *random.choice(b"0129 -.()/<>[]").unwrap();
+        }
+        if let Err(error) = Reader::default().read("a.pdf", &bytes[..]) {
+            assert!(!error.to_string().contains("parser failed"), "{error}");
+        }
+    }
+}
