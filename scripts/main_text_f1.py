@@ -3,8 +3,8 @@
 Usage: main_text_f1.py GISTMILL FOLDER, where the folder holds NAME.html and NAME.gold.txt.
 
 The measure is that of Scrapinghub's article-extraction-benchmark: precision and recall of 4-token
-shingles, each averaged over the pages, and their harmonic mean. It scores what `gistmill read` prints,
-so headings and tables, which a summary does not draw on, count as missed.
+shingles, each averaged over the pages, and their harmonic mean. It scores what `gistmill read`
+prints, so headings and tables, which a summary does not draw on, count as missed.
 """
 
 import re

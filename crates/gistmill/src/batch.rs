@@ -36,15 +36,9 @@ impl Input {
             | [None, None, Some(text @ Value::String(_))] => vec![text],
             [None, None, Some(Value::Array(texts))] => texts,
             [None, None, Some(_)] => return Err("`documents` must be a list of texts".into()),
-            [None, None, None] if TEXT_FIELDS.iter().any(|field| record.has(field)) => {
-                return Err("its text is empty; fill it in, or remove the row".into());
-            }
             [None, None, None] => {
-                let names: Vec<_> = record.names().take(12).collect();
-                return Err(format!(
-                    "it has no `text`, `sentences` or `documents`; name the column with --column text=NAME (it has: {})",
-                    names.join(", ")
-                ));
+                check_has_text(record)?;
+                return Err("its text is empty; fill it in, or remove the row".into());
             }
             _ => {
                 return Err(
@@ -181,6 +175,18 @@ impl Batch<'_> {
 fn text_fields(record: &Record) -> [Option<&'static str>; 3] {
     let any_named = TEXT_FIELDS.iter().any(|field| record.is_named(field));
     TEXT_FIELDS.map(|field| (!any_named || record.is_named(field)).then_some(field))
+}
+
+/// Checks that a row, or a table's header as a row of nulls, has a column for the text.
+pub fn check_has_text(record: &Record) -> Result<(), String> {
+    if TEXT_FIELDS.iter().any(|field| record.has(field)) {
+        return Ok(());
+    }
+    let names: Vec<_> = record.names().take(12).collect();
+    Err(format!(
+        "it has no `text`, `sentences` or `documents`; name the column with --column text=NAME (it has: {})",
+        names.join(", ")
+    ))
 }
 
 /// What the output calls a column that it keeps. One with the name of an output field is prefixed.

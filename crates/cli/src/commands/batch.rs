@@ -4,7 +4,7 @@ use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use gistmill::batch::{Batch, Item, Layout, kept_name};
+use gistmill::batch::{Batch, Item, Layout, check_has_text, kept_name};
 use gistmill::parallel::map_in_order;
 use gistmill::read::Reader;
 use gistmill::read::rows::{Record, TableFormat};
@@ -44,8 +44,8 @@ pub struct Args {
 /// What there is to summarize.
 struct Source {
     items: Box<dyn Iterator<Item = Result<Item, Failure>> + Send>,
-    /// The names of its columns, where they are known before its rows.
-    header: Option<Vec<String>>,
+    /// Its columns as a row of nulls, where they are known before its rows.
+    header: Option<Record>,
     /// Whether nothing had to be left out.
     whole: bool,
 }
@@ -104,7 +104,9 @@ impl Args {
         if !self.file.is_dir() {
             self.output.check_apart([&*self.file])?;
             let rows = self.table.open(&self.file, progress)?;
-            let header = rows.header().map(Vec::from);
+            let header = rows.header().cloned();
+            let named = |cause| Failure::Input(format!("{}: {cause}", table::name(&self.file)));
+            header.iter().try_for_each(check_has_text).map_err(named)?;
             return Ok(Source {
                 items: Box::new(rows.map(|row| Ok(Item::Row(row?)))),
                 header,
@@ -126,12 +128,12 @@ impl Args {
         };
         Ok(Source {
             items: Box::new(progress.wrap_iter(files.into_iter()).map(item)),
-            header: Some(Vec::new()),
+            header: Some(Record::default()),
             whole,
         })
     }
 
-    fn layout(&self, header: Option<Vec<String>>) -> Result<Layout, Failure> {
+    fn layout(&self, header: Option<Record>) -> Result<Layout, Failure> {
         let detailed = matches!(self.format, Listing::Json) || self.flags.options().explain;
         let output = self.output.output.as_deref().unwrap_or(Path::new(""));
         let wrong = |cause: &str| Err(Failure::Usage(format!("{cause}; name the output .jsonl")));
@@ -144,17 +146,13 @@ impl Args {
             Some(TableFormat::Tsv) => '\t',
             _ => return Ok(Layout::JsonLines { detailed }),
         };
-        let names = match header {
+        let kept = match header {
             _ if detailed => return wrong("passages and explanations do not fit in a cell"),
             _ if !self.keep => Vec::new(),
-            Some(names) => names,
+            Some(header) => header.names().filter_map(|name| kept_name(&header, name)).collect(),
             None => return wrong("rows of JSON have no header for --keep to copy"),
         };
-        let blank = Record::new(Default::default(), self.table.table().columns.into());
-        Ok(Layout::Delimited {
-            separator,
-            kept: names.iter().filter_map(|name| kept_name(&blank, name)).collect(),
-        })
+        Ok(Layout::Delimited { separator, kept })
     }
 }
 

@@ -17,7 +17,8 @@ fn other_columns_are_kept_and_never_replaced() {
         row,
         json!({ "id": 1, "url": "x", "input_summary": "Ours.", "year": "2020", "summary": "The dam held." })
     );
-    assert!(pipe(&["batch"], input).stdout.contains("--column text=NAME"));
+    pipe(&["batch"], input).fails(1, &["--column text=NAME", "url, Body"]);
+    pipe(&["batch"], "[{\"text\": \"It held.\"}]").fails(1, &["one JSON array"]);
 }
 
 #[test]

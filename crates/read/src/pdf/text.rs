@@ -142,13 +142,19 @@ impl Spelling {
             trimmed.strip_suffix(HYPHENS).filter(|stem| stem.ends_with(char::is_alphanumeric))
         else {
             let is_hangul = |c| matches!(c, '가'..='힣');
+            let within_address =
+                trimmed.ends_with(['/', '_']) && !next.starts_with(char::is_uppercase);
             let within_word =
                 self.draws_spaces && line.ends_with(is_hangul) && next.starts_with(is_hangul);
             let unspaced = trimmed.ends_with(|c| is_unspaced(c) || "。、，".contains(c))
                 && next.starts_with(is_unspaced);
             return (
                 trimmed,
-                if within_word || unspaced || trimmed.ends_with('—') { "" } else { " " },
+                if within_word || within_address || unspaced || trimmed.ends_with('—') {
+                    ""
+                } else {
+                    " "
+                },
             );
         };
         let head = bare(stem.rsplit(' ').next().unwrap_or(stem));
@@ -160,8 +166,7 @@ impl Spelling {
         let is_compound = knows(&format!("{head}-{tail}"))
             || !next.starts_with(char::is_lowercase)
             || stem.ends_with(char::is_numeric)
-            || head.len() > 3
-                && tail.len() > 3
+            || (head.len() > 3 && tail.len() > 3 || head.len() > 2 && tail.contains('-'))
                 && knows(head.rsplit('-').next().unwrap_or(&head))
                 && knows(tail.split('-').next().unwrap_or(&tail));
         (if is_compound && !knows(&format!("{head}{tail}")) { trimmed } else { stem }, "")

@@ -103,7 +103,7 @@ type Source =
 
 /// The rows of a table. A bad row fails when it is parsed; an error here ends the table.
 pub struct Rows {
-    header: Option<Vec<String>>,
+    header: Option<Record>,
     rows: Box<dyn Iterator<Item = Result<Row, Error>> + Send>,
 }
 
@@ -113,9 +113,9 @@ impl Rows {
         Table { encoding, ..Table::default() }.open(path, |file| file)
     }
 
-    /// The names of the columns, in a format that lists them.
-    pub fn header(&self) -> Option<&[String]> {
-        self.header.as_deref()
+    /// The columns as a row of nulls, in a format that lists them.
+    pub fn header(&self) -> Option<&Record> {
+        self.header.as_ref()
     }
 }
 
@@ -186,6 +186,15 @@ impl Table {
         let is_json = head.trim_ascii().is_empty()
             || opens_object(&head)
             || stream.buffer().split(|&byte| byte == b'\n').take(2).any(opens_object);
+        let is_array = head
+            .trim_ascii()
+            .strip_prefix(b"[")
+            .is_some_and(|rest| rest.is_empty() || opens_object(rest));
+        if is_array {
+            return Err(Problem::Malformed(
+                "it is one JSON array; write one object a line, as `jq -c '.[]'` does".into(),
+            ));
+        }
         let stream = Cursor::new(head).chain(stream);
         match format.unwrap_or(if is_json { TableFormat::JsonLines } else { TableFormat::Csv }) {
             TableFormat::JsonLines => Ok((None, Box::new(json_lines::rows(stream)))),
@@ -206,6 +215,9 @@ impl Table {
             return Err(Problem::Malformed(problem).of(name));
         }
         let (name, columns) = (name.to_owned(), Arc::<[Column]>::from(&self.columns[..]));
+        let nulls =
+            |names: Vec<String>| names.into_iter().map(|name| (name, Value::Null)).collect();
+        let header = header.map(|names| Record::new(nulls(names), columns.clone()));
         let rows = rows.zip(1..).map(move |(row, number)| {
             let (line, cells) = row.map_err(|problem| problem.of(&name))?;
             Ok(Row { line, number, cells, columns: columns.clone() })

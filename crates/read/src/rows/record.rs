@@ -46,8 +46,7 @@ pub(super) fn is_same(a: &str, b: &str) -> bool {
 }
 
 impl Record {
-    /// A row with these cells, in which these columns stand for fields of other names.
-    pub fn new(cells: Map<String, Value>, columns: Arc<[Column]>) -> Self {
+    pub(super) fn new(cells: Map<String, Value>, columns: Arc<[Column]>) -> Self {
         Self { cells, columns }
     }
 
