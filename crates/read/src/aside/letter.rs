@@ -25,6 +25,7 @@ const CLOSINGS: &[&str] = &[
     "viele grüße", "gruß", "cordialement", "bien à vous", "saludos", "un saludo", "atentamente",
     "с уважением",
 ];
+const EVERYONE: &[&str] = &["all", "there", "team", "everyone", "everybody", "folks", "guys"];
 const WROTE: &[&str] = &["wrote", "writes", "schrieb", "a écrit", "escribió", "ha scritto", "写道"];
 /// A signature is at most this many lines.
 const SIGNATURE: usize = 14;
@@ -72,7 +73,8 @@ fn classify(line: &str, genre: Genre) -> Line {
         after(line, greeting).is_some_and(|rest| {
             let whom = rest.split_whitespace().count();
             !rest.starts_with(char::is_alphanumeric)
-                && (whom <= 2 || whom <= 5 && rest.ends_with([',', ':']))
+                && whom <= 5
+                && (rest.ends_with([',', ':']) || is_one_of(rest, EVERYONE) || is_name(rest))
         })
     };
     let (closing, name) = line.split_once([',', '!']).unwrap_or((line, ""));
@@ -136,6 +138,11 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
         match line {
             Line::Text if index == 0 && is_letter && is_address(&text[span.clone()]) => {}
             Line::Text => continue,
+            Line::Greeting | Line::Closing
+                if index > 0 && is_wrap(text, &lines[index - 1].1, &span) =>
+            {
+                continue;
+            }
             Line::Quoted => {}
             Line::Greeting => is_letter |= index < 2,
             Line::Forwarded => keeps_history = true,
@@ -156,31 +163,8 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
                 }
             }
             Line::Closing | Line::Delimiter => {
-                let below = &lines[next..lines.len().min(next + SIGNATURE + 1)];
-                let ends = |(kind, _): &(Line, Span)| {
-                    !matches!(kind, Line::Text | Line::Delimiter | Line::Closing)
-                };
-                let own = &below[..below.iter().position(ends).unwrap_or(below.len())];
-                let delimited = *line == Line::Delimiter
-                    && own.len() <= SIGNATURE
-                    && (is_letter && span.len() == 2
-                        || own.len() <= 5 && (is_letter || next + own.len() == lines.len()));
-                let signs = |(_, span): &&(Line, Span)| is_signature_line(&text[span.clone()]);
-                let count = match line {
-                    _ if delimited => own.len(),
-                    Line::Closing => own.iter().take_while(signs).count(),
-                    _ => 0,
-                };
-                // Chats and lists have thanks in them too, and go on.
-                if *line == Line::Closing
-                    && !text[span.clone()].ends_with(',')
-                    && count > 0
-                    && (count > SIGNATURE || !is_letter && !is_name(&text[own[0].1.clone()]))
-                {
-                    continue;
-                }
                 is_letter |= *line == Line::Closing;
-                next += count;
+                next += signature_length(text, &lines[index..], is_letter);
                 span.end = lines[next - 1].1.end;
             }
         }
@@ -199,6 +183,34 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
         }
     }
     set_aside(text, blocks, &spans);
+}
+
+/// Whether a line only ends the sentence above it, as in `they did their⏎best.`
+fn is_wrap(text: &str, above: &Span, line: &Span) -> bool {
+    let adjacent =
+        matches!(text[above.end..line.start].trim_matches([' ', '\t']), "\n" | "\r\n" | "\r");
+    adjacent && !is_punctuated(&text[above.clone()]) && !text[line.clone()].ends_with(',')
+}
+
+/// How many of the lines after the first, a sign-off or a delimiter, are a signature or a footer.
+fn signature_length(text: &str, lines: &[(Line, Span)], is_letter: bool) -> usize {
+    let (opener, span) = &lines[0];
+    let is_own =
+        |(kind, _): &&(Line, Span)| matches!(kind, Line::Text | Line::Delimiter | Line::Closing);
+    let own = lines[1..].iter().take(SIGNATURE + 1).take_while(is_own);
+    let own: Vec<_> = own.map(|(_, span)| &text[span.clone()]).collect();
+    let is_signature = match opener {
+        Line::Closing => {
+            let named = own.first().is_some_and(|name| is_name(name) || !name.contains(' '));
+            let length = own.iter().take_while(|line| is_signature_line(line)).count();
+            return if named && length <= SIGNATURE { length } else { 0 };
+        }
+        _ if span.len() == 2 && is_letter => own.len() <= SIGNATURE,
+        _ if span.len() == 2 => own.len() <= 5 && own.len() + 1 == lines.len(),
+        // A rule may as well underline a heading, but a list's footer gives its address.
+        _ => own.len() <= 5 && own.iter().any(|line| line.contains("://") || line.contains('@')),
+    };
+    if is_signature { own.len() } else { 0 }
 }
 
 /// `Paul,` is a greeting too.

@@ -42,6 +42,9 @@ const WHOLE: &[&str] = &[
     "back to top", "next part", "this page intentionally left blank",
 ];
 
+const CONFIDENTIAL: &str = "onfidential";
+const LEGAL: &[&str] = &["privileged", "intended", "prohibited", "addressee", "delete"];
+
 /// A rare piece of text (without its first letter, which may be a capital), the phrases of which one
 /// must stand in the same block, and the greatest length of such a block.
 #[rustfmt::skip]
@@ -60,7 +63,7 @@ const TELLS: &[(&str, &[&str], usize)] = &[
     ("Photo", &["(ap photo", "(photo", "photo:", "file photo"], 500),
     ("contributed", &["contributed to this report", "contributed to this story", "contributed to this article", "contributed reporting"], 300),
     ("recipient", &["intended recipient", "intended only for", "intended solely for", "named recipient"], 1500),
-    ("onfidential", &["this e-mail", "this email", "this message", "this communication", "this transmission"], 1500),
+    (CONFIDENTIAL, &["this e-mail", "this email", "this message", "this communication", "this transmission"], 1500),
     ("receiving this", &["this because", "mail because", "message because", "notification because"], 400),
     ("\"copyright\"", &["for more information"], 400),
     ("in error", &["received this"], 1000),
@@ -94,23 +97,20 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             }
             let words =
                 gistmill_core::document::fold_whitespace(&text[block.span.clone()]).to_lowercase();
-            let confirmed = match *piece {
-                ". . . . ." | "....." => {
-                    words.ends_with(|c: char| c.is_ascii_digit() || "ivx".contains(c))
-                        || words.contains(&piece.repeat(3))
-                        || words.contains(&". ".repeat(10))
-                }
-                // People do tell each other that a message is confidential.
-                "onfidential" => ["privileged", "intended", "prohibited", "addressee", "delete"]
-                    .iter()
-                    .any(|word| words.contains(word)),
-                _ => true,
-            };
+            // People do tell each other that a message is confidential.
+            let confirmed = *piece != CONFIDENTIAL || LEGAL.iter().any(|word| words.contains(word));
+            let confirmed = confirmed && (!piece.starts_with('.') || has_leader(&words));
             if confirmed && phrases.iter().any(|phrase| words.contains(phrase)) {
                 block.kind = BlockKind::Boilerplate;
             }
         }
     }
+}
+
+/// Whether dots lead to a page's number, as in a table of contents. In a PDF it may stand apart.
+fn has_leader(text: &str) -> bool {
+    text.ends_with(|c: char| c.is_ascii_digit() || "ivx".contains(c))
+        || text.replace(' ', "").contains("............")
 }
 
 /// Whether the way that a block opens shows it to be no content.

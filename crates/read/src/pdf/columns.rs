@@ -99,6 +99,17 @@ fn join(row: &[Line], leftward: bool) -> Line {
     // Some programs draw a line twice, for a shadow or a bold face.
     pieces.dedup_by(|b, a| a.text == b.text && (a.left - b.left).abs() < a.size / 2.0);
     let mut line = pieces[0].clone();
+    // Justifying a narrow column leaves wide gaps too, but equal ones, and between plain words.
+    let gaps = || {
+        pieces
+            .windows(2)
+            .map(|pair| (pair[1].left - pair[0].right).max(pair[0].left - pair[1].right))
+    };
+    let is_even =
+        gaps().fold(f32::MIN, f32::max) - gaps().fold(f32::MAX, f32::min) < line.size * 0.2;
+    let is_justified = is_even
+        && pieces.iter().all(|piece| !piece.text.trim().contains(' '))
+        && pieces.iter().any(|piece| piece.text.starts_with(char::is_lowercase));
     for piece in &pieces[1..] {
         let gap = (piece.left - line.right).max(line.left - piece.right) / line.size;
         if piece.text.len() > line.text.len() {
@@ -108,7 +119,7 @@ fn join(row: &[Line], leftward: bool) -> Line {
             line.text.push(' ');
         }
         line.text += &piece.text;
-        line.cells += usize::from(gap > 1.5);
+        line.cells += usize::from(gap > 1.5 && !is_justified);
         line.fonts |= piece.fonts;
         (line.left, line.right) = (line.left.min(piece.left), line.right.max(piece.right));
     }

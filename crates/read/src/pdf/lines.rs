@@ -25,7 +25,7 @@ pub struct Line {
 }
 
 pub fn gather(glyphs: &[Glyph]) -> Vec<Line> {
-    let (mut lines, mut rest) = (Vec::new(), glyphs);
+    let (mut lines, mut rest, leftward) = (Vec::new(), glyphs, is_leftward(glyphs));
     while let Some(start) = rest.iter().position(|glyph| !glyph.c.is_whitespace()) {
         rest = &rest[start..];
         let (mut extent, mut inked) = (rest[0], 0);
@@ -46,13 +46,19 @@ pub fn gather(glyphs: &[Glyph]) -> Vec<Line> {
             level && (near || glyph.c.is_whitespace())
         };
         let (run, tail) = rest.split_at(rest.iter().take_while(goes_on).count().max(1));
-        lines.extend(line(run, extent));
+        lines.extend(line(run, extent, leftward));
         rest = tail;
     }
     lines
 }
 
-fn line(run: &[Glyph], extent: Glyph) -> Option<Line> {
+/// Whether most of the letters are of a script that runs from the right.
+fn is_leftward(glyphs: &[Glyph]) -> bool {
+    let count = |test: fn(char) -> bool| glyphs.iter().filter(|glyph| test(glyph.c)).count();
+    count(runs_leftward) * 2 > count(char::is_alphabetic)
+}
+
+fn line(run: &[Glyph], extent: Glyph, on_leftward_page: bool) -> Option<Line> {
     let mut sizes: Vec<_> = run
         .iter()
         .filter(|glyph| !glyph.c.is_whitespace())
@@ -62,13 +68,14 @@ fn line(run: &[Glyph], extent: Glyph) -> Option<Line> {
     let usual = sizes.len() * 2 / 3;
     let (size, baseline) = *sizes.select_nth_unstable_by(usual, |a, b| a.0.total_cmp(&b.0)).1;
     let letters = run.iter().filter(|glyph| glyph.c.is_alphabetic());
-    let fonts = letters.clone().fold(0, |fonts, glyph| fonts | 1 << glyph.font);
-    let text =
-        if letters.clone().filter(|glyph| runs_leftward(glyph.c)).count() * 2 > letters.count() {
-            spell_leftward(run, size, baseline)
-        } else {
-            spell(run, size, baseline)
-        };
+    let fonts = letters.fold(0, |fonts, glyph| fonts | 1 << glyph.font);
+    let text = if run.iter().any(|glyph| runs_leftward(glyph.c))
+        && (on_leftward_page || is_leftward(run))
+    {
+        spell_leftward(run, size, baseline)
+    } else {
+        spell(run, size, baseline)
+    };
     let text = if text.is_ascii() { text } else { plain(&text) };
     let line =
         Line { text, left: extent.left, right: extent.right, baseline, size, fonts, cells: 1 };
@@ -144,11 +151,19 @@ pub fn runs_leftward(c: char) -> bool {
 fn spell_leftward(run: &[Glyph], size: f32, baseline: f32) -> String {
     let mut glyphs = run.to_vec();
     glyphs.sort_by(|a, b| b.left.total_cmp(&a.left));
-    let mut chars: Vec<_> = spell(&glyphs, size, baseline).chars().collect();
+    // A bracket is drawn facing the other way.
+    let mirror = |c| {
+        ["()", ")(", "[]", "]["]
+            .iter()
+            .find_map(|pair| pair.strip_prefix(c)?.chars().next())
+            .unwrap_or(c)
+    };
+    let mut chars: Vec<_> = spell(&glyphs, size, baseline).chars().map(mirror).collect();
     for stretch in chars.split_mut(|&c| runs_leftward(c)) {
         let first = stretch.iter().position(|c| c.is_alphanumeric());
         if let Some((first, last)) = first.zip(stretch.iter().rposition(|c| c.is_alphanumeric())) {
             stretch[first..=last].reverse();
+            stretch[first..=last].iter_mut().for_each(|c| *c = mirror(*c));
         }
     }
     chars.into_iter().collect()

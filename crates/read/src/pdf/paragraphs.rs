@@ -109,10 +109,14 @@ pub fn gather<'a>(pages: &'a [Page], body: &Body) -> Vec<Paragraph<'a>> {
             for lines in stack.chunk_by(|above, below| goes_on(above, below, room(above), body)) {
                 let text = lines.iter().map(|line| line.text.trim()).collect::<Vec<_>>().join(" ");
                 let last = &lines[lines.len() - 1];
-                let least = body.width * if lines.len() > 1 { 0.6 } else { 0.85 };
+                let least = if lines.len() > 1 {
+                    (body.width * 0.6).max(last.size * 7.0)
+                } else {
+                    (body.width * 0.85).max(last.size * 12.0)
+                };
                 let ends_full = room(last) < (right - left) * 0.2
                     && last.cells == 1
-                    && last.right - last.left > least.max(last.size * 12.0);
+                    && last.right - last.left > least;
                 let role = if marker_length(&text).is_some() {
                     BlockKind::ListItem.into()
                 } else {

@@ -128,7 +128,7 @@ fn mark_small_print(page: &mut [Paragraph], body: &Body) {
     }
 }
 
-/// A heading is short, is set larger or in its own face, and has text or another heading under it.
+/// A heading has the look of one, and text or another heading under it.
 fn mark_headings(paragraphs: &mut [Paragraph], body: &Body) {
     let (mut heads_text, mut heads_table) = (false, false);
     for paragraph in paragraphs.iter_mut().rev() {
@@ -137,20 +137,14 @@ fn mark_headings(paragraphs: &mut [Paragraph], body: &Body) {
             continue;
         }
         let (text, ratio) = (&paragraph.text, paragraph.size() / body.size);
-        let set_off =
-            ratio > 1.08 || ratio > 0.88 && paragraph.lines.iter().all(|line| body.sets_off(line));
-        let numbered = numbering(text) > 1 && paragraph.lines.len() == 1 && !paragraph.ends_full;
-        let short =
-            paragraph.lines.len() <= 3 && words::count(text) <= if ratio > 1.15 { 30 } else { 14 };
-        let opens = !text.starts_with(|c: char| c.is_lowercase() || "•◦▪-–".contains(c));
-        let closes = !text.ends_with(['.', ',', ';', '。']) && paragraph.lines[0].cells <= 2;
         // A table's header is in a face of its own too.
-        let is_header = std::mem::take(&mut heads_table) && ratio < 1.08
-            || paragraph.lines[0].cells > 1
-                && !text.starts_with(|c: char| c.is_numeric() || c.is_uppercase() && ratio > 1.08);
-        let heads = heads_text && (!is_header || numbering(text) > 0) || ratio > 1.25;
-        if (set_off || numbered) && short && opens && closes && heads {
+        let tabular = std::mem::take(&mut heads_table) || paragraph.lines[0].cells > 1;
+        let is_header = tabular && ratio < 1.08 && !text.starts_with(char::is_numeric);
+        let capitalized = text.split(' ').all(|word| word.starts_with(char::is_uppercase));
+        if looks_like_heading(paragraph, body) && (heads_text && !is_header || ratio > 1.25) {
             paragraph.role = BlockKind::Heading.into();
+        } else if is_header && capitalized && !is_punctuated(text) {
+            paragraph.role = BlockKind::Table.into();
         } else {
             heads_text = paragraph.is_prose() || paragraph.role.0 == BlockKind::ListItem;
         }
@@ -164,6 +158,21 @@ fn mark_headings(paragraphs: &mut [Paragraph], body: &Body) {
             sizes.range(step(heading)..).count() + numbering(&heading.text).saturating_sub(1);
         heading.role.1 = level.min(12) as u8;
     }
+}
+
+/// Whether it is short, and is set larger, in a face of its own or after a section's number.
+fn looks_like_heading(paragraph: &Paragraph, body: &Body) -> bool {
+    let Paragraph { text, lines, .. } = paragraph;
+    let ratio = paragraph.size() / body.size;
+    let set_off = ratio > 1.08 || ratio > 0.88 && lines.iter().all(|line| body.sets_off(line));
+    let numbered = numbering(text) > 1 && lines.len() == 1 && !paragraph.ends_full;
+    let most_words = if ratio > 1.15 { 30 } else { 14 };
+    (set_off || numbered)
+        && lines.len() <= 3
+        && lines[0].cells <= 2
+        && words::count(text) <= most_words
+        && !text.starts_with(|c: char| c.is_lowercase() || "•◦▪-–".contains(c))
+        && !text.ends_with(['.', ',', ';', '。'])
 }
 
 /// How many parts the number has that the text opens with: 2 for `3.1 Method`.

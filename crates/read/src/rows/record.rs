@@ -70,12 +70,16 @@ impl Record {
     }
 
     fn take_cell(&mut self, name: &str) -> Option<Value> {
+        let is_shared =
+            self.columns.iter().filter(|column| is_same(&column.name, name)).count() > 1;
         let value = if self.cells.contains_key(name) {
             self.cells.get_mut(name)
         } else {
             self.cells.iter_mut().find(|(key, _)| is_same(key, name)).map(|(_, value)| value)
         };
-        value.map(Value::take).filter(|value| !value.is_null())
+        value
+            .map(|value| if is_shared { value.clone() } else { value.take() })
+            .filter(|value| !value.is_null())
     }
 
     /// Removes a field that must be text; a blank one is missing.

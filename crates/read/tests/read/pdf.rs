@@ -97,6 +97,16 @@ fn sentences_cross_lines_columns_and_pages_past_the_debris() {
 }
 
 #[test]
+fn justified_line_is_no_table_row() {
+    let spread = "BT /F 10 Tf 24 Tw 60 638 Td (the night, although) Tj 0 Tw ET\n";
+    let page = lines(60, 650, 10, "The old dam held on through")
+        + spread
+        + &lines(60, 626, 10, "40 crews had gone home.");
+    let expected = "The old dam held on through the night, although 40 crews had gone home.";
+    assert_eq!(content(&read("a.pdf", pdf(&[page], "", ""))), [expected]);
+}
+
+#[test]
 fn pages_keep_the_sentences_that_start_on_them() {
     let read = |name, bytes: &[u8], pages: &str| {
         Reader { pages: Some(pages.parse().unwrap()), ..Reader::default() }.read(name, bytes)

@@ -63,6 +63,7 @@ fn columns_can_be_named() {
         rows("a.csv", file, &["text=body", "text=text"]),
         [json!([null, ["It held.", "x"]])]
     );
+    assert_eq!(rows("a.csv", file, &["body", "id=body"]), [json!(["It held.", "It held."])]);
     assert_eq!(rows("a.jsonl", r#"{"body": "It held."}"#, &["body"]), [json!([null, "It held."])]);
     assert_eq!(
         rows("a.csv", file, &["story"]),
