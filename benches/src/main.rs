@@ -2,6 +2,7 @@
 
 mod harness;
 mod read;
+mod score;
 mod summarize;
 
 use std::path::PathBuf;
@@ -17,6 +18,9 @@ const SUITES: &[(&str, Suite)] = &[
     ("scale", summarize::scale),
     ("read", read::files),
     ("tables", read::tables),
+    ("rouge", score::rouge),
+    ("bleu", score::bleu),
+    ("long-rouge", score::long),
 ];
 
 #[derive(Parser)]

@@ -39,6 +39,8 @@ enum Command {
     Score(commands::score::Args),
     /// Run methods on a data set and compare them
     Eval(Box<commands::eval::Args>),
+    /// Measure how well metrics agree with people's scores
+    Correlate(commands::correlate::Args),
     /// List the methods, their selectors and their parameters
     Methods(methods::Args),
 }
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Read(args) => read::run(args),
         Command::Score(args) => commands::score::run(args),
         Command::Eval(args) => commands::eval::run(*args),
+        Command::Correlate(args) => commands::correlate::run(args),
         Command::Methods(args) => methods::run(args),
     })
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use gistmill::score::metrics::Tokenize;
 use gistmill::score::metrics::rouge::{MultiReference, Profile};
-use gistmill::score::{Against, Grid, METRICS, Options, Report, Tally};
+use gistmill::score::{Against, Grid, METRICS, Options, Report};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::report::{self, Failure};
+use crate::table::TableFlags;
 
 /// How many failed rows are named before the rest are only counted.
 const MOST_NAMED: usize = 10;
@@ -66,6 +67,24 @@ pub struct ScoreFlags {
     /// The data folder of ROUGE-1.5.5, whose word lists --compat perl reads
     #[arg(long, value_name = "DIR", help_heading = "ROUGE")]
     rouge_data: Option<PathBuf>,
+}
+
+/// The flags of the commands that score what is already made.
+#[derive(clap::Args)]
+pub struct CommonFlags {
+    /// The form of the output
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    pub format: Form,
+    /// How many rows to work on at once [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    pub table: TableFlags,
+    #[command(flatten)]
+    scoring: ScoreFlags,
+    /// The language of stems and stop words [default: en]
+    #[arg(short, long, value_name = "CODE", help_heading = "ROUGE")]
+    language: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -131,6 +150,16 @@ impl ScoreFlags {
     }
 }
 
+impl CommonFlags {
+    pub fn options(&self) -> Options {
+        self.scoring.options(false, self.language.clone())
+    }
+
+    pub fn threads(&self) -> usize {
+        gistmill::parallel::thread_count(self.threads.map(usize::from))
+    }
+}
+
 impl ReportFlags {
     pub fn apply(&self, options: Options) -> Options {
         Options {
@@ -170,15 +199,6 @@ impl Form {
             Self::Json => format!("{:#}\n", json().into()),
         }
     }
-}
-
-/// Prints what `render` makes of the rows that were scored, and fails if any was not.
-pub fn finish(
-    tally: &Tally,
-    render: impl FnOnce(&Report) -> Result<String, Failure>,
-) -> Result<(), Failure> {
-    let text = tally.report().as_ref().map(render).transpose()?;
-    print(text, tally.failures(), tally.rows())
 }
 
 /// Prints the figures if there are any, then says which of the rows failed.

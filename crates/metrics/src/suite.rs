@@ -31,6 +31,14 @@ pub struct Column {
     place: (usize, usize),
 }
 
+impl Column {
+    /// What a table or chart calls it.
+    pub fn title(&self) -> String {
+        let Self { metric, field, .. } = self;
+        if *field == "score" { metric.clone() } else { format!("{metric} {field}") }
+    }
+}
+
 impl Suite {
     /// A suite of these metrics, under these names.
     pub fn new(named: impl IntoIterator<Item = (String, Box<dyn Metric>)>) -> Self {

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use gistmill::eval::{Evaluation, Half, Sampling, Sweep, Variant};
+use gistmill::eval::{Evaluation, Half, Sampling, Sweep, Variant, chart};
 use indicatif::ProgressBar;
 
 use crate::flags::SummaryFlags;
@@ -30,6 +30,9 @@ pub struct Args {
     /// The form of the output
     #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
     format: Form,
+    /// Also draw the scores, or the curves of a sweep, in this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Use only the first N rows
     #[arg(long, value_name = "N", help_heading = "Rows")]
     first: Option<NonZeroUsize>,
@@ -58,7 +61,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let mut evaluation = Evaluation::new(&scoring)?;
     for variant in &variants {
-        evaluation.add(variant, gistmill::Summarizer::new(&variant.options)?)?;
+        evaluation.add(variant, args.flags.summarizer_for(&variant.options)?)?;
     }
     for path in &args.outputs {
         let system = path.file_prefix().unwrap_or_default().to_string_lossy();
@@ -74,5 +77,17 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let rows = args.table.open(&args.file, &progress)?;
     let tally = evaluation.run(&table::name(&args.file), rows, &sampling, args.flags.threads());
     progress.finish_and_clear();
-    scoring::finish(&tally?, |report| Ok(args.report.render(report, args.format, true)))
+    let tally = tally?;
+    let report = tally.report();
+    let drawn = args.chart.zip(report.as_ref()).map_or(Ok(()), |(path, report)| {
+        let (title, field) = (table::name(&args.file), args.report.show.as_deref());
+        let written =
+            std::fs::write(&path, chart(&title, report, field, &variants, args.sweep.as_ref()));
+        written.map_err(|error| {
+            Failure::Input(format!("{}: cannot write the chart: {error}", path.display()))
+        })
+    });
+    let text = report.map(|report| args.report.render(&report, args.format, true));
+    let printed = scoring::print(text, tally.failures(), tally.rows());
+    drawn.and(printed)
 }

@@ -1,6 +1,7 @@
 //! A file for each command.
 
 pub mod batch;
+pub mod correlate;
 pub mod eval;
 pub mod methods;
 pub mod read;

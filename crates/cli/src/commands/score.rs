@@ -4,14 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use gistmill::parallel::thread_count;
 use gistmill::read::{Encoding, Problem};
 use gistmill::score::Scorer;
 use indicatif::ProgressBar;
 
 use crate::report::Failure;
-use crate::scoring::{self, Form, ReportFlags, ScoreFlags};
-use crate::table::{self, TableFlags};
+use crate::scoring::{self, CommonFlags, ReportFlags};
+use crate::table;
 
 #[derive(clap::Args)]
 #[command(after_help = scoring::metrics_help())]
@@ -27,29 +26,18 @@ pub struct Args {
     /// What parts the sentences within such a line, as in '<n>'
     #[arg(long, value_name = "TEXT", requires = "references")]
     sentence_separator: Option<String>,
-    /// The form of the output
-    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
-    format: Form,
-    /// How many rows to work on at once [default: one for each core]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
-    threads: Option<u16>,
     #[command(flatten)]
-    table: TableFlags,
-    #[command(flatten)]
-    scoring: ScoreFlags,
-    /// The language of stems and stop words [default: en]
-    #[arg(short, long, value_name = "CODE", help_heading = "ROUGE")]
-    language: Option<String>,
+    common: CommonFlags,
     #[command(flatten)]
     report: ReportFlags,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let scorer = Scorer::new(&args.report.apply(args.scoring.options(false, args.language)))?;
-    let threads = thread_count(args.threads.map(usize::from));
+    let scorer = Scorer::new(&args.report.apply(args.common.options()))?;
+    let threads = args.common.threads();
     let tally = if args.references.is_empty() {
         let open = |path: &PathBuf| {
-            Ok((table::name(path), args.table.open(path, &ProgressBar::hidden())?))
+            Ok((table::name(path), args.common.table.open(path, &ProgressBar::hidden())?))
         };
         scorer
             .score_tables(args.files.iter().map(open).collect::<Result<_, Failure>>()?, threads)?
@@ -59,9 +47,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .map(|paths| paths.iter().map(read).collect::<Result<Vec<_>, Failure>>());
         scorer.score_lines(&systems?, &references?, args.sentence_separator.as_deref(), threads)?
     };
-    scoring::finish(&tally, |report| {
-        Ok(args.report.render(report, args.format, args.files.len() > 1))
-    })
+    let compared = args.files.len() > 1;
+    let text =
+        tally.report().map(|report| args.report.render(&report, args.common.format, compared));
+    scoring::print(text, tally.failures(), tally.rows())
 }
 
 fn read_text(path: &Path, encoding: Encoding) -> Result<String, Failure> {

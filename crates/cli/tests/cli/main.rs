@@ -3,6 +3,8 @@
 mod harness;
 
 mod inputs;
+mod eval;
+mod score;
 mod streaming;
 mod summarize;
 mod tables;

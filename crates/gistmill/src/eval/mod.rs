@@ -2,6 +2,7 @@
 //!
 //! A data set is a table in the shape that [`batch`](crate::batch) takes, with `references`.
 
+mod chart;
 mod oracle;
 mod sampling;
 mod variants;
@@ -9,19 +10,19 @@ mod variants;
 use std::collections::HashMap;
 use std::time::Instant;
 
+pub use chart::chart;
 use gistmill_core::{Analysis, Budget, Language};
 use gistmill_metrics::rouge::Tokenizer;
 use gistmill_read::Problem;
 use gistmill_read::rows::{Record, Row, Rows};
 pub use oracle::greedy_oracle;
 pub use sampling::{Half, Sampling};
-use serde_json::Value;
 pub use variants::{Sweep, Variant};
 
 use crate::batch::Input;
 use crate::error::Error;
 use crate::parallel::map_in_order;
-use crate::score::{self, Item, Output, Scorer, Tally};
+use crate::score::{self, Item, Output, Scorer, Tally, identify, key};
 use crate::summarizer::Summarizer;
 
 /// Systems to compare, and how to score them.
@@ -175,15 +176,4 @@ impl System {
             .map(|summary| summary.to_string())
             .map_err(|error| error.to_string())
     }
-}
-
-/// A row's fields with its `id`, or else its line, as `batch` names it.
-fn identify(row: Row) -> Result<(Value, Record), String> {
-    let line = row.line;
-    row.parse().map(|mut record| (record.take("id").unwrap_or(line.into()), record))
-}
-
-/// An id as text, so that 7 in JSON is "7" in CSV.
-pub(crate) fn key(id: &Value) -> String {
-    id.as_str().map_or_else(|| id.to_string(), String::from)
 }

@@ -13,6 +13,7 @@
 //! Keep the [`Scorer`]: it holds the stems that it has made. For many items, gather their scores in a
 //! [`Tally`], whose [`Report`] has intervals and paired tests.
 
+mod agreement;
 mod files;
 mod grid;
 mod options;
@@ -21,13 +22,14 @@ mod report;
 mod table;
 mod tally;
 
+pub use agreement::{Agreement, Correlations};
 pub use gistmill_metrics as metrics;
 pub use gistmill_metrics::Item;
 use gistmill_metrics::{Column, Resampling, Suite};
 pub use grid::Grid;
 pub use options::{Against, Options};
 pub use pair::Pair;
-pub(crate) use pair::{take_references, take_summary};
+pub(crate) use pair::{identify, key, take_references, take_summary};
 pub use report::{Report, System};
 use serde_json::{Map, Value};
 pub use table::{Kind, METRICS};

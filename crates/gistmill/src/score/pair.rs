@@ -1,6 +1,6 @@
 //! What a row asks to have scored.
 
-use gistmill_read::rows::Record;
+use gistmill_read::rows::{Record, Row};
 use serde_json::Value;
 
 use super::{Item, Scorer, Scores};
@@ -80,4 +80,15 @@ fn text(value: Value, field: &str) -> Result<String, String> {
         }
         _ => Err(wrong()),
     }
+}
+
+/// A row's fields with its `id`, or else its line, as `batch` names it.
+pub(crate) fn identify(row: Row) -> Result<(Value, Record), String> {
+    let line = row.line;
+    row.parse().map(|mut record| (record.take("id").unwrap_or(line.into()), record))
+}
+
+/// An id as text, so that 7 in JSON is "7" in CSV.
+pub(crate) fn key(id: &Value) -> String {
+    id.as_str().map_or_else(|| id.to_string(), String::from)
 }

@@ -4,7 +4,7 @@ use gistmill_metrics::{Column, Difference, Estimate, Sample};
 use serde_json::{Map, Value, json};
 
 use super::tally::Gathered;
-use super::{Grid, Tally, nested};
+use super::{Grid, Tally, key, nested};
 
 /// The result of a [`Tally`].
 pub struct Report<'a> {
@@ -179,7 +179,7 @@ impl<'a> Report<'a> {
         );
         let rows = self.systems.iter().flat_map(|system| {
             self.items(system).filter_map(move |(id, values)| {
-                let id = id.as_str().map_or_else(|| id.to_string(), String::from);
+                let id = key(id);
                 let values = values.ok()?.into_iter().map(|value| format!("{value:.5}"));
                 Some(
                     several
@@ -200,7 +200,7 @@ impl<'a> Report<'a> {
         let level = 1.0 - self.tally.scorer.resampling.confidence;
         let timed = self.systems.iter().any(|system| system.speed.is_some());
         let mut head = vec!["system".to_owned()];
-        head.extend(shown.iter().map(|&index| self.title(index) + " "));
+        head.extend(shown.iter().map(|&index| self.columns()[index].title() + " "));
         head.extend(
             ["words", "sentences"].into_iter().chain(timed.then_some("rows/s")).map(String::from),
         );
@@ -230,12 +230,6 @@ impl<'a> Report<'a> {
             }
         }
         grid
-    }
-
-    /// What a table or chart calls a column.
-    pub fn title(&self, column: usize) -> String {
-        let Column { metric, field, .. } = &self.columns()[column];
-        if *field == "score" { metric.clone() } else { format!("{metric} {field}") }
     }
 
     /// Such as `95% interval`, if there are any.

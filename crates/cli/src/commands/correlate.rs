@@ -1,0 +1,30 @@
+//! `gistmill correlate`: how well metrics agree with people's scores.
+
+use std::path::PathBuf;
+
+use gistmill::score::{Options, Scorer};
+use indicatif::ProgressBar;
+
+use crate::report::Failure;
+use crate::scoring::{self, CommonFlags};
+use crate::table;
+
+#[derive(clap::Args)]
+#[command(after_help = scoring::metrics_help())]
+pub struct Args {
+    /// A table whose rows have `id`, `system`, `summary`, `references` and people's scores; or
+    /// `references` and `systems`, each with its `summary` and `scores`
+    #[arg(value_name = "FILE", default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+pub fn run(Args { file, common }: Args) -> Result<(), Failure> {
+    let scorer = Scorer::new(&Options { resamples: Some(0), ..common.options() })?;
+    let rows = common.table.open(&file, &ProgressBar::hidden())?;
+    let agreement = scorer.agreement(&table::name(&file), rows, common.threads())?;
+    let text = (agreement.summaries > 0)
+        .then(|| common.format.render(|| agreement.json(), || agreement.table()));
+    scoring::print(text, agreement.failures.iter().map(String::as_str), agreement.rows)
+}
