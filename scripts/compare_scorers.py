@@ -62,8 +62,9 @@ def system_outputs(data: Path, stride: int) -> list[Row]:
 
 
 def awkward_texts(count: int) -> list[Row]:
-    """Few words and much punctuation, which reach the ties and corners that real text seldom does."""
-    pieces = "a b Cat cats dying 3 14 . , - ' & &amp; <skipped> é İ K 中 \r \t \u00a0".split(" ")
+    """Few words and much punctuation, to reach ties and corners that real text seldom does."""
+    pieces = ["a", "b", "Cat", "cats", "dying", "3", "14", *".,-'&", "&amp;", "<skipped>"]
+    pieces += "éİ\u212a中\r\t\u00a0"
     pieces += [" "] * 12 + ["\n"]
     rng = random.Random(0)
 
@@ -105,10 +106,13 @@ def check_sacrebleu(gistmill: Gistmill, rows: list[Row]) -> Iterator[Check]:
     for tokenize, lowercase in (("13a", False), ("none", True), ("char", False)):
         flags = f"--tokenize {tokenize}" + " --lowercase" * lowercase
         ours = items(gistmill, rows, f"--metric bleu {flags}")
-        settings = {"tokenize": tokenize, "lowercase": lowercase, "force": True}
+        settings: Row = {"tokenize": tokenize, "lowercase": lowercase, "force": True}
         sentence = sacrebleu.BLEU(effective_order=True, **settings)
         pairs = [
-            (item["bleu"]["score"], sentence.sentence_score(row["summary"], row["references"]).score)
+            (
+                item["bleu"]["score"],
+                sentence.sentence_score(row["summary"], row["references"]).score,
+            )
             for row, item in zip(rows, ours["items"], strict=True)
         ]
         corpus = sacrebleu.BLEU(**settings).corpus_score(summaries, streams)

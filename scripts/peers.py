@@ -85,14 +85,14 @@ def sketch(row: Row, documents: list[list[str]], budget: Budget) -> list[str]:
     near = [sum(idf[word] ** 2 for word in sorted(bag & query)) for bag in words]
     if any(near):
         prior = [(1e-3 + sum(near[max(i - 4, 0) : i + 5])) ** 2 for i in range(len(words))]
-    worth = dict.fromkeys(counts, 0.0)
+    worth, power = dict.fromkeys(counts, 0.0), 0.5 if any(near) else 0.1
     for bag, weight in zip(words, prior, strict=True):
         for word in bag:
-            worth[word] += weight * idf[word]
+            worth[word] += weight * (len(word) > 3 and counts[word] > 1) * idf[word] ** 0.5
 
     def gain(i: int) -> float:
         new = math.fsum(worth[word] for word in words[i])
-        return new * prior[i] ** 0.5 / budget.cost(sentences[i]) ** 0.5
+        return new * math.pow(prior[i], power) / math.sqrt(budget.cost(sentences[i]))
 
     left, order, room = list(range(len(words))), [], budget.size
     while left := [i for i in left if budget.cost(sentences[i]) <= room]:

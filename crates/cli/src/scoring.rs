@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use gistmill::score::metrics::Tokenize;
 use gistmill::score::metrics::rouge::{MultiReference, Profile};
 use gistmill::score::{Against, Grid, METRICS, Options, Report};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::report::{self, Failure};
 use crate::table::TableFlags;
@@ -172,31 +172,26 @@ impl ReportFlags {
 
     /// The report in this form; `compared` for a row for each system.
     pub fn render(&self, report: &Report, form: Form, compared: bool) -> String {
-        let json = || {
-            if compared {
-                report.comparison_json(self.per_item)
-            } else {
-                report.json(self.per_item)
-            }
-        };
-        form.render(json, || match (self.per_item, compared) {
+        let (per_item, field) = (self.per_item, self.show.as_deref());
+        let grid = || match (per_item, compared) {
             (true, _) => report.item_table(),
-            (false, true) => report.comparison_table(self.show.as_deref()),
+            (false, true) => report.comparison_table(field),
             (false, false) => report.table(),
-        })
+        };
+        if compared {
+            form.render(report.comparison_json(per_item), grid)
+        } else {
+            form.render(report.json(per_item), grid)
+        }
     }
 }
 
 impl Form {
-    pub fn render<J: Into<Value>>(
-        self,
-        json: impl FnOnce() -> J,
-        grid: impl FnOnce() -> Grid,
-    ) -> String {
+    pub fn render(self, json: impl Serialize, grid: impl FnOnce() -> Grid) -> String {
         match self {
             Self::Text => grid().text(),
             Self::Markdown => grid().markdown(),
-            Self::Json => format!("{:#}\n", json().into()),
+            Self::Json => serde_json::to_string_pretty(&json).expect("its keys are strings") + "\n",
         }
     }
 }

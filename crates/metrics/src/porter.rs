@@ -76,7 +76,8 @@ impl Word {
     /// What is left of the word's length without the suffix, if it ends so.
     fn before(&self, suffix: &str) -> Option<usize> {
         let stem = self.letters.len().checked_sub(suffix.len())?;
-        self.letters[stem..].iter().copied().eq(suffix.bytes().map(char::from)).then_some(stem)
+        let mut pairs = self.letters[stem..].iter().zip(suffix.as_bytes()).rev();
+        pairs.all(|(&letter, &byte)| letter == char::from(byte)).then_some(stem)
     }
 
     fn replace(&mut self, stem: usize, suffix: &str) {

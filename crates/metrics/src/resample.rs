@@ -9,8 +9,8 @@ use std::borrow::Cow;
 use crate::rouge::five_decimals;
 use crate::suite::Suite;
 
-/// With this many groups, the error in an interval's width is about 1%: less than 1,000 draws add.
-const GROUPS: usize = 5000;
+/// With this many groups, the error in an interval's width is under 2%: less than 1,000 draws add.
+const GROUPS: usize = 2000;
 
 /// The statistics of many items.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -136,7 +136,8 @@ impl Resampling {
             if !(perl && column.perl) {
                 return Estimate { value, interval };
             }
-            let mean = draws.iter().map(|draw| draw[index]).sum::<f64>() / draws.len() as f64;
+            // It adds them in rising order, which can decide the last digit.
+            let mean = sorted(&draws, index).iter().sum::<f64>() / draws.len() as f64;
             Estimate {
                 value: five_decimals(mean),
                 interval: interval.map(|ends| ends.map(five_decimals)),
@@ -192,13 +193,18 @@ impl Resampling {
     }
 
     fn interval(&self, draws: &[Vec<f64>], column: usize) -> Option<[f64; 2]> {
-        let mut values: Vec<_> = draws.iter().map(|draw| draw[column]).collect();
-        values.sort_by(f64::total_cmp);
+        let values = sorted(draws, column);
         let last = values.len().checked_sub(1)?;
         let tail = ((1.0 - self.confidence) / 2.0 * values.len() as f64 + 1e-9) as usize;
         let tail = tail.min(last / 2);
         Some([values[tail], values[last - tail]])
     }
+}
+
+fn sorted(draws: &[Vec<f64>], column: usize) -> Vec<f64> {
+    let mut values: Vec<_> = draws.iter().map(|draw| draw[column]).collect();
+    values.sort_by(f64::total_cmp);
+    values
 }
 
 /// A generator is written out here because a library's may change, and with it every interval.

@@ -15,7 +15,8 @@ pub const PIECES: usize = 5_000_000;
 /// How deeply markup may nest. Browsers stop at the same depth.
 pub const NESTING: usize = 512;
 
-pub(crate) fn read_at_most(stream: impl Read, most: usize) -> Result<Vec<u8>, Problem> {
+/// All of a stream's bytes, unless there are more than this.
+pub fn read_at_most(stream: impl Read, most: usize) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     if stream.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
         return Err(Problem::TooLarge(most));

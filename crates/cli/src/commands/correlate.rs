@@ -25,6 +25,6 @@ pub fn run(Args { file, common }: Args) -> Result<(), Failure> {
     let rows = common.table.open(&file, &ProgressBar::hidden())?;
     let agreement = scorer.agreement(&table::name(&file), rows, common.threads())?;
     let text = (agreement.summaries > 0)
-        .then(|| common.format.render(|| agreement.json(), || agreement.table()));
+        .then(|| common.format.render(agreement.json(), || agreement.table()));
     scoring::print(text, agreement.failures.iter().map(String::as_str), agreement.rows)
 }

@@ -1,14 +1,15 @@
 //! `gistmill score`: metrics for summaries that are already made.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use gistmill::read::limits::{INPUT, read_at_most};
+use gistmill::read::rows::TableFormat;
 use gistmill::read::{Encoding, Problem};
 use gistmill::score::Scorer;
 use indicatif::ProgressBar;
 
-use crate::report::Failure;
+use crate::report::{self, Failure};
 use crate::scoring::{self, CommonFlags, ReportFlags};
 use crate::table;
 
@@ -19,8 +20,8 @@ pub struct Args {
     /// input. Several files are systems, and each is tested against the first
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
-    /// A file with a reference on each line, which makes each FILE one with a summary on each line.
-    /// Give it again for more references
+    /// References kept apart, in the same order: a table, or else plain text with one on each line,
+    /// in which case each FILE has a summary on each line. Give it again for more references
     #[arg(short, long, alias = "reference", value_name = "FILE")]
     references: Vec<PathBuf>,
     /// What parts the sentences within such a line, as in '<n>'
@@ -35,18 +36,37 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let scorer = Scorer::new(&args.report.apply(args.common.options()))?;
     let threads = args.common.threads();
-    let tally = if args.references.is_empty() {
+    let table = args.common.table.table();
+    let is_table = |path: &PathBuf| table.format.or_else(|| TableFormat::of_path(path)).is_some();
+    let named = || args.files.iter().chain(&args.references).filter(|path| *path != Path::new("-"));
+    let tally = if args.references.is_empty() || named().all(is_table) {
         let open = |path: &PathBuf| {
             Ok((table::name(path), args.common.table.open(path, &ProgressBar::hidden())?))
         };
-        scorer
-            .score_tables(args.files.iter().map(open).collect::<Result<_, Failure>>()?, threads)?
+        let open = |paths: &[PathBuf]| paths.iter().map(open).collect::<Result<_, Failure>>();
+        scorer.score_tables(open(&args.files)?, open(&args.references)?, threads)?
+    } else if let Some(path) = named().find(|path| is_table(path)) {
+        let remedy = "give tables alone, or plain lines alone";
+        return Err(Failure::Usage(format!(
+            "{} is a table, but another file is not; {remedy}",
+            path.display()
+        )));
     } else {
-        let read = |path: &PathBuf| Ok((table::name(path), read_text(path, Encoding::default())?));
-        let [systems, references] = [&args.files, &args.references]
-            .map(|paths| paths.iter().map(read).collect::<Result<Vec<_>, Failure>>());
-        scorer.score_lines(&systems?, &references?, args.sentence_separator.as_deref(), threads)?
+        let read = |path: &PathBuf| Ok((table::name(path), read_text(path, table.encoding)?));
+        let read = |paths: &[PathBuf]| paths.iter().map(read).collect::<Result<Vec<_>, Failure>>();
+        scorer.score_lines(
+            &read(&args.files)?,
+            &read(&args.references)?,
+            args.sentence_separator.as_deref(),
+            threads,
+        )?
     };
+    if args.references.is_empty()
+        && tally.failures().count() == tally.rows()
+        && !named().all(is_table)
+    {
+        report::warning("for plain text with a summary on each line, give --references FILE");
+    }
     let compared = args.files.len() > 1;
     let text =
         tally.report().map(|report| args.report.render(&report, args.common.format, compared));
@@ -54,12 +74,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 fn read_text(path: &Path, encoding: Encoding) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    let read = if path == Path::new("-") {
-        std::io::stdin().read_to_end(&mut bytes)
+    let bytes = if path == Path::new("-") {
+        read_at_most(std::io::stdin(), INPUT)
     } else {
-        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
+        File::open(path).map_err(Problem::from).and_then(|file| read_at_most(file, INPUT))
     };
-    let text = read.map_err(Problem::from).and_then(|_| encoding.decode(&bytes));
+    let text = bytes.and_then(|bytes| encoding.decode(&bytes));
     Ok(text.map_err(|problem| problem.of(&table::name(path)))?)
 }

@@ -2,8 +2,8 @@
 
 mod harness;
 
-mod inputs;
 mod eval;
+mod inputs;
 mod score;
 mod streaming;
 mod summarize;

@@ -56,6 +56,13 @@ fn summary_can_be_scored_against_its_documents() {
 }
 
 #[test]
+fn spreadsheet_with_other_column_names_and_an_empty_summary_is_scored() {
+    let sheet = "Output;Gold;Second\r\na b;x;a b\r\n;c;d\r\n";
+    let columns = "--column summary=output --column references=gold --column references=second";
+    assert_eq!(scored(&Vec::from_iter(columns.split(' ')), sheet)["scores"]["rouge1"]["f1"], 0.5);
+}
+
+#[test]
 fn aligned_files_are_scored_line_by_line_however_they_end() {
     let folder = Folder::new();
     folder
@@ -82,6 +89,17 @@ fn aligned_files_are_scored_line_by_line_however_they_end() {
 }
 
 #[test]
+fn references_may_stand_in_a_table_of_their_own() {
+    let folder = Folder::new();
+    folder.write("set.csv", "id,reference\n7,a b\n").write("lines.txt", "a b\r");
+    let run = |references| {
+        folder.pipe(&["score", "-r", references, "-f", "json"], r#"{"id": 7, "summary": "a c"}"#)
+    };
+    assert_eq!(run("set.csv").json()["scores"]["rouge1"]["f1"], 0.5);
+    folder.run(&["score", "lines.txt", "-r", "set.csv"]).fails(2, &["set.csv is a table"]);
+}
+
+#[test]
 fn several_files_are_tested_against_the_first() {
     let rows = |summary: &str, ids: std::ops::Range<u8>| -> String {
         ids.map(|id| format!("{}\n", json!({ "id": id, "summary": summary, "references": "a b" })))
@@ -99,7 +117,7 @@ fn several_files_are_tested_against_the_first() {
     folder
         .write("new.jsonl", rows("a b", 1..13))
         .run(&args)
-        .fails(1, &["new.jsonl: line 1: its id is 1"]);
+        .fails(1, &["old.jsonl: line 1: its id is 0, but another file has 1"]);
 }
 
 #[test]

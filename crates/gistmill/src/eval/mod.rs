@@ -74,6 +74,10 @@ impl Evaluation {
             let row = row?;
             let line = row.line;
             let read = identify(row).and_then(|(id, mut record)| {
+                // `batch` writes such a row where it failed.
+                if record.take("error").is_some() {
+                    return Ok(());
+                }
                 match summaries.insert(key(&id), score::take_summary(&mut record)?) {
                     Some(_) => Err(format!("the id {id} is there twice; give each row its own")),
                     None => Ok(()),
@@ -95,16 +99,16 @@ impl Evaluation {
     ) -> Result<Tally<'_>, Error> {
         let mut tally = Tally::new(&self.scorer, self.systems.iter().map(|(name, _)| name));
         let work = |row: Row| {
-            let line = row.line;
+            let (line, number) = (row.line, row.number);
             let (id, outputs) = match identify(row) {
                 Ok((id, _)) if sampling.half.is_some_and(|half| half != Half::of(&key(&id))) => {
                     return None;
                 }
                 Ok((id, mut record)) => {
-                    let outputs = self.run_row(&key(&id), &mut record, line);
+                    let outputs = self.run_row(&key(&id), &mut record, number);
                     (id, outputs)
                 }
-                Err(cause) => (line.into(), Err(cause)),
+                Err(cause) => (number.into(), Err(cause)),
             };
             Some((id, outputs.map_err(|cause| format!("{name}: line {line}: {cause}"))))
         };

@@ -4,7 +4,7 @@ use gistmill_read::Problem;
 use gistmill_read::rows::{Row, Rows};
 use serde_json::Value;
 
-use super::{Output, Pair, Scorer, Tally};
+use super::{Output, Pair, Scorer, Tally, key, take_summary};
 use crate::error::Error;
 use crate::parallel::map_in_order;
 
@@ -14,13 +14,16 @@ const CHUNK: usize = 32;
 type Scored<'a> = (Value, Result<Vec<Output<'a>>, String>);
 
 impl Scorer {
-    /// Scores named tables, each a system's output for the same rows in the same order.
+    /// Scores named tables, each a system's output for the same rows in the same order. The references
+    /// and documents are their own, unless `references` has tables of them for those rows.
     pub fn score_tables(
         &self,
-        tables: Vec<(String, Rows)>,
+        systems: Vec<(String, Rows)>,
+        references: Vec<(String, Rows)>,
         threads: usize,
     ) -> Result<Tally<'_>, Error> {
-        let (names, mut tables): (Vec<_>, Vec<_>) = tables.into_iter().unzip();
+        let scored = systems.len();
+        let (names, mut tables): (Vec<_>, Vec<_>) = systems.into_iter().chain(references).unzip();
         let mut count = 0;
         let together = std::iter::from_fn(|| {
             let rows: Vec<_> = tables.iter_mut().map(Iterator::next).collect();
@@ -33,27 +36,50 @@ impl Scorer {
                 }
             })
         });
-        self.tally(&names, together, threads, |rows| self.score_rows(&names, rows))
+        self.tally(&names[..scored], together, threads, |rows| {
+            let (number, mut id) = (rows[0].number, None);
+            let outputs = self.score_rows(&names, rows, scored, &mut id);
+            (id.unwrap_or(number.into()), outputs)
+        })
     }
 
-    fn score_rows(&self, names: &[String], rows: Vec<Row>) -> Scored<'_> {
-        let (line, mut id) = (rows[0].line, None);
-        let outputs = rows.into_iter().zip(names).map(|(row, name)| {
+    /// Scores the first `scored` of the rows that stand at one place in the tables, and finds their id.
+    fn score_rows(
+        &self,
+        names: &[String],
+        rows: Vec<Row>,
+        scored: usize,
+        id: &mut Option<Value>,
+    ) -> Result<Vec<Output<'_>>, String> {
+        let (mut outputs, mut shared) = (Vec::new(), Pair::default());
+        let has_shared = rows.len() > scored;
+        // From the last, so that the references are there before the summaries.
+        for (index, row) in rows.into_iter().enumerate().rev() {
             let line = row.line;
-            let output = row.parse().and_then(|mut record| {
-                match (record.take("id"), &id) {
-                    (Some(own), Some(first)) if own != *first => {
-                        return Err(format!("its id is {own}, but that row of {} is {first}; put the rows in one order", names[0]));
+            let done = row.parse().and_then(|mut record| {
+                if let Some(own) = record.take("id") {
+                    if let Some(other) = id.as_ref().filter(|other| key(other) != key(&own)) {
+                        return Err(format!("its id is {own}, but another file has {other} there; put the rows in one order"));
                     }
-                    (own, _) => id = id.take().or(own),
+                    *id = Some(own);
                 }
-                let pair = Pair::take(&mut record)?;
-                Ok(Output::new(&pair.summary, pair.score(self)?))
+                if index >= scored {
+                    let Pair { references, documents, .. } = Pair::take_context(&mut record)?;
+                    shared.references.splice(..0, references);
+                    shared.documents.splice(..0, documents);
+                    return Ok(());
+                }
+                if has_shared {
+                    shared.summary = take_summary(&mut record)?;
+                } else {
+                    shared = Pair::take(&mut record)?;
+                }
+                outputs.insert(0, Output::new(&shared.summary, shared.score(self)?));
+                Ok(())
             });
-            output.map_err(|cause| format!("{name}: line {line}: {cause}"))
-        });
-        let outputs = outputs.collect();
-        (id.unwrap_or(line.into()), outputs)
+            done.map_err(|cause| format!("{}: line {line}: {cause}", names[index]))?;
+        }
+        Ok(outputs)
     }
 
     /// Scores named texts with a summary on each line, against texts with a reference on each line.
@@ -68,7 +94,7 @@ impl Scorer {
         let (names, texts): (Vec<_>, Vec<Vec<_>>) = systems
             .iter()
             .chain(references)
-            .map(|(name, text)| (name.clone(), text.lines().collect()))
+            .map(|(name, text)| (name.clone(), lines(text)))
             .unzip();
         let is_filled = |line: &&str| !line.trim().is_empty();
         let lengths =
@@ -123,6 +149,11 @@ impl Scorer {
         )?;
         Ok(tally)
     }
+}
+
+/// A lone carriage return ends a line only in a text that has no other line ends.
+fn lines(text: &str) -> Vec<&str> {
+    if text.contains('\n') { text.lines().collect() } else { text.split_terminator('\r').collect() }
 }
 
 fn unequal(shorter: &str, unit: &str, count: usize, longer: &str) -> Error {

@@ -2,6 +2,9 @@
 
 use crate::render::{escape_markdown, printable};
 
+/// A longer cell does not widen its column.
+const WIDEST: usize = 100;
+
 /// Cells under a head, with notes below. The first `labels` columns are names; the rest are figures.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Grid {
@@ -22,7 +25,8 @@ impl Grid {
         let rows: Vec<Vec<_>> =
             self.rows.iter().map(|row| row.iter().map(clean).collect()).collect();
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-        let widths: Vec<_> = (0..rows[0].len()).filter_map(width).collect();
+        let widths: Vec<_> =
+            (0..rows[0].len()).filter_map(width).map(|width| width.min(WIDEST)).collect();
         let mut out = String::new();
         for row in &rows {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {

@@ -16,6 +16,7 @@
 mod agreement;
 mod files;
 mod grid;
+mod json;
 mod options;
 mod pair;
 mod report;

@@ -44,13 +44,11 @@ impl Pair {
 pub(crate) fn take_summary(record: &mut Record) -> Result<String, String> {
     match record.take("summary") {
         Some(value) => text(value, "summary"),
-        None if record.names().any(|name| name.trim().eq_ignore_ascii_case("summary")) => {
-            Ok(String::new())
-        }
+        None if record.has("summary") => Ok(String::new()),
         None => {
             let names: Vec<_> = record.names().take(12).collect();
             Err(format!(
-                "it has no `summary`; put the text to score there (its fields: {})",
+                "it has no `summary`; name the column with --column summary=NAME (it has: {})",
                 names.join(", ")
             ))
         }
@@ -82,10 +80,10 @@ fn text(value: Value, field: &str) -> Result<String, String> {
     }
 }
 
-/// A row's fields with its `id`, or else its line, as `batch` names it.
+/// A row's fields with its `id`, or else its number, as `batch` names it.
 pub(crate) fn identify(row: Row) -> Result<(Value, Record), String> {
-    let line = row.line;
-    row.parse().map(|mut record| (record.take("id").unwrap_or(line.into()), record))
+    let number = row.number;
+    row.parse().map(|mut record| (record.take("id").unwrap_or(number.into()), record))
 }
 
 /// An id as text, so that 7 in JSON is "7" in CSV.

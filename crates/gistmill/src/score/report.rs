@@ -1,14 +1,14 @@
 //! Scores with their intervals and tests, as JSON and as tables.
 
 use gistmill_metrics::{Column, Difference, Estimate, Sample};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 use super::tally::Gathered;
-use super::{Grid, Tally, key, nested};
+use super::{Grid, Tally, key};
 
 /// The result of a [`Tally`].
 pub struct Report<'a> {
-    tally: &'a Tally<'a>,
+    pub(super) tally: &'a Tally<'a>,
     /// The systems, in the order given.
     pub systems: Vec<System<'a>>,
 }
@@ -84,66 +84,11 @@ impl<'a> Report<'a> {
         headlines.map(chosen).collect()
     }
 
-    /// The first system's `scores` and `intervals`, with the `signature`.
-    pub fn json(&self, per_item: bool) -> Map<String, Value> {
-        let mut fields = self.system_json(&self.systems[0], per_item);
-        fields.extend(self.totals());
-        fields
-    }
-
-    /// The same for each of `systems`, with its `name` and its `differences` from the first.
-    pub fn comparison_json(&self, per_item: bool) -> Map<String, Value> {
-        let named = |system: &System| {
-            let mut fields = Map::from_iter([("name".to_owned(), system.name.into())]);
-            fields.extend(self.system_json(system, per_item));
-            Value::from(fields)
-        };
-        let systems = ("systems".to_owned(), self.systems.iter().map(named).collect());
-        [systems].into_iter().chain(self.totals()).collect()
-    }
-
-    fn totals(&self) -> [(String, Value); 3] {
-        let failed = self.tally.failures().count();
-        [
-            ("count", self.count().into()),
-            ("failed", failed.into()),
-            ("signature", self.signature().into()),
-        ]
-        .map(|(name, value)| (name.into(), value))
-    }
-
-    fn system_json(&self, system: &System, per_item: bool) -> Map<String, Value> {
-        let (columns, estimates) = (self.columns(), system.estimates.iter());
-        let difference = |Difference { estimate, p }: &Difference| json!({ "value": estimate.value, "interval": estimate.interval, "p": p });
-        let differences = nested(columns, system.differences.iter().map(difference));
-        let item = |(id, values): (&Value, Result<Vec<f64>, &str>)| {
-            let mut item = Map::from_iter([("id".to_owned(), id.clone())]);
-            match values {
-                Ok(values) => item.extend(nested(columns, values.into_iter())),
-                Err(error) => drop(item.insert("error".into(), error.into())),
-            }
-            item
-        };
-        let fields = [
-            (
-                "scores",
-                Some(nested(columns, estimates.clone().map(|estimate| estimate.value)).into()),
-            ),
-            (
-                "intervals",
-                Some(nested(columns, estimates.map(|estimate| json!(estimate.interval))).into()),
-            ),
-            ("differences", (!differences.is_empty()).then(|| differences.into())),
-            ("words", Some(system.words.into())),
-            ("sentences", Some(system.sentences.into())),
-            ("per_second", system.speed.map(Value::from)),
-            ("items", per_item.then(|| self.items(system).map(item).collect())),
-        ];
-        fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
-    }
-
     /// Each row's id, with the system's values or why it has none.
-    fn items(&self, system: &System<'a>) -> impl Iterator<Item = (&Value, Result<Vec<f64>, &str>)> {
+    pub(super) fn items(
+        &self,
+        system: &System<'a>,
+    ) -> impl Iterator<Item = (&Value, Result<Vec<f64>, &str>)> {
         let (mut statistics, suite) = (system.sample.items(), &self.tally.scorer.suite);
         self.tally.rows.iter().filter_map(move |(id, failure)| match failure {
             Some(failure) => Some((id, Err(failure.as_str()))),
