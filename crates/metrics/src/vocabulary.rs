@@ -3,6 +3,7 @@
 //! Stemming is far slower than a look-up, so each form is normalized once. Ids start again from 0 for
 //! each item, in order of appearance: they index small arrays, and never depend on what was cached.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -14,8 +15,10 @@ const NONE: u32 = u32::MAX;
 /// The forms that have been seen, and the terms that they stand for.
 #[derive(Default)]
 pub struct Vocabulary {
-    /// Each form's entry, or `NONE` for one that is dropped.
-    forms: HashMap<Box<str>, u32>,
+    /// Each form's entry, or `NONE` for one that is dropped. Short forms are packed into a number, so
+    /// that comparing them follows no pointer.
+    short: HashMap<[u64; 2], u32>,
+    long: HashMap<Box<str>, u32>,
     entries: HashMap<Arc<str>, u32>,
     terms: Vec<Arc<str>>,
     /// Each entry's id in the item at hand, and the entries that have one.
@@ -34,14 +37,28 @@ impl Vocabulary {
     }
 
     /// The id of the form's term. `normalize` gives the term of a new form, or `None` to drop it.
-    #[inline]
     pub fn id(
         &mut self,
         form: &str,
         normalize: impl FnOnce(&str) -> Option<String>,
     ) -> Option<u32> {
-        let cached = self.forms.get(form).copied();
-        let entry = cached.unwrap_or_else(|| self.insert(form, normalize(form)));
+        self.id_at(form, 0..form.len(), normalize)
+    }
+
+    /// The same for a form within a text, which is quicker: it is packed by one wide load.
+    #[inline]
+    pub fn id_at(
+        &mut self,
+        text: &str,
+        span: Range<usize>,
+        normalize: impl FnOnce(&str) -> Option<String>,
+    ) -> Option<u32> {
+        let key = pack(&text.as_bytes()[span.start..], span.len());
+        let cached =
+            key.map_or_else(|| self.long.get(&text[span.clone()]), |key| self.short.get(&key));
+        let entry = cached
+            .copied()
+            .unwrap_or_else(|| self.insert(&text[span.clone()], key, normalize(&text[span])));
         let id = self.ids.get_mut(entry as usize)?;
         if *id == NONE {
             *id = self.used.len() as u32;
@@ -51,7 +68,7 @@ impl Vocabulary {
     }
 
     #[cold]
-    fn insert(&mut self, form: &str, term: Option<String>) -> u32 {
+    fn insert(&mut self, form: &str, key: Option<[u64; 2]>, term: Option<String>) -> u32 {
         let entry = term.map_or(NONE, |term| {
             *self.entries.entry(term.into()).or_insert_with_key(|term| {
                 self.terms.push(term.clone());
@@ -59,7 +76,10 @@ impl Vocabulary {
                 self.ids.len() as u32 - 1
             })
         });
-        self.forms.insert(form.into(), entry);
+        match key {
+            Some(key) => self.short.insert(key, entry),
+            None => self.long.insert(form.into(), entry),
+        };
         self.bytes += 2 * form.len() + 128;
         entry
     }
@@ -78,6 +98,17 @@ impl Vocabulary {
     pub fn find(&self, term: &str) -> Option<u32> {
         self.entries.get(term).map(|&entry| self.ids[entry as usize]).filter(|&id| id != NONE)
     }
+}
+
+/// The first `length` bytes, with that length in the top byte, if they fit.
+#[inline]
+fn pack(bytes: &[u8], length: usize) -> Option<[u64; 2]> {
+    (length < 16).then(|| {
+        let tail = || bytes.iter().rfold(0, |window, &byte| window << 8 | u128::from(byte));
+        let window = bytes.first_chunk().map_or_else(tail, |&window| u128::from_le_bytes(window));
+        let key = window & !(u128::MAX << (8 * length)) | (length as u128) << 120;
+        [key as u64, (key >> 64) as u64]
+    })
 }
 
 /// A text as ids, with the bounds of its sentences.
@@ -105,7 +136,7 @@ impl Text {
     }
 
     /// The range of each sentence's tokens.
-    pub fn sentences(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+    pub fn sentences(&self) -> impl Iterator<Item = Range<usize>> {
         self.ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end))
     }
 }

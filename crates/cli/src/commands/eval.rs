@@ -80,7 +80,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let tally = tally?;
     let report = tally.report();
     let drawn = args.chart.zip(report.as_ref()).map_or(Ok(()), |(path, report)| {
-        let (title, field) = (table::name(&args.file), args.report.show.as_deref());
+        // A picture gets shared, so it names the file and its folder but no more of the path.
+        let title =
+            PathBuf::from_iter(args.file.iter().skip(args.file.iter().count().saturating_sub(2)));
+        let (title, field) = (table::name(&title), args.report.show.as_deref());
         let written =
             std::fs::write(&path, chart(&title, report, field, &variants, args.sweep.as_ref()));
         written.map_err(|error| {

@@ -141,16 +141,17 @@ impl Tokenizer {
         text: &mut Text,
     ) {
         for line in words::lines(source, self.limit, self.profile, afresh) {
-            let mut push =
-                |word: &str| text.tokens.extend(vocabulary.id(word, |word| self.term(word)));
+            let mut push = |line: &str, word| {
+                text.tokens.extend(vocabulary.id_at(line, word, |word| self.term(word)))
+            };
             if self.profile == Profile::Perl || line.is_ascii() {
-                words::for_each_ascii(line, |word| push(&line[word]));
+                words::for_each_ascii(line, |word| push(line, word));
             } else if self.profile == Profile::RougeScore {
                 // It lowers first, and two capitals beyond ASCII have lower cases within it.
                 let line = line.to_lowercase();
-                words::for_each_ascii(&line, |word| push(&line[word]));
+                words::for_each_ascii(&line, |word| push(&line, word));
             } else {
-                words::for_each_unicode(line, |word| push(&line[word]));
+                words::for_each_unicode(line, |word| push(line, word));
             }
             text.end_sentence();
         }
