@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use gistmill::batch::Input;
-use gistmill::read::Reader;
-use gistmill::read::rows::Rows;
+use gistmill::read::rows::{Rows, TableFormat};
+use gistmill::read::{self, Problem, Reader};
 use gistmill::{Corpus, Document, Options, Summarizer};
 use serde_json::Value;
 
@@ -21,7 +21,10 @@ pub struct SummaryFlags {
     /// Set a parameter of the method or selector, as in --set damping=0.9
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, value_delimiter = ',', help_heading = "Method")]
     set: Vec<(String, Value)>,
-    /// Texts at large, to learn which words are common: a file, a folder or JSON Lines
+    /// Rank with a model that `gistmill train` made
+    #[arg(long, value_name = "PATH", help_heading = "Method")]
+    model: Option<PathBuf>,
+    /// Texts at large, to learn which words are common: a file, a folder or a table
     #[arg(long, value_name = "PATH", help_heading = "Method")]
     corpus: Vec<PathBuf>,
     /// The input's language, as a code or name [default: detected]
@@ -44,6 +47,23 @@ pub struct SummaryFlags {
     #[arg(long, value_name = "PATH", help_heading = "Reader")]
     liked: Vec<PathBuf>,
 
+    #[command(flatten)]
+    budget: BudgetFlags,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    #[command(flatten)]
+    wordnet: WordNetFlags,
+}
+
+#[derive(clap::Args)]
+pub struct WordNetFlags {
+    /// The folder of WordNet's database, for the metrics and models that read it
+    #[arg(long = "wordnet", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct BudgetFlags {
     /// At most N sentences
     #[arg(
         short = 'n',
@@ -68,19 +88,39 @@ pub struct SummaryFlags {
     /// What --tokens counts: o200k, cl100k, p50k or r50k [default: o200k]
     #[arg(long, value_name = "NAME", help_heading = "Length (one of)")]
     tokenizer: Option<String>,
+}
 
+impl BudgetFlags {
+    pub fn options(&self) -> Options {
+        let Self { sentences, words, chars, tokens, ratio, .. } = *self;
+        Options {
+            sentences,
+            words,
+            chars,
+            tokens,
+            ratio,
+            tokenizer: self.tokenizer.clone(),
+            ..Options::default()
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadFlags {
     /// How many inputs to work on at once [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: Option<u16>,
 }
 
-/// `name=value`, where a value that is not JSON is a string.
+impl ThreadFlags {
+    pub fn count(&self) -> usize {
+        gistmill::parallel::thread_count(self.threads.map(usize::from))
+    }
+}
+
 fn setting(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, as in damping=0.9")?;
-    let value = value.trim().to_ascii_lowercase();
-    let parsed =
-        serde_json::from_str(&value).ok().or_else(|| value.parse::<f64>().ok().map(Value::from));
-    Ok((name.trim().into(), parsed.unwrap_or(value.into())))
+    Ok((name.trim().into(), gistmill::setting(value)))
 }
 
 fn interest(text: &str) -> Result<(String, f64), String> {
@@ -95,17 +135,13 @@ impl SummaryFlags {
             method: self.method.clone(),
             select: self.select.clone(),
             set: self.set.iter().cloned().collect(),
+            model: self.model.clone(),
+            wordnet: self.wordnet.folder.clone(),
             query: self.query.clone(),
             interests: self.interest.iter().cloned().collect(),
-            sentences: self.sentences,
-            words: self.words,
-            chars: self.chars,
-            tokens: self.tokens,
-            ratio: self.ratio,
-            tokenizer: self.tokenizer.clone(),
             language: self.language.clone(),
             explain: self.explain,
-            ..Options::default()
+            ..self.budget.options()
         }
     }
 
@@ -131,18 +167,18 @@ impl SummaryFlags {
     }
 
     pub fn threads(&self) -> usize {
-        gistmill::parallel::thread_count(self.threads.map(usize::from))
+        self.threads.count()
     }
 }
 
 fn read_corpus(path: &Path, documents: &mut Vec<Document>) -> Result<(), Failure> {
-    let name = path.to_string_lossy().to_lowercase();
-    if let Ok(entries) = path.read_dir() {
-        let mut files: Vec<_> =
-            entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-        files.sort();
+    if path.is_dir() {
+        let (files, whole) = crate::inputs::list(path);
         files.iter().try_for_each(|file| read_corpus(file, documents))?;
-    } else if name.trim_end_matches(".gz").ends_with(".jsonl") {
+        if !whole {
+            return Err(Failure::Reported);
+        }
+    } else if TableFormat::of_path(path).is_some() {
         for row in Rows::open(path, Default::default())? {
             let row = row?;
             let place = format!("{}: line {}", path.display(), row.line);
@@ -152,7 +188,11 @@ fn read_corpus(path: &Path, documents: &mut Vec<Document>) -> Result<(), Failure
             );
         }
     } else {
-        documents.extend(Reader::default().read_path(path)?);
+        match Reader::default().read_path(path) {
+            // On the first day, nothing is known yet.
+            Err(read::Error { problem: Problem::Empty, .. }) => {}
+            read => documents.extend(read?),
+        }
     }
     Ok(())
 }

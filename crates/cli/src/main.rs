@@ -41,6 +41,9 @@ enum Command {
     Eval(Box<commands::eval::Args>),
     /// Measure how well metrics agree with people's scores
     Correlate(commands::correlate::Args),
+    /// Train a model on your own examples
+    #[command(subcommand)]
+    Train(commands::train::Kind),
     /// List the methods, their selectors and their parameters
     Methods(methods::Args),
 }
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
         Command::Score(args) => commands::score::run(args),
         Command::Eval(args) => commands::eval::run(*args),
         Command::Correlate(args) => commands::correlate::run(args),
+        Command::Train(kind) => commands::train::run(kind),
         Command::Methods(args) => methods::run(args),
     })
 }

@@ -9,6 +9,7 @@ use gistmill::score::{Against, Grid, METRICS, Options, Report};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::flags::{ThreadFlags, WordNetFlags};
 use crate::report::{self, Failure};
 use crate::table::TableFlags;
 
@@ -35,9 +36,6 @@ pub struct ScoreFlags {
     /// Make BLEU ignore letter case
     #[arg(long, help_heading = "Metrics")]
     lowercase: bool,
-    /// The folder of WordNet's database, for METEOR
-    #[arg(long, value_name = "DIR", help_heading = "Metrics")]
-    wordnet: Option<PathBuf>,
 
     /// Reproduce a tool, faults included: rouge-score, or perl for ROUGE-1.5.5
     #[arg(long, value_name = "TOOL", value_parser = choice::<Profile>, help_heading = "ROUGE")]
@@ -75,9 +73,10 @@ pub struct CommonFlags {
     /// The form of the output
     #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
     pub format: Form,
-    /// How many rows to work on at once [default: one for each core]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    #[command(flatten)]
+    wordnet: WordNetFlags,
     #[command(flatten)]
     pub table: TableFlags,
     #[command(flatten)]
@@ -129,7 +128,12 @@ pub fn metrics_help() -> String {
 }
 
 impl ScoreFlags {
-    pub fn options(&self, stem_by_default: bool, language: Option<String>) -> Options {
+    pub fn options(
+        &self,
+        stem_by_default: bool,
+        language: Option<String>,
+        wordnet: Option<PathBuf>,
+    ) -> Options {
         Options {
             metrics: self.metric.clone(),
             against: self.against.unwrap_or_default(),
@@ -144,7 +148,7 @@ impl ScoreFlags {
             rouge_data: self.rouge_data.clone(),
             tokenize: self.tokenize,
             lowercase: self.lowercase,
-            wordnet: self.wordnet.clone(),
+            wordnet,
             ..Options::default()
         }
     }
@@ -152,11 +156,11 @@ impl ScoreFlags {
 
 impl CommonFlags {
     pub fn options(&self) -> Options {
-        self.scoring.options(false, self.language.clone())
+        self.scoring.options(false, self.language.clone(), self.wordnet.folder.clone())
     }
 
     pub fn threads(&self) -> usize {
-        gistmill::parallel::thread_count(self.threads.map(usize::from))
+        self.threads.count()
     }
 }
 

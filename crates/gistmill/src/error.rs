@@ -13,6 +13,9 @@ pub enum Error {
     /// The input cannot be summarized in the way that was asked.
     #[error(transparent)]
     Input(#[from] gistmill_core::Error),
+    /// A model could not be trained, read or written; the text names the file.
+    #[error("{0}")]
+    Model(String),
     /// A summary cannot be scored in the way that was asked.
     #[error(transparent)]
     Score(gistmill_metrics::Error),

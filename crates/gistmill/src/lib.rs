@@ -19,12 +19,14 @@ pub mod batch;
 mod error;
 pub mod eval;
 pub mod methods;
+pub mod model;
 mod options;
 pub mod parallel;
 pub mod render;
 pub mod score;
 mod summarizer;
 mod tokens;
+pub mod train;
 
 pub use error::Error;
 /// The stages of the pipeline, for callers who bring a ranker or selector of their own.
@@ -34,7 +36,7 @@ pub use gistmill_core::{
     Passage, PassageKind, Summary,
 };
 pub use gistmill_read as read;
-pub use options::Options;
+pub use options::{Options, setting};
 pub use summarizer::{Particulars, Summarizer};
 
 /// Summarizes plain text. The passages' spans index `text`.

@@ -1,8 +1,11 @@
 //! The options of a summary, the same in every front end.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use gistmill_core::{Budget, Language};
+use gistmill_metrics::WordNet;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -18,6 +21,10 @@ pub struct Options {
     pub select: Option<String>,
     /// Parameters of the method and its selector, by name.
     pub set: BTreeMap<String, serde_json::Value>,
+    /// The file of a trained model, which implies its method.
+    pub model: Option<PathBuf>,
+    /// The folder of WordNet's database, for a model whose features read it.
+    pub wordnet: Option<PathBuf>,
     /// A question, or words to look for.
     pub query: Option<String>,
     /// Texts that the reader has read already; the summary says what is new.
@@ -45,6 +52,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn wordnet(&self) -> Result<Option<Arc<WordNet>>, Error> {
+        Ok(self.wordnet.as_deref().map(WordNet::open).transpose()?.map(Arc::new))
+    }
+
     pub(crate) fn interests(&self) -> Result<Vec<(String, f64)>, Error> {
         let checked = |(phrase, &weight): (&String, &f64)| match weight {
             -1e6..=1e6 => Ok((phrase.clone(), weight)),
@@ -96,4 +107,11 @@ pub(crate) fn language(name: Option<&str>) -> Result<Option<Language>, Error> {
             .map(|language| if name.len() > 3 { language.name() } else { language.code() })
     };
     Language::from_name(name).map(Some).ok_or_else(|| Error::unknown("language", name, known()))
+}
+
+/// The value of a setting as it is typed: a number, `true` or `false`, or else the text itself.
+pub fn setting(text: &str) -> serde_json::Value {
+    let plain = text.trim().to_ascii_lowercase();
+    let number = || plain.parse::<f64>().ok().map(Into::into);
+    serde_json::from_str(&plain).ok().or_else(number).unwrap_or(plain.into())
 }

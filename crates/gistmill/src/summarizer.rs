@@ -1,10 +1,13 @@
 //! Options checked once, for any number of inputs.
 
+use std::sync::Arc;
+
 use gistmill_core::{Analysis, Budget, Corpus, Document, Focus, Language, Recipe, Summary};
 use gistmill_read::text;
 
 use crate::error::Error;
 use crate::methods::Configured;
+use crate::model::{self, Model};
 use crate::options::{self, Options};
 
 /// Makes summaries. It can be shared between threads.
@@ -32,13 +35,23 @@ pub struct Particulars<'a> {
 }
 
 impl Summarizer {
-    /// Checks the options.
+    /// Checks the options, and reads the model that they name.
     pub fn new(options: &Options) -> Result<Self, Error> {
+        let model = options.model.as_deref().map(model::load).transpose()?;
+        Self::build(options, model.map(Arc::new))
+    }
+
+    /// The same, with a model that is at hand.
+    pub fn with_model(options: &Options, model: Arc<Model>) -> Result<Self, Error> {
+        Self::build(options, Some(model))
+    }
+
+    fn build(options: &Options, model: Option<Arc<Model>>) -> Result<Self, Error> {
         let corpus = |texts: &[String]| {
             (!texts.is_empty()).then(|| Corpus::new(texts.iter().map(text::parse).collect()))
         };
         Ok(Self {
-            method: Configured::new(options)?,
+            method: Configured::new(options, model)?,
             budget: options.budget()?,
             language: options::language(options.language.as_deref())?,
             query: options.query.clone(),

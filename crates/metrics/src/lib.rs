@@ -30,4 +30,4 @@ pub use resample::{Difference, Estimate, Resampling, Sample};
 pub use rouge::Rouge;
 pub use suite::{Column, Suite};
 pub use tokenize::Tokenize;
-pub use wordnet::WordNet;
+pub use wordnet::{Sense, WordNet};

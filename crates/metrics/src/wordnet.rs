@@ -1,6 +1,5 @@
-//! Synonyms from a folder of WordNet's database files.
+//! Synonyms, glosses and hypernyms from a folder of WordNet's database files.
 
-use std::ops::Range;
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -26,12 +25,22 @@ pub struct WordNet {
 
 #[derive(Default)]
 struct Part {
-    /// The lemmas of all synsets, end to end, and the synsets of each lemma in lower case.
-    lemmas: Vec<Box<str>>,
-    synsets: HashMap<Box<str>, Vec<Range<usize>>>,
+    /// The synsets by their offsets, and those of each lemma in lower case.
+    synsets: HashMap<u32, Synset>,
+    senses: HashMap<Box<str>, Vec<u32>>,
     /// Irregular forms, and their base forms with spaces between.
     exceptions: HashMap<Box<str>, Box<str>>,
 }
+
+struct Synset {
+    lemmas: Vec<Box<str>>,
+    hypernyms: Vec<u32>,
+    gloss: Box<str>,
+}
+
+/// One meaning: a synset's part of speech and offset.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Sense(usize, u32);
 
 impl WordNet {
     /// How to get the folder.
@@ -69,15 +78,15 @@ impl WordNet {
         &self.version
     }
 
-    /// The lemmas of every synset of a lower-case word or of its base forms, as NLTK's `synsets`
-    /// finds them. They keep their capitals, have `_` between words, and may repeat.
-    pub fn synonyms(&self, word: &str) -> Vec<&str> {
-        let mut synonyms = Vec::new();
-        for (part, (_, inflections)) in self.parts.iter().zip(PARTS) {
+    /// The senses of a lower-case word and of its base forms, as NLTK's `synsets` finds them. They may
+    /// repeat.
+    pub fn senses(&self, word: &str) -> Vec<Sense> {
+        let mut senses = Vec::new();
+        for (index, (part, (_, inflections))) in self.parts.iter().zip(PARTS).enumerate() {
             let mut add = |form: &str| {
-                for synset in part.synsets.get(form).into_iter().flatten() {
-                    synonyms.extend(part.lemmas[synset.clone()].iter().map(|lemma| &**lemma));
-                }
+                senses.extend(
+                    part.senses.get(form).into_iter().flatten().map(|&offset| Sense(index, offset)),
+                );
             };
             add(word);
             match part.exceptions.get(word) {
@@ -88,24 +97,53 @@ impl WordNet {
                     .for_each(|base| add(&base)),
             }
         }
-        synonyms
+        senses
+    }
+
+    fn synset(&self, Sense(part, offset): Sense) -> Option<&Synset> {
+        self.parts[part].synsets.get(&offset)
+    }
+
+    /// The lemmas of those senses. They keep their capitals, have `_` between words, and may repeat.
+    pub fn synonyms(&self, word: &str) -> Vec<&str> {
+        let synsets = self.senses(word).into_iter().filter_map(|sense| self.synset(sense));
+        synsets.flat_map(|synset| &synset.lemmas).map(|lemma| &**lemma).collect()
+    }
+
+    /// A sense's definition, without its examples.
+    pub fn gloss(&self, sense: Sense) -> &str {
+        self.synset(sense).map_or("", |synset| &synset.gloss)
+    }
+
+    /// What a sense is a kind or an instance of.
+    pub fn hypernyms(&self, sense: Sense) -> impl Iterator<Item = Sense> {
+        self.synset(sense)
+            .into_iter()
+            .flat_map(|synset| &synset.hypernyms)
+            .map(move |&offset| Sense(sense.0, offset))
     }
 }
 
 impl Part {
     /// A line is an offset, a file number, a type, a count in hexadecimal, and that many lemmas, each
-    /// followed by a number.
+    /// followed by a number. Then come the pointers, each a symbol and an offset, and a bar and the gloss.
     fn add_synset(&mut self, line: &str) -> Option<()> {
-        let mut fields = line.split(' ');
-        let count = u8::from_str_radix(fields.nth(3)?, 16).ok()?;
-        let synset = self.lemmas.len()..self.lemmas.len() + usize::from(count);
-        for _ in 0..count {
+        let (entry, gloss) = line.split_once(" | ").unwrap_or((line, ""));
+        let mut fields = entry.split(' ');
+        let offset = fields.next()?.parse().ok()?;
+        let mut lemmas = Vec::new();
+        for _ in 0..u8::from_str_radix(fields.nth(2)?, 16).ok()? {
             // An adjective may carry a marker, as in `galore(ip)`.
             let lemma = fields.next()?.split('(').next()?;
-            self.synsets.entry(lemma.to_lowercase().into()).or_default().push(synset.clone());
-            self.lemmas.push(lemma.into());
+            self.senses.entry(lemma.to_lowercase().into()).or_default().push(offset);
+            lemmas.push(lemma.into());
             fields.next()?;
         }
+        let pointers =
+            fields.clone().zip(fields.skip(1)).filter(|(symbol, _)| symbol.starts_with('@'));
+        let hypernyms = pointers.filter_map(|(_, offset)| offset.parse().ok()).collect();
+        let gloss = gloss.split('"').next()?.trim_end_matches([';', ' ']).into();
+        self.synsets.insert(offset, Synset { lemmas, hypernyms, gloss });
         Some(())
     }
 }

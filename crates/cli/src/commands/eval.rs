@@ -55,7 +55,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let options = args.flags.options();
     let variants = Variant::list(&options, args.sweep.as_ref())?;
-    let mut scoring = args.report.apply(args.scoring.options(true, options.language));
+    let mut scoring =
+        args.report.apply(args.scoring.options(true, options.language, options.wordnet));
     if scoring.metrics.is_empty() {
         scoring.metrics = ["rouge1", "rouge2", "rougeLsum"].map(String::from).into();
     }

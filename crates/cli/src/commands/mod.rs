@@ -7,6 +7,7 @@ pub mod methods;
 pub mod read;
 pub mod score;
 pub mod summarize;
+pub mod train;
 
 /// The output of a command that only lists things.
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

@@ -1,6 +1,8 @@
 //! Tests that drive the real binary. They share one test program, which keeps the build short.
 
 mod harness;
+mod kinds;
+mod train;
 
 mod eval;
 mod inputs;

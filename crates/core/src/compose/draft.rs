@@ -31,7 +31,9 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     /// Ranks the input.
     pub fn new(analysis: &'a Analysis<'a>, recipe: &'a Recipe<'a>) -> Result<Self, Error> {
-        let mut focused = recipe.focus.rank(recipe.ranker, analysis, recipe.corpus)?;
+        let context =
+            Context { corpus: recipe.corpus, explain: recipe.explain, ..Context::of(analysis) };
+        let mut focused = recipe.focus.rank(recipe.ranker, context)?;
         let warnings = std::mem::take(&mut focused.ranking.warnings);
         let explainer = recipe.explain.then(|| Explainer::new(&focused.ranking));
         Ok(Self {
@@ -52,7 +54,8 @@ impl<'a> Draft<'a> {
     /// The selector's picks in its order, and the sentence to cut if there are none.
     pub fn select(&mut self, reviser: Option<&dyn Reviser>) -> (Vec<Pick>, Option<usize>) {
         let (analysis, Focused { ranking, query, known }) = (self.analysis, &self.focused);
-        let context = Context { analysis, corpus: self.recipe.corpus, query: query.as_ref() };
+        let context =
+            Context { corpus: self.recipe.corpus, query: query.as_ref(), ..Context::of(analysis) };
         let mut selection = Selection::new(analysis, &ranking.scores, self.limit)
             .within(context, &ranking.worth)
             .barring(known)

@@ -6,6 +6,8 @@ use crate::select::Pick;
 use crate::summary::{Explanation, Factor};
 
 const KEY_WORDS: usize = 5;
+/// Of more factors than this, only the strongest are given.
+const FACTORS: usize = 6;
 
 /// Explains picks from one ranking.
 pub struct Explainer {
@@ -32,12 +34,17 @@ impl Explainer {
         terms.sort_by_key(|&term| std::cmp::Reverse(frequencies[term]));
         let factor =
             |(name, values): &(&'static str, Vec<f64>)| Factor { name, value: values[sentence] };
+        let mut factors: Vec<_> = ranking.factors.iter().map(factor).collect();
+        if factors.len() > FACTORS {
+            factors.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
+            factors.truncate(FACTORS);
+        }
         Explanation {
             rank: self.descending.partition_point(|&score| score > ranking.scores[sentence]) + 1,
             candidates: analysis.len(),
             pick: order + 1,
             gain,
-            factors: ranking.factors.iter().map(factor).collect(),
+            factors,
             key_words: terms
                 .iter()
                 .take(KEY_WORDS)

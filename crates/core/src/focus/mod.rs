@@ -8,7 +8,6 @@ mod query;
 pub use known::Statements;
 pub use query::Query;
 
-use crate::analysis::Analysis;
 use crate::corpus::Corpus;
 use crate::error::Error;
 use crate::rank::{Context, Ranker, Ranking};
@@ -43,16 +42,12 @@ const FLOOR: f64 = 0.25;
 
 impl Focus<'_> {
     /// Runs the ranker, and applies what it does not read for itself.
-    pub fn rank(
-        &self,
-        ranker: &dyn Ranker,
-        analysis: &Analysis,
-        corpus: Option<&Corpus>,
-    ) -> Result<Focused, Error> {
+    pub fn rank(&self, ranker: &dyn Ranker, context: Context) -> Result<Focused, Error> {
+        let analysis = context.analysis;
         let asked = self.query.and_then(|text| Query::new(text, analysis));
         let unanswered = asked.as_ref().is_some_and(|query| !query.is_met());
         let query = asked.filter(Query::is_met);
-        let mut ranking = ranker.rank(&Context { analysis, corpus, query: query.as_ref() })?;
+        let mut ranking = ranker.rank(&Context { query: query.as_ref(), ..context })?;
         if unanswered {
             let warning = "nothing in the text bears on the query, so this is a general summary";
             ranking.warnings.push(warning.into());

@@ -22,7 +22,9 @@ pub struct Query {
     pub text: String,
     /// All of its words, in order.
     pub keys: Vec<TermKey>,
-    /// Those that name its subject and occur in the input, each once, with their idf.
+    /// Those that name its subject, each once.
+    pub subject: Vec<String>,
+    /// Those of them that the input has, with their idf.
     pub terms: Vec<(TermId, f64)>,
     /// For each sentence, its BM25 score as a share of the best.
     pub relevance: Vec<f64>,
@@ -48,12 +50,14 @@ impl Query {
             (holders > 0.0).then(|| (term, ((n + 1.0) / (holders + 0.5)).ln()))
         };
         let mut terms: Vec<_> =
-            subject.into_iter().filter_map(|key| analysis.find(key)).filter_map(weigh).collect();
+            subject.iter().filter_map(|&at| analysis.find(keys[at])).filter_map(weigh).collect();
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
         terms.truncate(MOST_TERMS);
 
         let by_speaker = by_speaker(analysis, &words);
-        let mut query = Self { text: text.into(), keys, terms, relevance: Vec::new(), by_speaker };
+        let subject = subject.into_iter().map(|at| words[at].into()).collect();
+        let mut query =
+            Self { text: text.into(), keys, subject, terms, relevance: Vec::new(), by_speaker };
         let usual = analysis.token_count() as f64 / n;
         query.relevance = vec![0.0; analysis.len()];
         for (&(_, idf), holders) in query.terms.iter().zip(query.holders(analysis)) {
@@ -139,8 +143,8 @@ impl Query {
     }
 }
 
-/// The distinct words that say what the query is about.
-fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<TermKey>> {
+/// The places of the distinct words that say what the query is about.
+fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<usize>> {
     let is_stop = |at: usize| language.is_stop_word(&language.fold(words[at]));
     let phrased = language == Language::ENGLISH && (0..words.len()).any(is_stop) || words.len() > 2;
     let asks = |at: usize| {
@@ -149,9 +153,8 @@ fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<T
     let names_text = |at: usize| phrased && at > 0 && THE_TEXT.has(keys[at]);
     let those = |test: &dyn Fn(usize) -> bool| {
         let mut seen = foldhash::HashSet::default();
-        let kept = (0..words.len()).filter(|&at| test(at)).map(|at| keys[at]);
-        Some(kept.filter(|&key| seen.insert(key)).collect::<Vec<_>>())
-            .filter(|kept| !kept.is_empty())
+        let kept = (0..words.len()).filter(|&at| test(at) && seen.insert(keys[at]));
+        Some(kept.collect::<Vec<_>>()).filter(|kept| !kept.is_empty())
     };
     let named = those(&|at| !is_stop(at) && !asks(at) && !names_text(at));
     if named.is_some() || (0..words.len()).any(asks) {

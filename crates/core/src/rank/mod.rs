@@ -54,12 +54,14 @@ pub struct Context<'a> {
     pub corpus: Option<&'a Corpus>,
     /// The query, if there is one that the input bears on.
     pub query: Option<&'a Query>,
+    /// Whether the ranking's factors will be shown, for a ranker to which they are costly.
+    pub explain: bool,
 }
 
 impl<'a> Context<'a> {
     /// The input alone.
     pub fn of(analysis: &'a Analysis<'a>) -> Self {
-        Self { analysis, corpus: None, query: None }
+        Self { analysis, corpus: None, query: None, explain: false }
     }
 }
 

@@ -65,11 +65,12 @@ impl FromStr for Sweep {
 
 impl Variant {
     /// The variants that `options.method` lists, as in `lead,textrank:direction=backward:words=50`; by
-    /// default `lead,auto`. The shared parameters and the sweep go to the methods that have them.
+    /// default `lead,auto`. The shared model, parameters and the sweep go to the methods that have them.
     pub fn list(options: &Options, sweep: Option<&Sweep>) -> Result<Vec<Self>, Error> {
         let mut unused: Vec<_> = options.set.keys().chain(sweep.map(|sweep| &sweep.name)).collect();
         let mut variants = Vec::new();
-        for spec in options.method.as_deref().unwrap_or("lead,auto").split(',').map(str::trim) {
+        let usual = if options.model.is_some() { "lead,auto,trained" } else { "lead,auto" };
+        for spec in options.method.as_deref().unwrap_or(usual).split(',').map(str::trim) {
             let mut variant = Self::parse(spec, options)?;
             for (name, value) in &options.set {
                 if variant.takes(name) {
@@ -101,8 +102,9 @@ impl Variant {
         let mut parts = spec.split(':').map(str::trim);
         let method = parts.next().unwrap_or_default();
         let oracle = method.eq_ignore_ascii_case("oracle");
+        let model = shared.model.clone().filter(|_| crate::methods::needs_model(method));
         let method = Some(if oracle { "lead" } else { method }.into());
-        let mut options = Options { method, set: Default::default(), ..shared.clone() };
+        let mut options = Options { method, model, set: Default::default(), ..shared.clone() };
         options.select = options.select.filter(|_| !oracle);
         for setting in parts {
             let wrong = || {
@@ -129,14 +131,12 @@ impl Variant {
 fn with_setting(options: &Options, name: &str, text: &str) -> Result<Options, Error> {
     let wrong =
         |error: serde_json::Error| Error::Options(format!("`{name}` cannot be {text}: {error}"));
-    let (mut fields, lower) =
-        (serde_json::to_value(options).map_err(wrong)?, text.to_ascii_lowercase());
-    let value =
-        serde_json::from_str(&lower).ok().or_else(|| lower.parse::<f64>().ok().map(Value::from));
+    let mut fields = serde_json::to_value(options).map_err(wrong)?;
     if BUDGETS.contains(&name) {
         BUDGETS.iter().for_each(|budget| fields[budget] = Value::Null);
     }
     let holder = if fields.get(name).is_some() { &mut fields } else { &mut fields["set"] };
-    holder[name] = value.unwrap_or(lower.into());
+    holder[name] =
+        if ["model", "query"].contains(&name) { text.into() } else { crate::setting(text) };
     serde_json::from_value(fields).map_err(wrong)
 }

@@ -2,7 +2,10 @@
 
 mod stage;
 
+use std::sync::Arc;
+
 use gistmill_core::{Composer, Ranker, Selector, compose, rank, select};
+use gistmill_learn::{Learner, Model, Trained};
 use serde_json::{Map, Value, json};
 pub use stage::Stage;
 
@@ -38,6 +41,7 @@ pub static METHODS: &[Method] = &[
     method::<rank::Gist>("opinions", "coherent", "What reviews discuss, and how many are for and against").making::<compose::Opinions>(),
     method::<rank::Gist>("keyphrases", "coherent", "What the text is about, in a few names").making::<compose::KeyPhrases>(),
     method::<rank::Gist>("snippets", "coherent", "Fragments around the matches of a --query; for search results").making::<compose::Snippets>(),
+    method::<rank::Gist>("gist", "coherent", "What `auto` is without training; for a text unlike any that it has seen").making::<compose::Adaptive>(),
     method::<rank::Lead>("lead", "top", "The opening sentences; the baseline for news"),
     method::<rank::Luhn>("luhn", "top", "Dense clusters of frequent words; for technical prose"),
     method::<rank::TfIdf>("tfidf", "top", "Mean tf-idf; for what sets a text apart from a --corpus"),
@@ -116,12 +120,41 @@ pub(crate) struct Configured {
     pub composer: Box<dyn Composer>,
 }
 
+/// Whether this names the method of a trained model: `trained`, or its learner.
+pub(crate) fn needs_model(method: &str) -> bool {
+    is_named("trained", method)
+        || Learner::ALL.iter().any(|learner| is_named(learner.name(), method))
+}
+
 impl Configured {
-    pub fn new(options: &Options) -> Result<Self, Error> {
-        let method =
-            find("method", options.method.as_deref().unwrap_or("auto"), METHODS, |method| {
-                method.ranker.name
-            })?;
+    /// A model takes the place of `auto`'s ranker.
+    pub fn new(options: &Options, model: Option<Arc<Model>>) -> Result<Self, Error> {
+        let wrong = |message| Err(Error::Options(message));
+        match (options.method.as_deref(), model) {
+            (Some(name), None) if needs_model(name) => wrong(format!(
+                "`{name}` needs a model; make one with `gistmill train`, and give it with --model"
+            )),
+            (name, None) => Self::named(name.unwrap_or("auto"), options),
+            (Some(name), Some(model))
+                if !is_named("trained", name) && !is_named(model.learner().name(), name) =>
+            {
+                wrong(format!(
+                    "the model's method is `{}`, not `{name}`; leave the method out",
+                    model.learner().name()
+                ))
+            }
+            (_, Some(model)) => {
+                let name = model.learner().name();
+                let wordnet = if model.needs_wordnet() { options.wordnet()? } else { None };
+                let ranker = Trained::new(model, wordnet)
+                    .map_err(|error| Error::Options(error.to_string()))?;
+                Ok(Self { name, ranker: Box::new(ranker), ..Self::named("auto", options)? })
+            }
+        }
+    }
+
+    fn named(name: &str, options: &Options) -> Result<Self, Error> {
+        let method = find("method", name, METHODS, |method| method.ranker.name)?;
         let selector = find(
             "selector",
             options.select.as_deref().unwrap_or(method.selector),

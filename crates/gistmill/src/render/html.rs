@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use gistmill_core::{BlockKind, Document, Location, Span, Summary, words};
 
-use super::{citation, printable, reason, title, warnings};
+use super::{citation, entries, printable, reason, title, warnings};
 
 /// The page for one summary.
 pub fn html(summary: &Summary, documents: &[Document]) -> String {
@@ -31,7 +31,7 @@ pub fn html_of_each(summaries: &[(&Summary, &[Document])]) -> String {
     for (summary, documents) in summaries {
         // Writing to a string cannot fail.
         let _ = Spread { summary, documents, before }.write(&mut out);
-        before += summary.passages.len();
+        before += entries(summary).len();
     }
     out + "</body>\n</html>\n"
 }
@@ -75,11 +75,21 @@ impl Spread<'_> {
             escape(&summary.method),
             escape(&heading(documents)),
         )?;
-        for (passage, anchor) in summary.passages.iter().zip(before + 1..) {
+        let entries = entries(summary);
+        for (entry, anchor) in entries.iter().zip(before + 1..) {
+            if let Some(heading) = &entry.heading {
+                let number = anchor - before - 1;
+                writeln!(
+                    out,
+                    "</ol>\n<h2 dir=\"auto\">{}</h2>\n<ol style=\"counter-reset: passage {number}\">",
+                    escape(&heading.text)
+                )?;
+            }
+            let passage = entry.passage;
             write!(
                 out,
                 "<li id=\"s{anchor}\"><a href=\"#p{anchor}\"><span dir=\"auto\">{}</span> <cite><bdi>{}</bdi></cite>",
-                escape(&passage.text),
+                entry.line(escape, ("<b>", "</b>")),
                 escape(&citation(passage, documents, false)),
             )?;
             if let Some(why) = &passage.explanation {
@@ -93,7 +103,7 @@ impl Spread<'_> {
         }
         *out += "</section>\n<section class=\"source\">\n";
         let mut marks = vec![Vec::new(); documents.len()];
-        for (index, passage) in summary.passages.iter().enumerate() {
+        for (index, passage) in entries.iter().map(|entry| entry.passage).enumerate() {
             marks[passage.document].push((passage.span.clone(), index + 1));
         }
         for (document, mut marks) in documents.iter().zip(marks) {

@@ -1,10 +1,10 @@
 //! JSON, whose offsets count code points as Python's do.
 
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::{Analysis, Document, Passage, Summary};
+use gistmill_core::{Analysis, Document, Passage, Span, Summary};
 use serde_json::{Map, Value, json};
 
-/// Turns byte offsets into code points, in one pass while they rise.
+/// Turns byte offsets into code points, at the cost of the distance from the last.
 struct CodePoints<'a> {
     text: &'a str,
     byte: usize,
@@ -17,43 +17,69 @@ impl<'a> CodePoints<'a> {
     }
 
     fn at(&mut self, byte: usize) -> usize {
-        if byte < self.byte {
-            (self.byte, self.count) = (0, 0);
-        }
-        self.count += self.text[self.byte..byte].chars().count();
+        let between = self.text[self.byte.min(byte)..self.byte.max(byte)].chars().count();
+        self.count = if byte < self.byte { self.count - between } else { self.count + between };
         self.byte = byte;
         self.count
     }
+
+    fn span(&mut self, span: &Span) -> Value {
+        json!({ "start": self.at(span.start), "end": self.at(span.end) })
+    }
 }
 
-/// The fields `summary`, `passages`, `sources`, `language`, `method` and `warnings`.
+fn passage(passage: &Passage, offsets: &mut [CodePoints]) -> Value {
+    let offsets = &mut offsets[passage.document];
+    let mut fields = json!({
+        "text": passage.text,
+        "document": passage.document,
+        "start": offsets.at(passage.span.start),
+        "end": offsets.at(passage.span.end),
+        "score": passage.score,
+        "kind": passage.kind,
+        "location": passage.location,
+    });
+    let mut in_text = CodePoints { text: &passage.text, byte: 0, count: 0 };
+    let optional = [
+        ("label", json!(passage.label)),
+        ("heading", json!(passage.heading)),
+        ("spans", passage.spans.iter().map(|span| offsets.span(span)).collect()),
+        ("matches", passage.matches.iter().map(|found| offsets.span(&found.in_source)).collect()),
+        ("highlights", passage.matches.iter().map(|found| in_text.span(&found.in_text)).collect()),
+        ("explanation", json!(passage.explanation)),
+    ];
+    optional.into_iter().filter(is_given).for_each(|(name, value)| fields[name] = value);
+    fields
+}
+
+fn is_given((_, value): &(&str, Value)) -> bool {
+    !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty())
+}
+
+/// The fields `summary`, `passages`, `sources`, `language`, `method` and `warnings`, and `decisions`,
+/// `actions` and `aspects` where there are any.
 pub fn json(summary: &Summary, documents: &[Document]) -> Map<String, Value> {
-    let mut offsets = CodePoints::of(documents);
-    let passage = |passage: &Passage| {
-        let offsets = &mut offsets[passage.document];
-        let mut fields = json!({
-            "text": passage.text,
-            "document": passage.document,
-            "start": offsets.at(passage.span.start),
-            "end": offsets.at(passage.span.end),
-            "score": passage.score,
-            "kind": passage.kind,
-            "location": passage.location,
-        });
-        if let Some(explanation) = &passage.explanation {
-            fields["explanation"] = json!(explanation);
-        }
-        fields
-    };
+    let offsets = &mut CodePoints::of(documents);
     let fields = [
         ("summary", summary.to_string().into()),
-        ("passages", summary.passages.iter().map(passage).collect()),
+        ("passages", summary.passages.iter().map(|each| passage(each, offsets)).collect()),
         ("sources", documents.iter().map(|document| json!(document.name)).collect()),
         ("language", summary.language.code().into()),
         ("method", summary.method.as_str().into()),
         ("warnings", super::warnings(summary, documents).into()),
     ];
-    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+    let actions = summary.actions.iter().map(|action| {
+        let mut fields = passage(&action.passage, offsets);
+        (fields["owner"], fields["due"]) = (json!(action.owner), json!(action.due));
+        fields
+    });
+    let lists = [
+        ("actions", actions.collect()),
+        ("decisions", summary.decisions.iter().map(|each| passage(each, offsets)).collect()),
+        ("aspects", json!(summary.aspects)),
+    ];
+    let all = fields.into_iter().chain(lists.into_iter().filter(is_given));
+    all.map(|(name, value)| (name.into(), value)).collect()
 }
 
 /// What was read: the `language`, and `documents`, each with the `text` that offsets index and its

@@ -3,18 +3,23 @@
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::{Document, Summary};
 
-use super::{citation, printable, reason, title};
+use super::{citation, entries, printable, reason, title};
 
 /// A list of the passages, under the title if one document has one.
 pub fn markdown(summary: &Summary, documents: &[Document]) -> String {
     let mut out = String::new();
-    if let [document] = documents
-        && let Some(title) = title(document)
-    {
-        out += &format!("# {}\n\n", escape_markdown(&title));
-    }
-    for passage in &summary.passages {
-        out += &format!("- {}", escape_markdown(&passage.text));
+    let title = documents.first().filter(|_| documents.len() == 1).and_then(title);
+    title.iter().for_each(|title| out += &format!("# {}\n\n", escape_markdown(title)));
+    for entry in entries(summary) {
+        if let Some(heading) =
+            entry.heading.as_ref().filter(|heading| Some(&heading.text) != title.as_ref())
+        {
+            let gap = if out.is_empty() || out.ends_with("\n\n") { "" } else { "\n" };
+            let marks = "#".repeat(heading.level.clamp(2, 6).into());
+            out += &format!("{gap}{marks} {}\n\n", escape_markdown(&heading.text));
+        }
+        out += &format!("- {}", entry.line(escape_inline, ("**", "**")));
+        let passage = entry.passage;
         let source = citation(passage, documents, true);
         if !source.is_empty() {
             out += &format!(" *({})*", escape_markdown(&source));
@@ -29,7 +34,11 @@ pub fn markdown(summary: &Summary, documents: &[Document]) -> String {
 
 /// The text on one line, as Markdown that shows just that text.
 pub fn escape_markdown(text: &str) -> String {
-    let text = fold_whitespace(&printable(text));
+    escape_inline(&fold_whitespace(text))
+}
+
+fn escape_inline(text: &str) -> String {
+    let text = printable(text).replace('\n', " ");
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {

@@ -6,7 +6,7 @@ mod markdown;
 mod text;
 
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::{Document, Explanation, Passage, Summary};
+use gistmill_core::{Document, Explanation, Heading, Passage, Summary};
 pub use html::{html, html_of_each};
 pub use json::{json, sentences_json};
 pub use markdown::{escape_markdown, markdown};
@@ -21,6 +21,63 @@ pub fn warnings(summary: &Summary, documents: &[Document]) -> Vec<String> {
 pub fn reading_warnings(document: &Document) -> impl Iterator<Item = String> {
     let name = document.name.as_deref().unwrap_or("the document");
     document.warnings.iter().map(move |warning| format!("{name}: {warning}"))
+}
+
+/// A passage as a reader's listing has it.
+struct Entry<'a> {
+    /// The heading that opens with it.
+    heading: Option<Heading>,
+    passage: &'a Passage,
+    /// An action's owner and deadline.
+    note: String,
+}
+
+/// The summary's passages, then its decisions and action items.
+fn entries(summary: &Summary) -> Vec<Entry<'_>> {
+    let list = |text: &str| Some(Heading { text: text.into(), level: 1 });
+    let plain = |heading, passage| Entry { heading, passage, note: String::new() };
+    let passages = summary.passages.iter().map(|passage| plain(passage.heading.clone(), passage));
+    let decisions = summary.decisions.iter().map(|passage| plain(list("Decisions"), passage));
+    let actions = summary.actions.iter().map(|action| {
+        let parts = [("owner", &action.owner), ("due", &action.due)];
+        let parts =
+            parts.iter().filter_map(|(name, value)| Some(format!("{name}: {}", value.as_ref()?)));
+        Entry {
+            note: parts.collect::<Vec<_>>().join("; "),
+            ..plain(list("Action items"), &action.passage)
+        }
+    });
+    let (mut entries, mut open): (Vec<_>, _) =
+        (passages.chain(decisions).chain(actions).collect(), None);
+    for entry in &mut entries {
+        if std::mem::replace(&mut open, entry.heading.clone()) == entry.heading {
+            entry.heading = None;
+        }
+    }
+    entries
+}
+
+impl Entry<'_> {
+    /// Its line, with each part escaped, and its matches and note between the marks.
+    fn line(&self, escape: impl Fn(&str) -> String, (open, close): (&str, &str)) -> String {
+        let Passage { text, label, matches, .. } = self.passage;
+        let (mut line, mut at) =
+            (label.as_ref().map_or(String::new(), |label| escape(label) + ": "), 0);
+        for found in matches.iter().map(|found| found.in_text.clone()) {
+            line += &format!(
+                "{}{open}{}{close}",
+                escape(&text[at..found.start]),
+                escape(&text[found.clone()])
+            );
+            at = found.end;
+        }
+        line += &escape(&text[at..]);
+        if self.note.is_empty() {
+            line
+        } else {
+            format!("{line} {open}({}){close}", escape(&self.note))
+        }
+    }
 }
 
 /// A document's title on one line.
@@ -38,6 +95,8 @@ fn citation(passage: &Passage, documents: &[Document], always_named: bool) -> St
         None => (documents.len() > 1).then(|| format!("document {}", passage.document + 1)),
     };
     let mut location = passage.location.clone();
+    location.speaker.take_if(|speaker| passage.label.as_deref() == Some(speaker));
+    location.section.take_if(|_| passage.heading.is_some());
     // The title is no section of the one document that it heads.
     location
         .section

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use gistmill_core::{Document, Summary};
 
-use super::{citation, reason};
+use super::{citation, entries, reason};
 
 /// The text with each control character, which could command a terminal, as `�`.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -16,7 +16,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub fn text(summary: &Summary) -> String {
     let mut out = String::new();
     for passage in &summary.passages {
-        out += &format!("{}\n", passage.text);
+        out += &format!("{passage}\n");
         if let Some(why) = &passage.explanation {
             out += &format!("    {}\n", reason(passage, why));
         }
@@ -24,12 +24,17 @@ pub fn text(summary: &Summary) -> String {
     printable(&out).into_owned()
 }
 
-/// Bulleted passages with their sources, which are dimmed if `styled`.
+/// Bulleted passages with their headings and sources, in bold and dim type if `styled`.
 pub fn terminal(summary: &Summary, documents: &[Document], styled: bool) -> String {
     let (dim, plain) = if styled { ("\x1b[2m", "\x1b[0m") } else { ("", "") };
-    let mut out = String::new();
-    for passage in &summary.passages {
-        out += &format!("• {}", printable(&passage.text));
+    let (bold, mut out) = (if styled { "\x1b[1m" } else { "" }, String::new());
+    for entry in entries(summary) {
+        if let Some(heading) = &entry.heading {
+            let gap = if out.is_empty() { "" } else { "\n" };
+            out += &format!("{gap}{bold}{}{plain}\n", printable(&heading.text));
+        }
+        out += &format!("• {}", entry.line(|text| printable(text).into(), (bold, plain)));
+        let passage = entry.passage;
         let source = citation(passage, documents, false);
         if !source.is_empty() {
             out += &format!(" {dim}[{}]{plain}", printable(&source));

@@ -1,0 +1,131 @@
+//! Training a sentence ranker.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use gistmill::model::Destination;
+use gistmill::train::{FEATURES, Labels, Learner, Options, Training};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::flags::{BudgetFlags, ThreadFlags, WordNetFlags};
+use crate::report::{self, Failure};
+use crate::scoring;
+use crate::table::{self, TableFlags};
+
+#[derive(clap::Args)]
+#[command(after_long_help = features_help())]
+pub struct Args {
+    /// A table in the shape that batch takes, whose rows also have `references`; give one for each kind of text
+    #[arg(long, value_name = "FILE", required = true)]
+    data: Vec<PathBuf>,
+    /// Where to write the model
+    #[arg(short, long, value_name = "PATH")]
+    out: PathBuf,
+    /// How to label sentences: oracle, average or maximum [default: average for svr, else oracle]
+    #[arg(long, value_name = "NAME", value_parser = scoring::choice::<Labels>)]
+    labels: Option<Labels>,
+    /// Features or groups of them, as --help lists them [default: all that suit the learner]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    features: Vec<String>,
+    /// The price of an error for svm and svr, or the prior's variance for crf [default: 1]
+    #[arg(long, value_name = "C")]
+    cost: Option<f64>,
+    /// The share of the texts to keep from training, and report on [default: 0.1]
+    #[arg(long, value_name = "SHARE")]
+    held_out: Option<f64>,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: u64,
+    /// Also write each sentence's label and features, as TSV
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+    /// The texts' language, as a code or name [default: detected]
+    #[arg(short, long, value_name = "CODE")]
+    language: Option<String>,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    #[command(flatten)]
+    wordnet: WordNetFlags,
+    #[command(flatten)]
+    budget: BudgetFlags,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+fn features_help() -> String {
+    let lines = FEATURES.iter().map(|feature| {
+        format!("\n  {:<21}{:<9}{}", feature.name, feature.group.name(), feature.about)
+    });
+    format!("Features and their groups:{}", lines.collect::<String>())
+}
+
+fn bar(length: u64, task: String) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}");
+    ProgressBar::new(length)
+        .with_message(task)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub fn run(learner: Learner, args: Args) -> Result<(), Failure> {
+    let Args { labels, features, cost, held_out, seed, .. } = args;
+    let summary = gistmill::Options {
+        language: args.language,
+        wordnet: args.wordnet.folder,
+        ..args.budget.options()
+    };
+    let mut training =
+        Training::new(&Options { learner, labels, features, cost, held_out, seed }, &summary)?;
+    let inputs: Vec<_> = args.data.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    if let Some(path) = [&args.out]
+        .into_iter()
+        .chain(&args.export)
+        .find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path)))
+    {
+        return Err(Failure::Usage(format!(
+            "{} is the data itself; write to another file",
+            path.display()
+        )));
+    }
+    let (out, export) =
+        (Destination::new(&args.out)?, args.export.as_deref().map(Destination::new).transpose()?);
+
+    let mut complete = true;
+    for path in &args.data {
+        let name = table::name(path);
+        let progress = bar(path.metadata().map_or(0, |file| file.len()), format!("reading {name}"));
+        let rows = args
+            .table
+            .open(path, &progress)?
+            .map(|row| Ok(row.map(|row| (row.line, row.parse()))?));
+        let unusable = training.add(rows, args.threads.count());
+        progress.finish_and_clear();
+        if let Some(notice) = unusable? {
+            report::error(format!("{name}: {notice}"));
+            complete = false;
+        }
+    }
+    export.map(|file| file.write(training.export().as_bytes())).transpose()?;
+
+    let rows = training.rows();
+    let progress = bar(1000, format!("training on {rows} rows"));
+    let model = training.fit(&mut |done| progress.set_position((done * 1000.0) as u64));
+    progress.finish_and_clear();
+    let model = model?;
+    out.write(&model.to_bytes())?;
+
+    let mut stdout = std::io::stdout();
+    let (name, features) = (learner.name(), model.features().len());
+    writeln!(
+        stdout,
+        "Wrote {}: {name} with {features} features, from {rows} rows.",
+        args.out.display()
+    )?;
+    if let Some(report) = training.compare(&model)?.report() {
+        write!(
+            stdout,
+            "\nOn the rows that were held out:\n{}",
+            report.comparison_table(None).text()
+        )?;
+    }
+    if complete { Ok(()) } else { Err(Failure::Reported) }
+}

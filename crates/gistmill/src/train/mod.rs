@@ -1,0 +1,226 @@
+//! Training a ranker on example summaries.
+//!
+//! The examples are rows in the shape that [`batch`](crate::batch) takes, with `references`. Give a
+//! [`Training`] its tables, [`fit`](Training::fit) it, and [`compare`](Training::compare) the model with
+//! `lead` and `auto` on the rows that were held out.
+
+mod options;
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use gistmill_core::focus::Query;
+use gistmill_core::rank::Context;
+use gistmill_core::{Analysis, Budget, Language, words};
+pub use gistmill_learn::features::FEATURES;
+pub use gistmill_learn::{Labels, Learner};
+use gistmill_learn::{Lesson, Plan};
+use gistmill_metrics::rouge::Tokenizer;
+use gistmill_read::rows::Record;
+pub use options::Options;
+
+use crate::batch::Input;
+use crate::error::Error;
+use crate::eval::greedy_oracle;
+use crate::model::Model;
+use crate::parallel::map_in_order;
+use crate::score::{self, Item, Output, Scorer, Tally};
+use crate::summarizer::Summarizer;
+
+const FEWEST_ROWS: usize = 10;
+/// More held-out rows than this would be of more use in training.
+const MOST_HELD_OUT: usize = 1000;
+
+/// A row's line or number, and its fields or why it has none.
+pub type Example = (usize, Result<Record, String>);
+
+struct Row {
+    input: Input,
+    references: Vec<String>,
+}
+
+/// Examples, gathered for one learner.
+pub struct Training {
+    plan: Plan,
+    summary: crate::Options,
+    scorer: Scorer,
+    tokenizer: Tokenizer,
+    sources: usize,
+    lessons: Vec<Lesson>,
+    split: Split,
+}
+
+/// Holds out texts at even steps. Rows that ask different things of one text stay together.
+struct Split {
+    share: f64,
+    texts: HashMap<u64, bool>,
+    held_out: Vec<Row>,
+}
+
+impl Split {
+    fn holds_out(&mut self, row: &Row) -> bool {
+        let mut text = DefaultHasher::new();
+        row.input.documents.iter().for_each(|document| document.text().hash(&mut text));
+        let due = |seen: usize| (seen as f64 * self.share + 1e-9).floor();
+        let is_due = due(self.texts.len() + 1) > due(self.texts.len())
+            && self.held_out.len() < MOST_HELD_OUT;
+        *self.texts.entry(text.finish()).or_insert(is_due)
+    }
+}
+
+impl Training {
+    /// Checks the options. Those of the summary give the oracle and the report their budget.
+    pub fn new(options: &Options, summary: &crate::Options) -> Result<Self, Error> {
+        Summarizer::new(summary)?;
+        let metrics = ["rouge1", "rouge2", "rougeLsum"].map(String::from).into();
+        let language = summary.language.clone();
+        let scoring = score::Options {
+            metrics,
+            stem: true,
+            language,
+            seed: options.seed,
+            ..Default::default()
+        };
+        Ok(Self {
+            plan: options.plan(summary)?,
+            summary: summary.clone(),
+            scorer: Scorer::new(&scoring)?,
+            tokenizer: Tokenizer::new(&scoring.rouge()?)?,
+            sources: 0,
+            lessons: Vec::new(),
+            split: Split {
+                share: options.held_out.unwrap_or(0.1),
+                texts: HashMap::new(),
+                held_out: Vec::new(),
+            },
+        })
+    }
+
+    /// Adds the rows of one data set. If some cannot be used, it says how many and why.
+    pub fn add(
+        &mut self,
+        rows: impl Iterator<Item = Result<Example, Error>> + Send,
+        threads: usize,
+    ) -> Result<Option<String>, Error> {
+        let Self { plan, summary, tokenizer, sources, lessons, split, .. } = self;
+        let (budget, language) =
+            (summary.budget()?, crate::options::language(summary.language.as_deref())?);
+        let prepare = |mut record: Record| {
+            let mut references = score::take_references(&mut record)?;
+            references.retain(|reference| words::has_words(reference));
+            let input = Input::take(&mut record)?;
+            let language =
+                language.or(input.language).unwrap_or_else(|| Language::detect(&input.documents));
+            let analysis = Analysis::new(&input.documents, language);
+            if references.is_empty() || analysis.is_empty() {
+                let missing = if references.is_empty() { "`references`" } else { "text" };
+                return Err(format!("it has no {missing}; fill that in, or remove the row"));
+            }
+            let texts: Vec<_> = references.iter().map(String::as_str).collect();
+            let query = input
+                .query
+                .as_deref()
+                .and_then(|query| Query::new(query, &analysis))
+                .filter(Query::is_met);
+            let context = Context { query: query.as_ref(), ..Context::of(&analysis) };
+            let usual = Budget::Sentences(texts[0].lines().count().max(3));
+            let oracle = || greedy_oracle(&analysis, &texts, budget.or(usual), tokenizer);
+            let lesson = plan.prepare(&context, &texts, *sources, oracle);
+            Ok((lesson, Row { input, references }))
+        };
+        let work = |(line, record): Example| {
+            record.and_then(prepare).map_err(|cause| format!("line {line}: {cause}"))
+        };
+        let (mut count, mut failures) = (0, Vec::new());
+        map_in_order(
+            rows,
+            threads,
+            |row| row.map(work),
+            |row| {
+                count += 1;
+                match row? {
+                    Ok((_, row)) if split.holds_out(&row) => split.held_out.push(row),
+                    Ok((lesson, _)) => lessons.push(lesson),
+                    Err(failure) => failures.push(failure),
+                }
+                Ok::<_, Error>(())
+            },
+        )?;
+        *sources += 1;
+        let notice = |first| {
+            format!(
+                "{} of {count} rows cannot be learned from; the first is {first}",
+                failures.len()
+            )
+        };
+        Ok(failures.first().map(notice))
+    }
+
+    /// How many rows it will learn from.
+    pub fn rows(&self) -> usize {
+        self.lessons.len()
+    }
+
+    /// What it will learn from, as tab-separated values: a line for each sentence.
+    pub fn export(&self) -> String {
+        let names: Vec<_> = self.plan.features.iter().map(|feature| feature.name).collect();
+        let mut table = format!("topic\tlabel\t{}\n", names.join("\t"));
+        for (topic, lesson) in self.lessons.iter().enumerate() {
+            for (row, label) in lesson.sentences.rows().zip(&lesson.labels) {
+                let cells: Vec<_> = row.iter().map(f32::to_string).collect();
+                let _ = writeln!(table, "{topic}\t{label}\t{}", cells.join("\t"));
+            }
+        }
+        table
+    }
+
+    /// Trains on the rows so far, which it uses up. `progress` is told the share that is done.
+    pub fn fit(&mut self, progress: &mut dyn FnMut(f64)) -> Result<Arc<Model>, Error> {
+        let rows = self.lessons.len() + self.split.held_out.len();
+        if rows < FEWEST_ROWS {
+            return Err(Error::Model(format!(
+                "{rows} rows are too few to train on; give at least {FEWEST_ROWS} with references, and better some hundreds"
+            )));
+        }
+        let model = self.plan.fit(&mut std::mem::take(&mut self.lessons), progress);
+        model.map(Arc::new).map_err(|error| Error::Model(error.to_string()))
+    }
+
+    /// The scores of `lead`, `auto` and the model on the held-out rows. Without a budget, the summaries
+    /// are as long as the usual reference.
+    pub fn compare(&self, model: &Arc<Model>) -> Result<Tally<'_>, Error> {
+        let (rows, mut options) = (&self.split.held_out, self.summary.clone());
+        if matches!(options.budget()?, Budget::Automatic) {
+            let median = |measure: fn(&str) -> usize| {
+                let mut lengths: Vec<_> =
+                    rows.iter().map(|row| measure(&row.references[0])).collect();
+                lengths.sort_unstable();
+                lengths.get(lengths.len() / 2).copied()
+            };
+            options.sentences = median(|text| text.lines().count()).filter(|&lines| lines <= 4);
+            options.words = median(words::count).filter(|_| options.sentences.is_none());
+        }
+        let named = |method: &str| {
+            Summarizer::new(&crate::Options {
+                method: Some(method.into()),
+                select: None,
+                ..options.clone()
+            })
+        };
+        let summarizers =
+            [named("lead")?, named("auto")?, Summarizer::with_model(&options, model.clone())?];
+        let mut tally = Tally::new(&self.scorer, ["lead", "auto", model.learner().name()]);
+        for (number, Row { input, references }) in rows.iter().enumerate() {
+            let references: Vec<_> = references.iter().map(String::as_str).collect();
+            let output = |summarizer| {
+                let summary = input.summarize(summarizer)?.to_string();
+                Ok(Output::new(&summary, self.scorer.score(&Item::new(&summary, &references))?))
+            };
+            let outputs: Result<Vec<_>, Error> = summarizers.iter().map(output).collect();
+            tally.add(number.into(), outputs.map_err(|error| error.to_string()));
+        }
+        Ok(tally)
+    }
+}

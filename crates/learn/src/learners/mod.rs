@@ -1,0 +1,131 @@
+//! The kinds of model. There is a file for each.
+
+mod crf;
+pub(crate) mod networks;
+mod svm;
+mod svr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::features::{Feature, Group, Table};
+use crate::labels::Labels;
+use crate::lesson::{Lesson, Plan};
+
+/// The SVM and SVR see about this many sentences at most, which bounds their memory.
+const MOST_ROWS: usize = 200_000;
+
+/// A kind of model.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Learner {
+    /// Two small networks: one learns which words a summary uses, the other which sentences.
+    #[default]
+    Ranker,
+    /// Four SVMs, each without a quarter of the topics.
+    SvmEnsemble,
+    /// One SVM.
+    Svm,
+    /// Support vector regression.
+    Svr,
+    /// A linear-chain CRF.
+    Crf,
+}
+
+/// What a model has learned. Stored models depend on the order of these variants.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Scorer {
+    Networks(networks::Networks),
+    Svm(svm::Ensemble),
+    Svr(svr::Svr),
+    Crf(crf::Crf),
+}
+
+impl Learner {
+    /// Every learner.
+    pub const ALL: [Self; 5] = [Self::Ranker, Self::SvmEnsemble, Self::Svm, Self::Svr, Self::Crf];
+
+    /// Its name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ranker => "ranker",
+            Self::SvmEnsemble => "svm-ensemble",
+            Self::Svm => "svm",
+            Self::Svr => "svr",
+            Self::Crf => "crf",
+        }
+    }
+
+    /// Whether it uses features of this group, unless told otherwise.
+    pub fn suits(self, group: Group) -> bool {
+        match group {
+            Group::Plain | Group::Layout => true,
+            Group::Topic => self == Self::Ranker,
+            _ => self != Self::Ranker,
+        }
+    }
+
+    /// The labels of its paper.
+    pub fn usual_labels(self) -> Labels {
+        if self == Self::Svr { Labels::Average } else { Labels::Oracle }
+    }
+
+    pub(crate) fn classifies(self) -> bool {
+        matches!(self, Self::SvmEnsemble | Self::Svm | Self::Crf)
+    }
+
+    pub(crate) fn fit(
+        self,
+        plan: &Plan,
+        features: &[&Feature],
+        lessons: &[Lesson],
+        progress: &mut dyn FnMut(f64),
+    ) -> Scorer {
+        let (rng, cost) = (&mut fastrand::Rng::with_seed(plan.seed), plan.cost as f32);
+        match self {
+            Self::Ranker => {
+                Scorer::Networks(networks::Networks::fit(features, lessons, rng, progress))
+            }
+            Self::SvmEnsemble => {
+                Scorer::Svm(svm::Ensemble::fit(&sample(lessons, rng), 4, cost, rng, progress))
+            }
+            Self::Svm => {
+                Scorer::Svm(svm::Ensemble::fit(&sample(lessons, rng), 1, cost, rng, progress))
+            }
+            Self::Svr => Scorer::Svr(svr::Svr::fit(&sample(lessons, rng), cost, rng, progress)),
+            Self::Crf => Scorer::Crf(crf::Crf::fit(lessons, plan.cost, progress)),
+        }
+    }
+}
+
+/// One labelled sentence.
+struct Example<'a> {
+    topic: usize,
+    row: &'a [f32],
+    label: f32,
+}
+
+/// All sentences, or a random sample that favours the few that are labelled 1.
+fn sample<'a>(lessons: &'a [Lesson], rng: &mut fastrand::Rng) -> Vec<Example<'a>> {
+    let labels = || lessons.iter().flat_map(|lesson| &lesson.labels);
+    let positive = labels().filter(|&&label| label == 1.0).count();
+    let shares = [labels().count(), 3 * positive].map(|count| MOST_ROWS as f64 / count as f64);
+    let examples = lessons.iter().enumerate().flat_map(|(topic, lesson)| {
+        lesson.sentences.rows().zip(&lesson.labels).map(move |(row, &label)| Example {
+            topic,
+            row,
+            label,
+        })
+    });
+    examples
+        .filter(|example| {
+            rng.f64() < if example.label == 1.0 { shares[0].max(shares[1]) } else { shares[0] }
+        })
+        .collect()
+}
+
+/// The examples' rows in another space.
+fn mapped(examples: &[Example], map: impl Fn(&[f32]) -> Vec<f32>) -> Table {
+    let mut table = Table::with_capacity(map(examples[0].row).len(), examples.len());
+    examples.iter().for_each(|example| table.push(&map(example.row)));
+    table
+}

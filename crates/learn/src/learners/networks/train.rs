@@ -1,0 +1,255 @@
+//! Training the two networks, one after the other, with a step for each topic.
+
+use std::hash::BuildHasher;
+
+use foldhash::{HashMap, HashSet};
+use gistmill_core::analysis::Term;
+
+use super::{D, DERIVED, Networks, Overlaps, Vector, Words, chance, per_length, sentence_parts};
+use crate::features::{Feature, Group, Topic, words};
+use crate::labels::Reference;
+use crate::lesson::Lesson;
+use crate::solvers::network::{Adam, Network};
+
+/// What a shared bigram adds to a label, where a word adds 1.
+const BIGRAM: f32 = 2.0;
+/// The most words that get vectors, and how many texts must have each.
+const VOCABULARY: usize = 4000;
+const FEWEST_TEXTS: usize = 10;
+/// A slope under this is slight.
+const SLIGHT: f32 = 1e-3;
+
+/// What the references say of a topic's words.
+pub struct WordLesson {
+    words: Words,
+    /// For each term, averaged over the references: whether it is used; how often a use is followed by
+    /// another; and how often one could be, since the text has more.
+    uses: Vec<[f32; 3]>,
+    /// The references' mean length.
+    length: f32,
+}
+
+impl WordLesson {
+    pub(crate) fn new(topic: &Topic, references: &[Reference]) -> Self {
+        let (words, share) = (Words::new(topic), 1.0 / references.len() as f32);
+        let mut totals = vec![0_u32; words.terms.len()];
+        words.tokens.iter().for_each(|&term| totals[term as usize] += 1);
+        let mut uses = vec![[0.0; 3]; totals.len()];
+        for reference in references {
+            for ((uses, &count), &total) in uses.iter_mut().zip(&reference.counts).zip(&totals) {
+                let count = count.min(total);
+                let own =
+                    [count.min(1), count.saturating_sub(1), count.min(total.saturating_sub(1))];
+                *uses = std::array::from_fn(|at| uses[at] + share * own[at] as f32);
+            }
+        }
+        Self {
+            words,
+            uses,
+            length: references.iter().map(|reference| reference.length as f32 * share).sum(),
+        }
+    }
+}
+
+/// Each sentence's overlap with the references, for its length.
+pub(crate) fn labels(topic: &Topic, references: &[Reference]) -> Vec<f32> {
+    let label = |(i, &length): (usize, &f32)| {
+        let hits = references.iter().map(|reference| reference.hits(topic.analysis(), i));
+        let hits: f32 = hits.map(|(words, bigrams)| words + BIGRAM * bigrams).sum();
+        per_length(hits / references.len() as f32, length as usize)
+    };
+    topic.lengths().iter().enumerate().map(label).collect()
+}
+
+/// A lesson with its words' entries in the vocabulary.
+struct Case<'a> {
+    lesson: &'a Lesson,
+    words: &'a WordLesson,
+    entries: Vec<u32>,
+}
+
+/// The words that most texts have. A text that comes with many queries counts once.
+fn vocabulary(lessons: &[Lesson]) -> Vec<u64> {
+    let (mut seen, mut holders) = (HashSet::default(), HashMap::<u64, usize>::default());
+    for WordLesson { words, .. } in lessons.iter().flat_map(|lesson| &lesson.words) {
+        if seen.insert(foldhash::quality::FixedState::default().hash_one(&words.tokens)) {
+            words.terms.iter().for_each(|term| *holders.entry(term.key.0).or_default() += 1);
+        }
+    }
+    let mut common: Vec<_> =
+        holders.into_iter().filter(|&(_, holders)| holders >= FEWEST_TEXTS).collect();
+    common.sort_unstable_by_key(|&(key, holders)| (std::cmp::Reverse(holders), key));
+    common.into_iter().take(VOCABULARY).map(|(key, _)| key).collect()
+}
+
+/// The order of the steps, each with how much of the training is left. A small data set is gone through
+/// more often than a large one, by the square root of their ratio.
+fn schedule(cases: &[Case], rng: &mut fastrand::Rng) -> Vec<(usize, f32)> {
+    let mut sizes = HashMap::<usize, f32>::default();
+    cases.iter().for_each(|case| *sizes.entry(case.lesson.source).or_default() += 1.0);
+    let largest = sizes.values().copied().fold(0.0, f32::max);
+    let passes = (2000.0 / cases.len() as f32).clamp(3.0, 30.0);
+    let mut steps = Vec::new();
+    for (at, case) in cases.iter().enumerate() {
+        let times = passes * (largest / sizes[&case.lesson.source]).sqrt();
+        steps.extend(std::iter::repeat_n(at, (times + rng.f32()) as usize));
+    }
+    rng.shuffle(&mut steps);
+    let count = steps.len() as f32;
+    steps.into_iter().enumerate().map(|(done, case)| (case, 1.0 - done as f32 / count)).collect()
+}
+
+/// Some entries hidden at random, so that the networks also do well on a text of unknown words.
+fn hide(case: &Case, rng: &mut fastrand::Rng) -> Vec<u32> {
+    let share = if rng.f32() < 0.4 { 1.0 } else { 0.1 };
+    let entry =
+        |(&entry, term): (&u32, &Term)| if !term.stop && rng.f32() < share { 0 } else { entry };
+    case.entries.iter().zip(&case.words.words.terms).map(entry).collect()
+}
+
+/// AdaGrad for the vectors, since most words are rare.
+struct VectorSteps(Vec<[f32; 3]>);
+
+impl VectorSteps {
+    fn take(
+        &mut self,
+        networks: &mut Networks,
+        entry: u32,
+        role: usize,
+        slopes: Vector,
+        rate: f32,
+    ) {
+        let squares = &mut self.0[entry as usize][role];
+        *squares += slopes.iter().map(|slope| slope * slope).sum::<f32>();
+        let (vector, rate) =
+            (&mut networks.vocabulary.entries[entry as usize].1[role], rate / squares.sqrt());
+        *vector = std::array::from_fn(|at| vector[at] - rate * slopes[at]);
+    }
+}
+
+impl Networks {
+    pub(crate) fn fit(
+        features: &[&Feature],
+        lessons: &[Lesson],
+        rng: &mut fastrand::Rng,
+        progress: &mut dyn FnMut(f64),
+    ) -> Self {
+        let entries = [0].into_iter().chain(vocabulary(lessons)).map(|key| (key, [[0.0; D]; 3]));
+        let shared: Vec<_> =
+            (0..features.len()).filter(|&at| features[at].group == Group::Topic).collect();
+        let mut networks = Self {
+            vocabulary: entries.collect::<Vec<_>>().into(),
+            words: Network::new(words::COUNT + D + shared.len(), rng),
+            sentences: Network::new(2 * D + DERIVED + features.len(), rng),
+            shared,
+        };
+        let cases = lessons.iter().filter_map(|lesson| {
+            let words = lesson.words.as_ref()?;
+            Some(Case { lesson, words, entries: networks.vocabulary.find(&words.words.terms) })
+        });
+        let cases: Vec<_> = cases.collect();
+        networks.fit_words(&cases, rng, &mut |done| progress(done / 2.0));
+        networks.fit_sentences(&cases, rng, &mut |done| progress(0.5 + done / 2.0));
+        networks
+    }
+
+    /// The loss is the log-likelihood of each term's uses, for each word of the reference.
+    fn fit_words(
+        &mut self,
+        cases: &[Case],
+        rng: &mut fastrand::Rng,
+        progress: &mut dyn FnMut(f64),
+    ) {
+        let (mut adam, mut gradient) = (Adam::new(&self.words), self.words.zeros_like());
+        let mut vectors = VectorSteps(vec![[0.001; 3]; self.vocabulary.entries.len()]);
+        for (case, left) in schedule(cases, rng) {
+            let Case { lesson, words: WordLesson { words, uses, length }, .. } = &cases[case];
+            let topic = self.topic_inputs(&lesson.sentences);
+            let topic = (words::COUNT + D, &topic[..]);
+            let shared = self.words.add(self.words.biases(), &[topic]);
+            for (term, entry) in hide(&cases[case], rng).into_iter().enumerate() {
+                let [features, vector] = self.word_parts(words, term, entry);
+                let sums = self.words.add(shared, &[features, vector]);
+                let ([first, again], [used, followed, could]) =
+                    (self.words.output(&sums).map(chance), uses[term]);
+                let slopes =
+                    [first - used, again * could - followed].map(|slope| slope / (length + 10.0));
+                let at_sums =
+                    self.words.backward(&sums, &[features, vector, topic], slopes, &mut gradient);
+                if entry > 0 {
+                    let slopes =
+                        std::array::from_fn(|at| self.words.slope_at(words::COUNT + at, &at_sums));
+                    vectors.take(self, entry, 0, slopes, 0.3 * left);
+                }
+            }
+            adam.step(&mut self.words, &mut gradient, 0.01 * left, 0.001);
+            progress(f64::from(1.0 - left));
+        }
+    }
+
+    /// The loss is the cross-entropy between a topic's scores and its labels, each as shares of their sum.
+    fn fit_sentences(
+        &mut self,
+        cases: &[Case],
+        rng: &mut fastrand::Rng,
+        progress: &mut dyn FnMut(f64),
+    ) {
+        let (mut adam, mut gradient) = (Adam::new(&self.sentences), self.sentences.zeros_like());
+        let mut vectors = VectorSteps(vec![[0.1; 3]; self.vocabulary.entries.len()]);
+        let overlaps = |case: &Case| {
+            Overlaps::new(
+                &case.words.words,
+                &self.worth(&case.words.words, &case.entries, &case.lesson.sentences),
+            )
+        };
+        let overlaps: Vec<_> = cases.iter().map(overlaps).collect();
+        for (case, left) in schedule(cases, rng) {
+            let (Case { lesson, words: WordLesson { words, .. }, .. }, overlaps) =
+                (&cases[case], &overlaps[case]);
+            let entries = hide(&cases[case], rng);
+            let forward = |(i, row): (usize, &[f32])| {
+                let wording = self.wording(words.sentence(i), &entries);
+                let sums = self
+                    .sentences
+                    .add(self.sentences.biases(), &sentence_parts(&wording, overlaps, i, row));
+                let [correction] = self.sentences.output(&sums);
+                let score = overlaps.expected[i] * correction.clamp(-8.0, 8.0).exp();
+                (wording, sums, correction, score)
+            };
+            let passes: Vec<_> = lesson.sentences.rows().enumerate().map(forward).collect();
+            let all_scores: f32 = passes.iter().map(|(.., score)| score).sum();
+            let all_labels: f32 = lesson.labels.iter().sum();
+            for (i, (wording, sums, correction, score)) in
+                passes.iter().enumerate().filter(|_| all_labels > 0.0 && all_scores > 0.0)
+            {
+                // The loss ignores a shift of all corrections, so a light penalty holds them near 0.
+                let share = score / all_scores;
+                let penalty = 0.1 * correction * share.midpoint(1.0 / passes.len() as f32);
+                let slope = share - lesson.labels[i] / all_labels + penalty;
+                // Most sentences of a long text teach little, so a sample of them stands for the rest.
+                if slope.abs() < SLIGHT * rng.f32() {
+                    continue;
+                }
+                let slope = slope.abs().max(SLIGHT).copysign(slope);
+                let parts = sentence_parts(wording, overlaps, i, lesson.sentences.row(i));
+                let at_sums = self.sentences.backward(sums, &parts, [slope], &mut gradient);
+                let terms = words.sentence(i);
+                let scale = (terms.len() as f32).sqrt().recip();
+                for (role, terms, scale) in
+                    [(1, terms, scale), (2, &terms[..terms.len().min(2)], 1.0)]
+                {
+                    let slopes = std::array::from_fn(|at| {
+                        scale * self.sentences.slope_at((role - 1) * D + at, &at_sums)
+                    });
+                    for entry in
+                        terms.iter().map(|&term| entries[term as usize]).filter(|&entry| entry > 0)
+                    {
+                        vectors.take(self, entry, role, slopes, 0.3 * left);
+                    }
+                }
+            }
+            adam.step(&mut self.sentences, &mut gradient, 0.003 * left, 0.01);
+            progress(f64::from(1.0 - left));
+        }
+    }
+}

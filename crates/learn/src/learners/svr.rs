@@ -1,0 +1,107 @@
+//! Support vector regression (Li, Ouyang, Wang and Sun 2007): a sentence scores its predicted likeness
+//! to the references.
+//!
+//! It is ε-SVR with an RBF kernel on standardized targets, with scikit-learn's defaults for ε and γ. The
+//! kernel is exact up to 300 sentences. Beyond that it is Nyström's approximation on 300 of them, which
+//! keeps training linear in the rows and the model small.
+
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
+
+use super::{Example, mapped};
+use crate::features::Table;
+use crate::solvers::dot;
+use crate::solvers::dual::{self, Goal, Plane};
+
+const LANDMARKS: usize = 300;
+const EPSILON: f32 = 0.1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Svr {
+    landmarks: Table,
+    gamma: f32,
+    /// Over the kernel's values at the landmarks.
+    plane: Plane,
+}
+
+fn mean_and_variance(values: impl Iterator<Item = f32> + Clone) -> (f32, f32) {
+    let count = values.clone().count() as f64;
+    let mean = values.clone().map(f64::from).sum::<f64>() / count;
+    let variance = values.map(|value| (f64::from(value) - mean).powi(2)).sum::<f64>() / count;
+    (mean as f32, variance.max(1e-12) as f32)
+}
+
+fn kernels(landmarks: &Table, gamma: f32, row: &[f32]) -> Vec<f32> {
+    let kernel = |landmark: &[f32]| {
+        (-gamma * landmark.iter().zip(row).map(|(a, b)| (a - b) * (a - b)).sum::<f32>()).exp()
+    };
+    landmarks.rows().map(kernel).collect()
+}
+
+impl Svr {
+    pub(super) fn fit(
+        examples: &[Example],
+        cost: f32,
+        rng: &mut fastrand::Rng,
+        progress: &mut dyn FnMut(f64),
+    ) -> Self {
+        let width = examples[0].row.len();
+        let gamma = 1.0
+            / (width as f32
+                * mean_and_variance(examples.iter().flat_map(|example| example.row).copied()).1);
+        let mut landmarks = Table::with_capacity(width, LANDMARKS);
+        rng.choose_multiple(examples, LANDMARKS)
+            .into_iter()
+            .for_each(|example| landmarks.push(example.row));
+
+        // With K = U Λ Uᵀ among the landmarks, the points Λ^(-1/2) Uᵀ k(x) have the kernel's products.
+        let among: Vec<_> = landmarks
+            .rows()
+            .flat_map(|row| kernels(&landmarks, gamma, row))
+            .map(f64::from)
+            .collect();
+        let count = landmarks.rows().len();
+        let eigen = DMatrix::from_vec(count, count, among).symmetric_eigen();
+        let mut basis = Table::with_capacity(count, count);
+        for (vector, value) in eigen
+            .eigenvectors
+            .column_iter()
+            .zip(&eigen.eigenvalues)
+            .filter(|(_, value)| **value > 1e-4)
+        {
+            basis.push(
+                &vector.iter().map(|entry| (entry / value.sqrt()) as f32).collect::<Vec<_>>(),
+            );
+        }
+        let points = mapped(examples, |row| {
+            let kernels = kernels(&landmarks, gamma, row);
+            basis.rows().map(|vector| dot(vector, &kernels)).collect()
+        });
+
+        let (mean, variance) = mean_and_variance(examples.iter().map(|example| example.label));
+        let goal = |(row, example): (usize, &Example)| Goal {
+            row,
+            target: (example.label - mean) / variance.sqrt(),
+            bounds: (-cost, cost),
+        };
+        let goals: Vec<_> = examples.iter().enumerate().map(goal).collect();
+        let Plane { weights, bias } = dual::solve(&points, &goals, EPSILON, rng, progress);
+        let at_landmark = |at: usize| {
+            basis.rows().zip(&weights).map(|(vector, weight)| vector[at] * weight).sum()
+        };
+        Self {
+            plane: Plane { weights: (0..count).map(at_landmark).collect(), bias },
+            landmarks,
+            gamma,
+        }
+    }
+
+    pub fn score(&self, row: &[f32]) -> f32 {
+        self.plane.at(&kernels(&self.landmarks, self.gamma, row))
+    }
+
+    pub fn takes(&self, features: usize) -> bool {
+        self.landmarks.width() == features
+            && self.landmarks.rows().len() == self.plane.weights.len()
+    }
+}

@@ -1,0 +1,24 @@
+//! Rankers that learn from example summaries.
+//!
+//! ```text
+//! Context + references -> Lesson (features, labels) -> Learner -> Model, which is a Ranker
+//! ```
+//!
+//! All learners share one table of named [`features`], and a model computes only those that it names.
+//! The solvers are our own, because the libraries' need memory quadratic in the sentences. Training is
+//! seeded and runs on one thread, so the same rows give the same file.
+
+mod error;
+pub mod features;
+mod file;
+mod labels;
+mod learners;
+mod lesson;
+mod model;
+mod solvers;
+
+pub use error::Error;
+pub use labels::Labels;
+pub use learners::Learner;
+pub use lesson::{Lesson, Plan};
+pub use model::{Model, Trained};

@@ -1,0 +1,132 @@
+//! A trained model, as a ranker.
+
+use std::sync::Arc;
+
+use gistmill_core::Ranker;
+use gistmill_core::rank::{Context, Ranking};
+
+use gistmill_metrics::WordNet;
+
+use crate::error::Error;
+use crate::features::{Feature, Group, Table, Topic};
+use crate::learners::{Learner, Scorer};
+
+/// The features that a learner chose, and what it learned of them.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) features: Vec<&'static Feature>,
+    pub(crate) scorer: Scorer,
+}
+
+impl Model {
+    /// The kind of model.
+    pub fn learner(&self) -> Learner {
+        match &self.scorer {
+            Scorer::Networks(_) => Learner::Ranker,
+            Scorer::Svm(ensemble) if ensemble.size() == 1 => Learner::Svm,
+            Scorer::Svm(_) => Learner::SvmEnsemble,
+            Scorer::Svr(_) => Learner::Svr,
+            Scorer::Crf(_) => Learner::Crf,
+        }
+    }
+
+    /// The features that it computes.
+    pub fn features(&self) -> &[&'static Feature] {
+        &self.features
+    }
+
+    /// Whether any of them reads WordNet.
+    pub fn needs_wordnet(&self) -> bool {
+        self.features.iter().any(|feature| feature.group == Group::WordNet)
+    }
+
+    /// Whether it was trained with queries.
+    pub(crate) fn reads_query(&self) -> bool {
+        self.features.iter().any(|feature| feature.name.starts_with("query-"))
+    }
+
+    pub(crate) fn rank(&self, context: &Context, wordnet: Option<&WordNet>) -> Ranking {
+        let context = &Context { query: context.query.filter(|_| self.reads_query()), ..*context };
+        let topic = Topic::new(context, wordnet);
+        let sentences = topic.measure(&self.features);
+        let by = |score: &dyn Fn(usize, &[f32]) -> f32| Ranking {
+            factors: if context.explain { self.attribute(&sentences, score) } else { Vec::new() },
+            ..sentences.rows().enumerate().map(|(i, row)| f64::from(score(i, row))).collect()
+        };
+        match &self.scorer {
+            Scorer::Svm(ensemble) => by(&|_, row| ensemble.score(row)),
+            Scorer::Svr(svr) => by(&|_, row| svr.score(row)),
+            Scorer::Crf(crf) => {
+                let documents =
+                    context.analysis.sentences().chunk_by(|a, b| a.document == b.document);
+                Ranking {
+                    scores: crf.marginals(&sentences, documents.map(<[_]>::len)),
+                    ..by(&|_, row| crf.emission(row))
+                }
+            }
+            Scorer::Networks(networks) => {
+                let reading = networks.read(&topic, &sentences);
+                let mut ranking = by(&|i, row| reading.score(i, row));
+                if context.explain {
+                    let mean = reading.overlaps().iter().sum::<f32>() / ranking.scores.len() as f32;
+                    let gain =
+                        |(score, overlap): (&f64, &f32)| score * f64::from(1.0 - mean / overlap);
+                    let gains = ranking.scores.iter().zip(reading.overlaps()).map(gain).collect();
+                    ranking.factors.push(("words", gains));
+                }
+                Ranking { worth: reading.worth, ..ranking }
+            }
+        }
+    }
+
+    /// What each score would lose if one feature were at its mean for the topic.
+    fn attribute(
+        &self,
+        sentences: &Table,
+        score: &dyn Fn(usize, &[f32]) -> f32,
+    ) -> Vec<(&'static str, Vec<f64>)> {
+        let scores: Vec<_> = sentences.rows().enumerate().map(|(i, row)| score(i, row)).collect();
+        let effects = |(at, feature): (usize, &&Feature)| {
+            let mean = sentences.rows().map(|row| row[at]).sum::<f32>() / scores.len() as f32;
+            let effect = |(i, row): (usize, &[f32])| {
+                let mut usual = row.to_vec();
+                usual[at] = mean;
+                f64::from(scores[i] - score(i, &usual))
+            };
+            (feature.name, sentences.rows().enumerate().map(effect).collect())
+        };
+        self.features
+            .iter()
+            .enumerate()
+            .filter(|(_, feature)| feature.group != Group::Topic)
+            .map(effects)
+            .collect()
+    }
+}
+
+/// A model, with what its features need.
+#[derive(Clone)]
+pub struct Trained {
+    model: Arc<Model>,
+    wordnet: Option<Arc<WordNet>>,
+}
+
+impl Trained {
+    /// The ranker of this model.
+    pub fn new(model: Arc<Model>, wordnet: Option<Arc<WordNet>>) -> Result<Self, Error> {
+        if model.needs_wordnet() && wordnet.is_none() {
+            return Err(Error::NeedsWordNet);
+        }
+        Ok(Self { model, wordnet })
+    }
+}
+
+impl Ranker for Trained {
+    fn rank(&self, context: &Context) -> Result<Ranking, gistmill_core::Error> {
+        Ok(self.model.rank(context, self.wordnet.as_deref()))
+    }
+
+    fn reads_query(&self) -> bool {
+        self.model.reads_query()
+    }
+}

@@ -1,0 +1,100 @@
+//! Support vectors by dual coordinate descent (Hsieh et al. 2008; Ho and Lin 2012), in memory linear in
+//! the rows.
+//!
+//! It minimizes `½‖Σ β_i x_i‖² - Σ t_i β_i + ε Σ |β_i|` within a box, which is classification or
+//! regression by the choice of box. Those papers penalize the bias; we enforce `Σ β_i = 0` by the method
+//! of multipliers instead, and so reach the solution of the standard SVM.
+
+use serde::{Deserialize, Serialize};
+
+use super::dot;
+use crate::features::Table;
+
+/// It stops when no row violates optimality by this much, or after so many multiplications.
+const TOLERANCE: f32 = 1e-3;
+const MOST_WORK: usize = 12_000_000_000;
+const MOST_PASSES: usize = 20_000;
+
+/// One row's part in the problem.
+#[derive(Debug, Clone, Copy)]
+pub struct Goal {
+    pub row: usize,
+    pub target: f32,
+    /// The least and the greatest β.
+    pub bounds: (f32, f32),
+}
+
+/// A linear function.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plane {
+    pub weights: Vec<f32>,
+    pub bias: f32,
+}
+
+impl Plane {
+    pub fn at(&self, row: &[f32]) -> f32 {
+        dot(&self.weights, row) + self.bias
+    }
+}
+
+pub fn solve(
+    rows: &Table,
+    goals: &[Goal],
+    epsilon: f32,
+    rng: &mut fastrand::Rng,
+    progress: &mut dyn FnMut(f64),
+) -> Plane {
+    let mut plane = Plane { weights: vec![0.0; rows.width()], bias: 0.0 };
+    let curvatures: Vec<_> =
+        goals.iter().map(|goal| dot(rows.row(goal.row), rows.row(goal.row)) + 1.0).collect();
+    let (mut betas, mut imbalance, mut work) = (vec![0.0_f32; goals.len()], 0.0, 0);
+    let (mut active, mut slack): (Vec<_>, _) = ((0..goals.len()).collect(), f32::INFINITY);
+    for pass in 0..MOST_PASSES {
+        rng.shuffle(&mut active);
+        work += active.len() * (rows.width() + 100);
+        let (mut worst, complete) = (0.0_f32, active.len() == goals.len());
+        active.retain(|&i| {
+            let (Goal { row, target, bounds: (low, high) }, beta) = (goals[i], betas[i]);
+            let gradient = plane.at(rows.row(row)) - target;
+            // What the objective gains by a small step up, and by one down.
+            let up = if beta < high {
+                -gradient - if beta >= 0.0 { epsilon } else { -epsilon }
+            } else {
+                f32::MIN
+            };
+            let down = if beta > low {
+                gradient - if beta <= 0.0 { epsilon } else { -epsilon }
+            } else {
+                f32::MIN
+            };
+            let violation = up.max(down);
+            worst = worst.max(violation);
+            if violation > 0.0 {
+                let free = beta - gradient / curvatures[i];
+                betas[i] =
+                    (free.abs() - epsilon / curvatures[i]).max(0.0).copysign(free).clamp(low, high);
+                let step = betas[i] - beta;
+                plane
+                    .weights
+                    .iter_mut()
+                    .zip(rows.row(row))
+                    .for_each(|(weight, x)| *weight += step * x);
+                plane.bias += step;
+                imbalance += step;
+            }
+            // A row that is firmly at a bound is set aside until the rest has settled.
+            violation > -slack
+        });
+        plane.bias += imbalance;
+        worst = worst.max(imbalance.abs());
+        progress((work as f64 / MOST_WORK as f64).min(1.0));
+        if worst < TOLERANCE && complete || work > MOST_WORK {
+            break;
+        }
+        slack = worst;
+        if worst < TOLERANCE || pass % 50 == 49 {
+            active = (0..goals.len()).collect();
+        }
+    }
+    plane
+}
