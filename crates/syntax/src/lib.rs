@@ -1,0 +1,28 @@
+//! A dependency parser, and the summarization methods that need one.
+//!
+//! ```text
+//! sentence -> tokens -> tags -> heads -> relations and lemmas -> Tree
+//! ```
+//!
+//! Each step is a linear model over hashed features with integer weights, so a parse is the same on
+//! every machine, and the bundled model is read in place from the binary: there is nothing to load.
+//! Trees follow Universal Dependencies.
+//!
+//! ```
+//! let tree = gistmill_syntax::Parser::english().parse("The council closed the pool.");
+//! let triples: Vec<_> = tree.triples().iter().map(ToString::to_string).collect();
+//! assert_eq!(triples, ["close|council|nsubj", "close|pool|obj"]);
+//! ```
+
+pub mod conllu;
+mod error;
+mod model;
+pub mod parser;
+pub mod tokenize;
+mod tree;
+mod triples;
+
+pub use error::Error;
+pub use parser::Parser;
+pub use tree::{Tree, Word};
+pub use triples::Triple;
