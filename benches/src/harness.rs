@@ -11,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 pub struct Bench {
     pub data: PathBuf,
-    binary: PathBuf,
+    pub binary: PathBuf,
     scratch: tempfile::TempDir,
 }
 

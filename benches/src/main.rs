@@ -1,8 +1,10 @@
 //! Times gistmill beside its peers, in one run, and prints Markdown tables. Start it with `benches/run`.
 
 mod harness;
+mod python;
 mod read;
 mod score;
+mod server;
 mod summarize;
 
 use std::path::PathBuf;
@@ -21,6 +23,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("rouge", score::rouge),
     ("bleu", score::bleu),
     ("long-rouge", score::long),
+    ("python", python::all),
+    ("server", server::load),
 ];
 
 #[derive(Parser)]

@@ -14,7 +14,7 @@ use crate::harness::{Bench, Result, race, table};
 const ROUNDS: usize = 3;
 
 /// Published outputs: short ones with one reference and with eleven; and long ones, two people's summaries.
-fn sets(bench: &Bench) -> Result<Vec<(&'static str, Vec<Pair>)>> {
+pub fn sets(bench: &Bench) -> Result<Vec<(&'static str, Vec<Pair>)>> {
     let (mut news, mut summeval, mut stories) = (Vec::new(), Vec::new(), Vec::new());
     let labels = bench.rows("cnndm/dev.labels")?.into_iter().map(|mut row| row.take("systems"));
     let rows =

@@ -1,7 +1,6 @@
 //! Messages on standard error, and the exit status.
 
 use std::io::{ErrorKind, Write};
-use std::process::ExitCode;
 
 use gistmill::render::printable;
 
@@ -64,14 +63,14 @@ fn say(level: &str, message: impl std::fmt::Display) {
 }
 
 /// 0 when done or when the reader has gone, 1 for failed input, 2 for a wrong call.
-pub fn exit(result: Result<(), Failure>) -> ExitCode {
+pub fn exit(result: Result<(), Failure>) -> u8 {
     match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Failure::Reported) => ExitCode::FAILURE,
+        Ok(()) => 0,
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => 0,
+        Err(Failure::Reported) => 1,
         Err(failure) => {
             error(&failure);
-            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+            if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
         }
     }
 }

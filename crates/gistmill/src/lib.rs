@@ -18,6 +18,8 @@
 pub mod batch;
 mod error;
 pub mod eval;
+pub mod fields;
+mod graph;
 pub mod methods;
 pub mod model;
 mod options;

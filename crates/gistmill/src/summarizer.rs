@@ -91,6 +91,15 @@ impl Summarizer {
         documents: &[Document],
         own: Particulars,
     ) -> Result<Summary, Error> {
+        self.with_recipe(documents, own, |analysis, recipe| recipe.summarize(analysis))
+    }
+
+    pub(crate) fn with_recipe<T>(
+        &self,
+        documents: &[Document],
+        own: Particulars,
+        work: impl FnOnce(&Analysis, &Recipe) -> Result<T, gistmill_core::Error>,
+    ) -> Result<T, Error> {
         let analysis = Analysis::new(documents, self.language_of(documents, own.language));
         let known: Vec<_> = self.known.iter().chain(own.known).collect();
         let focus = Focus {
@@ -109,7 +118,7 @@ impl Summarizer {
             corpus: self.corpus.as_ref(),
             explain: self.explain,
         };
-        Ok(recipe.summarize(&analysis)?)
+        Ok(work(&analysis, &recipe)?)
     }
 
     /// The sentences that a summary would be chosen from; with `all`, those set aside as well.

@@ -6,6 +6,7 @@ pub mod eval;
 pub mod methods;
 pub mod read;
 pub mod score;
+pub mod serve;
 pub mod summarize;
 pub mod train;
 

@@ -82,23 +82,35 @@ pub fn json(summary: &Summary, documents: &[Document]) -> Map<String, Value> {
     all.map(|(name, value)| (name.into(), value)).collect()
 }
 
-/// What was read: the `language`, and `documents`, each with the `text` that offsets index and its
-/// `sentences`.
-pub fn sentences_json(analysis: &Analysis) -> Value {
-    let documents = analysis.documents();
-    let mut offsets = CodePoints::of(documents);
-    let locators: Vec<_> = documents.iter().map(Document::locator).collect();
-    let mut sentences = vec![Vec::new(); documents.len()];
-    for (index, sentence) in analysis.sentences().iter().enumerate() {
+/// Each of these sentences, with its `text`, offsets, `kind` and `location`.
+pub(crate) fn sentences(
+    analysis: &Analysis,
+    indices: impl Iterator<Item = usize>,
+) -> impl Iterator<Item = (usize, Value)> {
+    let mut offsets = CodePoints::of(analysis.documents());
+    let locators: Vec<_> = analysis.documents().iter().map(Document::locator).collect();
+    indices.map(move |index| {
+        let sentence = &analysis.sentences()[index];
         let offsets = &mut offsets[sentence.document];
-        sentences[sentence.document].push(json!({
+        let fields = json!({
             "text": fold_whitespace(analysis.text(index)),
             "start": offsets.at(sentence.span.start),
             "end": offsets.at(sentence.span.end),
             "kind": analysis.kind(index),
             "location": locators[sentence.document](sentence.span.start),
-        }));
+        });
+        (index, fields)
+    })
+}
+
+/// What was read: the `language`, and `documents`, each with the `text` that offsets index and its
+/// `sentences`.
+pub fn sentences_json(analysis: &Analysis) -> Value {
+    let documents = analysis.documents();
+    let mut lists = vec![Vec::new(); documents.len()];
+    for (index, fields) in sentences(analysis, 0..analysis.len()) {
+        lists[analysis.sentences()[index].document].push(fields);
     }
     let document = |(document, sentences): (&Document, Vec<Value>)| json!({ "name": document.name, "title": super::title(document), "date": document.date, "warnings": document.warnings, "text": document.text(), "sentences": sentences });
-    json!({ "language": analysis.language().code(), "documents": documents.iter().zip(sentences).map(document).collect::<Value>() })
+    json!({ "language": analysis.language().code(), "documents": documents.iter().zip(lists).map(document).collect::<Value>() })
 }

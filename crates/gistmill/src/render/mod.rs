@@ -8,6 +8,7 @@ mod text;
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::{Document, Explanation, Heading, Passage, Summary};
 pub use html::{html, html_of_each};
+pub(crate) use json::sentences;
 pub use json::{json, sentences_json};
 pub use markdown::{escape_markdown, markdown};
 pub use text::{printable, terminal, text};

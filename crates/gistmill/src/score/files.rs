@@ -129,6 +129,18 @@ impl Scorer {
         self.tally(&names[..systems.len()], rows.map(Ok), threads, score)
     }
 
+    /// Scores one system's pairs. Each comes with its id, or has why there is none.
+    pub fn score_pairs(
+        &self,
+        pairs: impl Iterator<Item = (Value, Result<Pair, String>)> + Send,
+        threads: usize,
+    ) -> Tally<'_> {
+        let score = |(id, pair): (Value, Result<Pair, String>)| {
+            (id, pair.and_then(|pair| Ok(vec![Output::new(&pair.summary, pair.score(self)?)])))
+        };
+        self.tally(&[String::new()], pairs.map(Ok), threads, score).expect("no row ends the tally")
+    }
+
     fn tally<'a, T>(
         &'a self,
         names: &[String],

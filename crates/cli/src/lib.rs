@@ -1,0 +1,71 @@
+//! The `gistmill` command. It turns flags into the library's options, and results into output.
+//!
+//! It is a library so that the binary and the Python package run the same command.
+
+mod commands;
+mod flags;
+mod inputs;
+mod output;
+mod report;
+mod scoring;
+mod table;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use commands::{batch, methods, read, summarize};
+
+/// Short, faithful summaries that point back to their sources
+#[derive(Parser)]
+#[command(name = "gistmill", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(after_help = "Examples:
+  gistmill article.txt
+  gistmill --words 80 --format markdown report.md notes.txt
+  gistmill batch --sentences 2 articles.jsonl.gz")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    summarize: summarize::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make one summary of all the inputs (the default command)
+    Summarize(summarize::Args),
+    /// Summarize each row of a table, or each file of a folder
+    Batch(batch::Args),
+    /// Print the sentences that a summary is chosen from
+    Read(read::Args),
+    /// Score summaries with ROUGE, BLEU or METEOR
+    Score(commands::score::Args),
+    /// Run methods on a data set and compare them
+    Eval(Box<commands::eval::Args>),
+    /// Measure how well metrics agree with people's scores
+    Correlate(commands::correlate::Args),
+    /// Train a model on your own examples
+    #[command(subcommand)]
+    Train(commands::train::Kind),
+    /// List the methods, their selectors and their parameters
+    Methods(methods::Args),
+    /// Serve an HTTP API and a web page
+    Serve(commands::serve::Args),
+}
+
+/// Runs the command with these arguments, of which the first is its name, and gives its exit status. It
+/// takes the process over: it sets the panic hook, and exits on a wrong flag.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    report::silence_parser_panics();
+    let cli = Cli::parse_from(args);
+    report::exit(match cli.command.unwrap_or(Command::Summarize(cli.summarize)) {
+        Command::Summarize(args) => summarize::run(args),
+        Command::Batch(args) => batch::run(args),
+        Command::Read(args) => read::run(args),
+        Command::Score(args) => commands::score::run(args),
+        Command::Eval(args) => commands::eval::run(*args),
+        Command::Correlate(args) => commands::correlate::run(args),
+        Command::Train(kind) => commands::train::run(kind),
+        Command::Methods(args) => methods::run(args),
+        Command::Serve(args) => commands::serve::run(args),
+    })
+}

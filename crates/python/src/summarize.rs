@@ -1,0 +1,147 @@
+//! Summaries, one or many.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use gistmill::fields::{self, Reading};
+use gistmill::parallel::{map_in_order, thread_count};
+use gistmill::read::Reader;
+use gistmill::{Corpus, Document, Options, render};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::calls::{detached, keywords};
+use crate::errors::raise;
+use crate::read::Source;
+use crate::train::Model;
+
+#[pyclass(frozen, module = "gistmill._native")]
+pub struct Summarizer(Arc<Parts>);
+
+struct Parts {
+    summarizer: gistmill::Summarizer,
+    reader: Reader,
+}
+
+/// A summary with its documents. Its forms are made only when they are asked for.
+#[pyclass(frozen, module = "gistmill._native")]
+pub struct Summary {
+    summary: gistmill::Summary,
+    documents: Vec<Document>,
+}
+
+/// What one of many inputs gives.
+#[derive(IntoPyObject)]
+enum Made {
+    Whole(Summary),
+    /// The text alone, so that a column's documents are not all held at once.
+    Bare(String),
+}
+
+impl Parts {
+    fn summarize(&self, source: &Source) -> PyResult<Summary> {
+        let input = source.input(&self.reader)?;
+        let summary = input.summarize(&self.summarizer).map_err(raise)?;
+        Ok(Summary { summary, documents: input.documents })
+    }
+}
+
+#[pymethods]
+impl Summarizer {
+    /// `texts` has the sources of `corpus`, `known` and `liked`.
+    #[new]
+    #[pyo3(signature = (options, model=None, texts=Vec::new()))]
+    fn new(
+        py: Python,
+        options: &str,
+        model: Option<PyRef<Model>>,
+        texts: Vec<(String, Bound<PyAny>)>,
+    ) -> PyResult<Self> {
+        let mut given = keywords(options)?;
+        let reader = fields::take::<Reading>(&mut given)
+            .and_then(|reading| reading.reader())
+            .map_err(raise)?;
+        let options: Options = fields::parse(given).map_err(raise)?;
+        let model = model.map(|model| model.0.clone());
+        let build = || match model {
+            Some(model) => gistmill::Summarizer::with_model(&options, model),
+            None => gistmill::Summarizer::new(&options),
+        };
+        let mut summarizer = py.detach(build).map_err(raise)?;
+        for (name, source) in texts {
+            let source = Source::new(&source)?;
+            let corpus = Corpus::new(py.detach(|| source.input(&Reader::default()))?.documents);
+            summarizer = match &*name {
+                "known" => summarizer.with_known(corpus),
+                "liked" => summarizer.with_liked(corpus),
+                _ => summarizer.with_corpus(corpus),
+            };
+        }
+        Ok(Self(Arc::new(Parts { summarizer, reader })))
+    }
+
+    fn summarize(&self, py: Python, source: &Bound<PyAny>) -> PyResult<Summary> {
+        let (source, parts) = (Source::new(source)?, self.0.clone());
+        detached(py, source.size(), move |_| parts.summarize(&source))
+    }
+
+    /// For each source its summary (its text, if `bare`), `None` for `None`, or its exception.
+    fn summarize_many<'py>(
+        &self,
+        py: Python<'py>,
+        sources: Vec<Option<Bound<'py, PyAny>>>,
+        threads: Option<usize>,
+        bare: bool,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let sources: Vec<_> =
+            sources.iter().map(|source| source.as_ref().map(Source::new).transpose()).collect();
+        let size =
+            sources.iter().flatten().flatten().map(Source::size).fold(0, usize::saturating_add);
+        let (parts, threads) = (self.0.clone(), thread_count(threads).min(sources.len()));
+        let results = detached(py, size, move |stop| {
+            let make = |source: Source| {
+                let made = parts.summarize(&source)?;
+                Ok(if bare { Made::Bare(made.text()) } else { Made::Whole(made) })
+            };
+            let mut results: Vec<PyResult<_>> = Vec::with_capacity(sources.len());
+            let Ok(()) = map_in_order(
+                stop.until(sources),
+                threads,
+                |source| source?.map(make).transpose(),
+                |result| {
+                    results.push(result);
+                    Ok::<_, Infallible>(())
+                },
+            );
+            Ok(results)
+        })?;
+        let object = |result: PyResult<Option<Made>>| match result {
+            Ok(made) => made.into_bound_py_any(py),
+            Err(error) => error.into_bound_py_any(py),
+        };
+        results.into_iter().map(object).collect()
+    }
+}
+
+#[pymethods]
+impl Summary {
+    fn text(&self) -> String {
+        self.summary.to_string()
+    }
+
+    fn json(&self) -> String {
+        serde_json::Value::from(render::json(&self.summary, &self.documents)).to_string()
+    }
+
+    fn markdown(&self) -> String {
+        render::markdown(&self.summary, &self.documents)
+    }
+
+    fn html(&self) -> String {
+        render::html(&self.summary, &self.documents)
+    }
+
+    fn texts(&self) -> Vec<&str> {
+        self.documents.iter().map(Document::text).collect()
+    }
+}

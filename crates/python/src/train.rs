@@ -1,0 +1,109 @@
+//! Training a ranker, and the model that comes of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gistmill::model::{self, Destination};
+use gistmill::parallel::thread_count;
+use gistmill::read::rows::Rows;
+use gistmill::train::Training;
+use gistmill::{Error, fields};
+use pyo3::prelude::*;
+
+use crate::calls::{detached, keywords};
+use crate::errors::{ModelError, raise};
+use crate::read::record;
+
+#[pyclass(frozen, module = "gistmill._native")]
+pub struct Model(pub Arc<model::Model>);
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(bytes: &[u8]) -> PyResult<Self> {
+        let model = model::Model::from_bytes(bytes)
+            .map_err(|error| ModelError::new_err(error.to_string()))?;
+        Ok(Self(Arc::new(model)))
+    }
+
+    fn __getnewargs__(&self) -> (Vec<u8>,) {
+        (self.0.to_bytes(),)
+    }
+
+    #[staticmethod]
+    fn load(path: PathBuf) -> PyResult<Self> {
+        Ok(Self(Arc::new(model::load(&path).map_err(raise)?)))
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        Destination::new(&path).and_then(|file| file.write(&self.0.to_bytes())).map_err(raise)
+    }
+
+    fn method(&self) -> &str {
+        self.0.learner().name()
+    }
+
+    fn features(&self) -> Vec<&str> {
+        self.0.features().iter().map(|feature| feature.name).collect()
+    }
+}
+
+/// A data set: a table, or rows as JSON.
+#[derive(FromPyObject)]
+pub enum Data {
+    Table(PathBuf),
+    Rows(Vec<String>),
+}
+
+/// The model, its report as JSON and as a table, and notices of the rows that were of no use.
+type Trained = (Model, Option<(String, String)>, Vec<String>);
+
+/// `out` is only checked here, so that an interrupted call never writes it.
+#[pyfunction]
+pub fn train(
+    py: Python,
+    data: Vec<Data>,
+    out: Option<PathBuf>,
+    options: &str,
+    threads: Option<usize>,
+) -> PyResult<Trained> {
+    let mut given = keywords(options)?;
+    let options = fields::take(&mut given).map_err(raise)?;
+    let mut training =
+        Training::new(&options, &fields::parse(given).map_err(raise)?).map_err(raise)?;
+    out.as_deref().map(Destination::new).transpose().map_err(raise)?;
+    let work = move |stop: &crate::calls::Stop| {
+        let (mut notices, threads) = (Vec::new(), thread_count(threads));
+        for data in data {
+            notices.extend(match data {
+                Data::Rows(rows) => training.add(
+                    stop.until(rows).zip(1..).map(|(row, line)| Ok((line, record(&row)))),
+                    threads,
+                )?,
+                Data::Table(path) => {
+                    let rows = stop.until(Rows::open(&path, Default::default())?);
+                    let notice = training.add(
+                        rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)),
+                        threads,
+                    )?;
+                    notice.map(|notice| format!("{}: {notice}", path.display()))
+                }
+            });
+        }
+        if stop.is_set() {
+            return Err(Error::Model("the training was interrupted".into()));
+        }
+        let model = training.fit(&mut |_| {}).map_err(|error| match notices.first() {
+            Some(notice) => Error::Model(format!("{error} ({notice})")),
+            None => error,
+        })?;
+        let report = training.compare(&model)?.report().map(|report| {
+            (
+                serde_json::json!(report.comparison_json(false)).to_string(),
+                report.comparison_table(None).text(),
+            )
+        });
+        Ok((Model(model), report, notices))
+    };
+    detached(py, usize::MAX, |stop| work(stop).map_err(raise))
+}

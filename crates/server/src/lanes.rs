@@ -1,0 +1,119 @@
+//! The threads that do the work. Each size of request has its own, and its own queue.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+
+use axum::http::StatusCode;
+use tokio::sync::oneshot;
+
+use crate::error::Refusal;
+
+/// The greatest body of each lane.
+pub const SIZES: [usize; 3] = [64 << 10, 2 << 20, usize::MAX];
+const NAMES: [&str; 3] = ["small", "medium", "large"];
+
+type Job = Box<dyn FnOnce() + Send>;
+
+pub struct Lanes {
+    lanes: Vec<(Sender<Job>, Arc<AtomicUsize>)>,
+    /// How many jobs a lane takes, running and waiting.
+    capacity: usize,
+}
+
+/// A job's place in its lane, which it gives up however it ends.
+struct Place(Arc<AtomicUsize>);
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
+}
+
+impl Lanes {
+    pub fn start(threads: usize, queue: usize) -> std::io::Result<Self> {
+        let lane = |name: &str| {
+            let (sender, jobs) = channel();
+            let jobs = Arc::new(Mutex::new(jobs));
+            for _ in 0..threads {
+                let jobs = jobs.clone();
+                std::thread::Builder::new().name(name.into()).spawn(move || work(&jobs))?;
+            }
+            Ok((sender, Arc::default()))
+        };
+        let lanes = NAMES.into_iter().map(lane).collect::<std::io::Result<_>>()?;
+        Ok(Self { lanes, capacity: threads.saturating_add(queue) })
+    }
+
+    /// Runs a job for a body of this size. It can ask whether anyone still waits for its result.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        size: usize,
+        job: impl FnOnce(&dyn Fn() -> bool) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let (lane, load) = &self.lanes[SIZES.partition_point(|&most| most < size)];
+        let (ahead, place) = (load.fetch_add(1, Relaxed), Place(load.clone()));
+        if ahead >= self.capacity {
+            return Err(Refusal::busy());
+        }
+        let (reply, result) = oneshot::channel();
+        let job = move || {
+            if !reply.is_closed() {
+                let result = job(&|| !reply.is_closed());
+                drop(place);
+                let _ = reply.send(result);
+            }
+        };
+        // If either fails, the reply is dropped.
+        let _ = lane.send(Box::new(job));
+        result.await.unwrap_or_else(|_| {
+            let message = "gistmill failed on this input; please report it";
+            Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message))
+        })
+    }
+
+    /// Each lane's name, and its jobs that run or wait.
+    pub fn loads(&self) -> impl Iterator<Item = (&str, usize)> {
+        NAMES.into_iter().zip(self.lanes.iter().map(|(_, load)| load.load(Relaxed)))
+    }
+}
+
+fn work(jobs: &Mutex<Receiver<Job>>) {
+    let next = || jobs.lock().ok()?.recv().ok();
+    while let Some(job) = next() {
+        let _ = catch_unwind(AssertUnwindSafe(job));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::response::IntoResponse;
+
+    use super::*;
+
+    #[test]
+    fn full_lane_refuses_while_another_works_and_a_panic_costs_no_thread() {
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let lanes = Arc::new(Lanes::start(1, 1).unwrap());
+        let status = |result: Result<(), Refusal>| result.into_response().status();
+        let (open, gate) = channel::<()>();
+        let gate = Arc::new(Mutex::new(gate));
+        runtime.block_on(async {
+            let held = [(); 2].map(|()| {
+                let (lanes, gate) = (lanes.clone(), gate.clone());
+                let job = move |_: &dyn Fn() -> bool| Ok(gate.lock().unwrap().recv().is_err());
+                tokio::spawn(async move { lanes.run(usize::MAX, job).await })
+            });
+            tokio::task::yield_now().await;
+            assert_eq!(status(lanes.run(usize::MAX, |_| Ok(())).await), 503);
+            assert_eq!(status(lanes.run(1, |_| panic!("a fault")).await), 500);
+            assert_eq!(status(lanes.run(1, |_| Ok(())).await), 200);
+            drop(open);
+            for job in held {
+                assert!(job.await.unwrap().unwrap());
+            }
+            assert_eq!(status(lanes.run(usize::MAX, |_| Ok(())).await), 200);
+        });
+    }
+}

@@ -1,0 +1,179 @@
+//! What a request holds, whether it came as JSON, as a form or as a bare file.
+
+use axum::body::Bytes;
+use axum::http::StatusCode;
+use gistmill::batch::Input;
+use gistmill::fields::{self, Fields, Reading};
+use gistmill::read::{Format, Reader};
+use serde_json::Value;
+
+use crate::body::Part;
+use crate::error::Refusal;
+use crate::openapi;
+use crate::work::Work;
+
+/// The fields that say what is summarized, and not how.
+const INPUT: [&str; 4] = ["text", "documents", "title", "background"];
+
+/// A body.
+pub enum Content {
+    Form(Vec<Part>),
+    Whole { media_type: String, charset: Option<String>, bytes: Vec<u8> },
+}
+
+pub struct Upload {
+    /// What the client calls it. It chooses the format and is never opened.
+    pub name: String,
+    format: Option<Format>,
+    pub bytes: Bytes,
+}
+
+pub struct Request {
+    /// From the query string and the body. Each is one that the path declares.
+    pub fields: Fields,
+    pub uploads: Vec<Upload>,
+}
+
+impl Request {
+    pub fn new(path: &str, query: &str, content: Content) -> Result<Self, Refusal> {
+        let (declared, mut request) =
+            (openapi::declared(path), Self { fields: Fields::new(), uploads: Vec::new() });
+        for (name, text) in form_urlencoded::parse(query.as_bytes()) {
+            request.add_text(declared, &name, &text);
+        }
+        match content {
+            Content::Form(parts) => {
+                parts.into_iter().try_for_each(|part| request.add_part(declared, part))?
+            }
+            Content::Whole { media_type, charset, bytes } => {
+                request.add_whole(&media_type, charset, bytes)?
+            }
+        }
+        match request.fields.keys().find(|name| !declared.contains_key(*name)) {
+            Some(name) => {
+                Err(gistmill::Error::unknown("field", name, declared.keys().map(String::as_str))
+                    .into())
+            }
+            None => Ok(request),
+        }
+    }
+
+    /// Adds a field that came as text. It is JSON, unless it is declared a string or a list of them.
+    fn add_text(&mut self, declared: &Fields, name: &str, text: &str) {
+        let kind = declared.get(name).map_or(&Value::Null, |schema| &schema["type"]);
+        let parsed = || serde_json::from_str::<Value>(text).ok();
+        match (kind.as_str(), self.fields.entry(name).or_insert(Value::Null)) {
+            // A form sends its empty boxes too.
+            _ if text.is_empty() => {}
+            (Some("string"), slot) => *slot = text.into(),
+            (Some("array"), Value::Array(items)) => items.push(text.into()),
+            (Some("array"), slot) => {
+                *slot = parsed().filter(Value::is_array).unwrap_or_else(|| vec![text].into())
+            }
+            (_, slot) => *slot = parsed().unwrap_or_else(|| text.into()),
+        }
+    }
+
+    fn add_part(
+        &mut self,
+        declared: &Fields,
+        Part { name, file, bytes }: Part,
+    ) -> Result<(), Refusal> {
+        match file {
+            Some(file)
+                if !declared.contains_key(&name)
+                    || ["text", "documents", "rows"].contains(&&*name) =>
+            {
+                if !(file.is_empty() && bytes.is_empty()) {
+                    self.uploads.push(Upload { name: file, format: None, bytes });
+                }
+            }
+            _ => match str::from_utf8(&bytes) {
+                Ok(text) => self.add_text(declared, &name, text),
+                Err(_) => {
+                    return Err(Refusal::malformed(format!(
+                        "the field `{name}` is not UTF-8; send it as plain text"
+                    )));
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn add_whole(
+        &mut self,
+        media_type: &str,
+        charset: Option<String>,
+        bytes: Vec<u8>,
+    ) -> Result<(), Refusal> {
+        // This is what curl calls a body unless it is told.
+        let is_unlabelled = ["", "application/x-www-form-urlencoded"].contains(&media_type);
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
+        if json.is_empty() {
+            return Ok(());
+        }
+        if media_type == "application/json" || is_unlabelled && json.starts_with(b"{") {
+            let fields: Fields = serde_json::from_slice(json).map_err(|error| {
+                Refusal::malformed(format!(
+                    "the body is not one JSON object ({error}); correct it, or its Content-Type"
+                ))
+            })?;
+            self.fields.extend(fields);
+        } else if is_unlabelled {
+            let message = "the body's type is not known; give its Content-Type, or send a form as `curl -F file=@PATH` does";
+            return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "unknown_type", message));
+        } else {
+            if let Some(charset) = charset {
+                self.fields.entry("encoding").or_insert(charset.into());
+            }
+            self.uploads.push(Upload {
+                name: "the body".into(),
+                format: Format::of_media_type(media_type),
+                bytes: bytes.into(),
+            });
+        }
+        Ok(())
+    }
+
+    /// Removes a field that the server itself reads.
+    pub fn take<T: serde::de::DeserializeOwned>(
+        &mut self,
+        name: &str,
+    ) -> Result<Option<T>, Refusal> {
+        serde_json::from_value(self.fields.swap_remove(name).into())
+            .map_err(|error| Refusal::options(format!("option `{name}` is wrong: {error}")))
+    }
+
+    /// Removes those of these fields that it has.
+    pub fn take_record(&mut self, names: &[&str]) -> Fields {
+        names.iter().filter_map(|name| self.fields.swap_remove_entry(*name)).collect()
+    }
+
+    /// Removes what there is to summarize: the text, and then the files.
+    pub fn take_input(&mut self, work: &mut Work) -> Result<Input, Refusal> {
+        let mut given = self.take_record(&INPUT);
+        given.retain(|_, value| !value.is_null());
+        if !given.contains_key("text") && !given.contains_key("documents") {
+            if self.uploads.is_empty() {
+                return Err(Refusal::input(
+                    "there is nothing to summarize; give `text`, `documents` or a file",
+                ));
+            }
+            given.insert("documents".into(), Value::Array(Vec::new()));
+        }
+        let title = given.get("title").and_then(Value::as_str).map(String::from);
+        let mut input = Input::take(&mut given.into()).map_err(Refusal::input)?;
+        work.spend_on(&input)?;
+        let reader = fields::take::<Reading>(&mut self.fields)?.reader()?;
+        for Upload { name, format, bytes } in self.uploads.drain(..) {
+            let documents = Reader { format: reader.format.or(format), ..reader.clone() }
+                .read(&name, &bytes[..])?;
+            work.spend(documents.iter().map(|document| document.text().len()).sum())?;
+            input.documents.extend(documents);
+        }
+        if let Some(first) = input.documents.first_mut() {
+            first.title = title.or(first.title.take());
+        }
+        Ok(input)
+    }
+}

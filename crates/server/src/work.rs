@@ -1,0 +1,137 @@
+//! The bounds on the work of one request.
+//!
+//! A summary cannot be stopped midway, so whatever makes it slow is bounded beforehand: its text, and the
+//! few things that multiply the time of each byte.
+
+use gistmill::Options;
+use gistmill::batch::Input;
+use gistmill::score::Pair;
+
+use crate::Settings;
+use crate::error::{Refusal, mebibytes};
+
+/// The most for a method's parameter, which keeps the nodes of the exact search to their default.
+const MOST_PARAMETER: f64 = 2000.0;
+/// The most bytes of text times bytes of what it is compared with. Greedy selectors weigh each sentence
+/// anew after each pick, and some metrics compare each word of a summary with each of a reference.
+const MOST_COMPARED: f64 = 1e12;
+/// The most rows times resamples times metrics.
+const MOST_DRAWS: usize = 200_000_000;
+const MOST_METRICS: usize = 32;
+/// The most sentences to list, each of which takes a kilobyte while it is written.
+const MOST_LISTED: usize = 300_000;
+
+pub struct Work<'a> {
+    settings: &'a Settings,
+    is_wanted: &'a dyn Fn() -> bool,
+    text: usize,
+    rows: usize,
+    compared: f64,
+}
+
+fn refuse_if(exceeded: bool, message: impl FnOnce() -> String) -> Result<(), Refusal> {
+    if exceeded { Err(Refusal::too_much_work(message())) } else { Ok(()) }
+}
+
+fn size(input: &Input) -> usize {
+    let documents = input.documents.iter().chain(&input.background);
+    documents.map(|document| document.text().len()).sum::<usize>()
+        + input.query.as_ref().map_or(0, String::len)
+}
+
+impl<'a> Work<'a> {
+    pub fn new(settings: &'a Settings, is_wanted: &'a dyn Fn() -> bool) -> Self {
+        Self { settings, is_wanted, text: 0, rows: 0, compared: 0.0 }
+    }
+
+    /// Counts bytes of text. It also ends a request whose client has gone, or whose time is up.
+    pub fn spend(&mut self, bytes: usize) -> Result<(), Refusal> {
+        self.text += bytes;
+        refuse_if(!(self.is_wanted)(), || "nobody waits for the answer".into())?;
+        refuse_if(self.text > self.settings.max_text, || {
+            format!(
+                "there is more than {} of text; send less at a time, or start the server with a greater --max-text",
+                mebibytes(self.settings.max_text)
+            )
+        })
+    }
+
+    pub fn spend_on(&mut self, input: &Input) -> Result<(), Refusal> {
+        self.spend(size(input))
+    }
+
+    pub fn spend_row(&mut self) -> Result<(), Refusal> {
+        self.rows += 1;
+        refuse_if(self.rows > self.settings.max_rows, || {
+            format!(
+                "there are more than {} rows; send fewer at a time, or start the server with a greater --max-rows",
+                self.settings.max_rows
+            )
+        })
+    }
+
+    /// Counts the texts among the options, and checks the parameters.
+    pub fn spend_on_options(&mut self, options: &Options) -> Result<(), Refusal> {
+        let is_great =
+            |value: &serde_json::Value| value.as_f64().is_some_and(|value| value > MOST_PARAMETER);
+        if let Some((name, _)) = options.set.iter().find(|(_, value)| is_great(value)) {
+            return refuse_if(true, || {
+                format!(
+                    "the server takes no parameter above {MOST_PARAMETER}; lower `{name}`, or leave it out"
+                )
+            });
+        }
+        let texts = options.known.iter().chain(&options.liked).chain(&options.query);
+        self.spend(texts.chain(options.interests.keys()).map(String::len).sum())
+    }
+
+    /// Counts the making of one summary.
+    pub fn spend_on_summary(&mut self, input: &Input, options: &Options) -> Result<(), Refusal> {
+        let size = size(input) as f64;
+        let lengths = [
+            (options.sentences, 120.0),
+            (options.words, 6.0),
+            (options.tokens, 4.0),
+            (options.chars, 1.0),
+        ];
+        let asked = lengths.iter().find_map(|&(count, bytes)| Some(count? as f64 * bytes));
+        let asked = asked.or(options.ratio.map(|ratio| ratio * size)).unwrap_or_default();
+        let queries = options.query.iter().chain(&input.query).chain(options.interests.keys());
+        let reader: usize = queries.map(String::len).sum();
+        self.compare(
+            size * (asked.min(size) + reader as f64),
+            "ask for a shorter summary, or send less text",
+        )
+    }
+
+    /// Counts the scoring of one summary.
+    pub fn spend_on_pair(
+        &mut self,
+        pair: &Pair,
+        options: &gistmill::score::Options,
+    ) -> Result<(), Refusal> {
+        let others: usize = pair.references.iter().chain(&pair.documents).map(String::len).sum();
+        self.spend(pair.summary.len() + others)?;
+        let metrics = options.metrics.len().max(4);
+        refuse_if(
+            metrics > MOST_METRICS
+                || self.rows * metrics * options.resamples.unwrap_or(1000) > MOST_DRAWS,
+            || "there are too many metrics or resamples; ask for fewer".into(),
+        )?;
+        self.compare((pair.summary.len() * metrics) as f64 * others as f64, "send shorter texts")
+    }
+
+    /// Counts the listing of sentences.
+    pub fn spend_on_listing(&self, sentences: usize) -> Result<(), Refusal> {
+        refuse_if(sentences > MOST_LISTED, || {
+            format!("there are more than {MOST_LISTED} sentences; send less at a time")
+        })
+    }
+
+    fn compare(&mut self, amount: f64, remedy: &str) -> Result<(), Refusal> {
+        self.compared += amount;
+        refuse_if(self.compared > MOST_COMPARED, || {
+            format!("this would take too long; {remedy}, or use the command line")
+        })
+    }
+}
