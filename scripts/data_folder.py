@@ -32,6 +32,11 @@ def json_lines(rows: Iterable[Row]) -> str:
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
+def rouge_cell(system: Row) -> str:
+    """One system of `gistmill eval`, as ROUGE-1 / ROUGE-2 F1."""
+    return " / ".join(f"{100 * system['scores'][name]['f1']:.1f}" for name in ("rouge1", "rouge2"))
+
+
 class Gistmill:
     """The release binary."""
 

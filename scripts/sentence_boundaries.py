@@ -6,14 +6,14 @@ A treebank's sentences that end in punctuation are joined eight to a paragraph, 
 splits them again with no option. Every sentence end is a boundary to find.
 """
 
-import argparse
 import gzip
 import json
 import re
 import subprocess
 from pathlib import Path
 
-BINARY = Path(__file__).parent.parent / "target/release/gistmill"
+from data_folder import Gistmill, parser
+
 PUNCTUATED = re.compile(r"""[.!?…。！？।]\s?["'”’“»)\]」』）]*$""")
 
 
@@ -31,15 +31,15 @@ def paragraphs(path: Path) -> tuple[str, set[int]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--split", default="dev")
-    parser.add_argument("--errors", action="store_true", help="show each wrong boundary")
-    args = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--split", default="dev")
+    arguments.add_argument("--errors", action="store_true", help="show each wrong boundary")
+    args = arguments.parse_args()
+    gistmill = Gistmill(args.binary)
     print("| Treebank | Sentences | Precision | Recall | F1 |\n|---|---|---|---|---|")
     for path in sorted(args.data.glob(f"ud/*/{args.split}.conllu.gz")):
         text, gold = paragraphs(path)
-        command = [str(BINARY), "read", "--all", "--format", "json"]
+        command = [str(gistmill.binary), "read", "--all", "--format", "json"]
         output = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
         found = {item["end"] for item in json.loads(output.stdout)["documents"][0]["sentences"]}
         right = 100 * len(gold & found)

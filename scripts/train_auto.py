@@ -5,17 +5,13 @@ Usage: python3 scripts/train_auto.py DATA [--leave-one-out]
 The model is built into the binary, so build again afterwards.
 """
 
-import argparse
-import gzip
-import json
 import random
 import re
-import subprocess
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-BINARY = ROOT / "target/release/gistmill"
+from data_folder import ROOT, Gistmill, json_lines, parser, read_rows, rouge_cell
+
 MODEL = ROOT / "crates/learn/data/auto.model"
 # Each kind of text: its corpora, and the budget of each.
 KINDS = {
@@ -26,69 +22,51 @@ KINDS = {
 }
 
 
-def write_searches(news: Path, out: Path) -> None:
+def searches(data: Path) -> str:
     """No corpus has queries to short texts, so some words of a highlight ask for that highlight."""
-    rng = random.Random(0)
-    with gzip.open(news, "rt", encoding="utf-8") as lines, out.open("w", encoding="utf-8") as file:
-        for row in map(json.loads, list(lines)[::3]):
-            highlight = rng.choice(row["references"][0].split("\n"))
-            text = set(re.findall(r"\w+", row["documents"][0].lower()))
-            words = [word for word in re.findall(r"\w{4,}", highlight) if word.lower() in text]
-            if len(words) >= 4:
-                places = sorted(rng.sample(range(len(words)), rng.choice([2, 3])))
-                query = " ".join(words[place] for place in places)
-                print(json.dumps({**row, "query": query, "references": [highlight]}), file=file)
+    rng, rows = random.Random(0), []
+    for row in read_rows(data, "cnndm/train")[::3]:
+        highlight = rng.choice(row["references"][0].split("\n"))
+        text = set(re.findall(r"\w+", row["documents"][0].lower()))
+        words = [word for word in re.findall(r"\w{4,}", highlight) if word.lower() in text]
+        if len(words) >= 4:
+            places = sorted(rng.sample(range(len(words)), rng.choice([2, 3])))
+            query = " ".join(words[place] for place in places)
+            rows.append({**row, "query": query, "references": [highlight]})
+    return json_lines(rows)
 
 
-def train(data: Path, corpora: list[str], scratch: Path, out: Path) -> None:
-    files = [data / corpus / "train.jsonl.gz" for corpus in corpora]
-    if "cnndm" in corpora:
+def train(gistmill: Gistmill, data: Path, kinds: list[str], scratch: Path, out: Path) -> None:
+    files = [data / corpus / "train.jsonl.gz" for kind in kinds for corpus in KINDS[kind]]
+    if "news" in kinds:
         files.append(scratch / "searches.jsonl")
-        write_searches(data / "cnndm/train.jsonl.gz", files[-1])
+        files[-1].write_text(searches(data))
     flags = ["--features=plain,topic", "--held-out=0", f"--out={out}"]
-    command = [str(BINARY), "train", "ranker", *flags, *(f"--data={file}" for file in files)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    gistmill.run("train", "ranker", *flags, *(f"--data={file}" for file in files))
 
 
-def rouge(dataset: Path, *flags: str) -> str:
-    command = [str(BINARY), "eval", str(dataset), "--format=json", "--resamples=0", *flags]
-    report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-    scores = report["systems"][0]["scores"]
-    return " / ".join(f"{100 * scores[metric]['f1']:.1f}" for metric in ("rouge1", "rouge2"))
-
-
-def leave_one_out(data: Path, scratch: Path) -> None:
+def leave_one_out(gistmill: Gistmill, data: Path, scratch: Path) -> None:
     print("| Left out | Tested on | `gist` | Trained on the rest |\n|---|---|---|---|")
     model = scratch / "rest.model"
     for kind, corpora in KINDS.items():
-        train(
-            data,
-            [name for other in KINDS if other != kind for name in KINDS[other]],
-            scratch,
-            model,
-        )
+        train(gistmill, data, [other for other in KINDS if other != kind], scratch, model)
         for corpus, budget in corpora.items():
-            dev = data / corpus / "dev.jsonl.gz"
-            untrained = rouge(dev, budget, "--method=gist")
-            trained = rouge(dev, budget, "--method=trained", f"--model={model}")
-            print(f"| {kind} | `{corpus}/dev` | {untrained} | {trained} |", flush=True)
+            flags = [budget, "--method=gist,trained", f"--model={model}"]
+            report = gistmill.json("eval", data / corpus / "dev.jsonl.gz", *flags)
+            cells = " | ".join(map(rouge_cell, report["systems"]))
+            print(f"| {kind} | {corpus}/dev | {cells} |", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--leave-one-out", action="store_true")
-    args = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--leave-one-out", action="store_true")
+    args = arguments.parse_args()
+    gistmill = Gistmill(args.binary)
     with tempfile.TemporaryDirectory() as scratch:
         if args.leave_one_out:
-            leave_one_out(args.data, Path(scratch))
+            leave_one_out(gistmill, args.data, Path(scratch))
         else:
-            train(
-                args.data,
-                [name for corpora in KINDS.values() for name in corpora],
-                Path(scratch),
-                MODEL,
-            )
+            train(gistmill, args.data, list(KINDS), Path(scratch), MODEL)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,7 @@ impl Bench {
     /// Writes a scratch file, and returns its path.
     pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<String> {
         let path = self.scratch.path().join(name);
+        path.parent().map(std::fs::create_dir_all).transpose()?;
         std::fs::write(&path, contents)?;
         Ok(path.display().to_string())
     }

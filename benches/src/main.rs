@@ -18,6 +18,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("batch", summarize::batch),
     ("start", summarize::start),
     ("scale", summarize::scale),
+    ("query", summarize::query),
     ("read", read::files),
     ("tables", read::tables),
     ("rouge", score::rouge),

@@ -90,3 +90,24 @@ pub fn scale(bench: &Bench) -> Result<()> {
     }
     Ok(())
 }
+
+/// One question to many articles, each a file of a folder.
+pub fn query(bench: &Bench) -> Result<()> {
+    let texts = [bench.texts("cnndm/train")?, bench.texts("cnndm/dev")?].concat();
+    table(&["Articles", "`auto`", "`lexrank`", "`manifold`"]);
+    for size in [1_000, 10_000] {
+        // A stride takes both corpora at either size.
+        let mut folder = String::new();
+        for (number, text) in texts.iter().step_by(10_000 / size).take(size).enumerate() {
+            folder = bench
+                .file(&format!("{size}/{number}.txt"), text)?
+                .replace(&format!("{number}.txt"), "");
+        }
+        let query = "What caused the plane crash, and who investigates it?";
+        let ours =
+            |method| bench.run(&[&folder, "--method", method, "--query", query, "--words", "250"]);
+        let times = race(3, [&|| ours("auto"), &|| ours("lexrank"), &|| ours("manifold")]);
+        println!("| {size} | {} |", times.map(|seconds| format!("{seconds:.2} s")).join(" | "));
+    }
+    Ok(())
+}

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::analysis::{Analysis, WordList};
+use crate::analysis::{Analysis, TermKey, WordList};
 use crate::document::BlockKind;
 use crate::language::Language;
 use crate::split::is_punctuated;
@@ -111,6 +111,7 @@ pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
         ("this", noun) if SELF_CONTAINED.split_whitespace().any(|word| word == noun) => false,
         ("here", "we") | ("il", "y" | "faut") => false,
         ("in", "addition" | "contrast" | "fact" | "turn" | "particular" | "other")
+        | ("by", "contrast" | "comparison")
         | ("for", "example" | "instance")
         | ("the", "latter" | "same" | "other" | "rest") => true,
         ("as", "a") if words[2] == "result" => true,
@@ -136,7 +137,63 @@ pub fn is_fragment(analysis: &Analysis, sentence: usize, punctuated: bool) -> bo
         punctuated && !is_punctuated(text) && analysis.kind(sentence) != BlockKind::Sentence;
     let (words, content) =
         (analysis.tokens(sentence).len(), analysis.counts().columns(sentence).len());
-    words < 4 || content < 2 || text.ends_with(':') || unfinished && words < 12
+    words < 4
+        || content < 2
+        || text.ends_with(':')
+        || unfinished && words < 12
+        || is_apparatus(analysis, sentence)
+        || if analysis.kind(sentence) == BlockKind::Turn {
+            trails_off(analysis, sentence)
+        } else {
+            is_label_or_tail(analysis, sentence)
+        }
+}
+
+/// Whether a speaker's sentence starts or stops in mid-air, or is nearly all function words.
+fn trails_off(analysis: &Analysis, sentence: usize) -> bool {
+    static OPENS: WordList = WordList::new("or because cause which than whereas of");
+    static CLOSES: WordList = WordList::new("or the a an of to because if my your our their i we");
+    let terms = analysis.tokens(sentence).iter().map(|token| analysis.terms()[token.term.index()]);
+    let words: Vec<_> = terms.filter(|term| !term.filler).collect();
+    let content = analysis.counts().columns(sentence).len();
+    let is_question = analysis.text(sentence).ends_with('?');
+    words.first().is_some_and(|first| OPENS.has(first.key))
+        || !is_question && words.last().is_some_and(|last| CLOSES.has(last.key))
+        || content * 4 < words.len()
+}
+
+/// Whether it is a heading that runs into its paragraph, or the end of a sentence that was cut in two.
+fn is_label_or_tail(analysis: &Analysis, sentence: usize) -> bool {
+    let (tokens, sentences) = (analysis.tokens(sentence), analysis.sentences());
+    let runs_in = sentences
+        .get(sentence + 1)
+        .is_some_and(|next| next.position > 0 && next.block == sentences[sentence].block);
+    let titled = tokens.iter().all(|token| token.capitalized != analysis.is_stop(token.term));
+    let after_open_end = sentences[sentence].position > 0 && {
+        let before = analysis.text(sentence - 1);
+        before.starts_with(char::is_uppercase) && before.ends_with([':', ','])
+    };
+    runs_in && tokens.len() <= 6 && titled
+        || after_open_end && analysis.text(sentence).starts_with(char::is_lowercase)
+}
+
+/// Whether the sentence is mostly marks, as citations are, or an address, or points to another part of its
+/// document. Neither says anything out of its place.
+fn is_apparatus(analysis: &Analysis, sentence: usize) -> bool {
+    // A numbered section may be a law's or a contract's, and what the sentence is about.
+    static SHOWN: WordList = WordList::new("table figure fig");
+    static PARTS: WordList = WordList::new("table figure section chapter");
+    static POINTERS: WordList = WordList::new("next following previous");
+    let (text, tokens) = (analysis.text(sentence), analysis.tokens(sentence));
+    let terms: Vec<_> = tokens.iter().map(|token| analysis.terms()[token.term.index()]).collect();
+    let points = terms.windows(2).take(4).any(|pair| {
+        SHOWN.has(pair[0].key) && pair[1].numeric
+            || POINTERS.has(pair[0].key) && PARTS.has(pair[1].key)
+    });
+    let address = |(at, _)| text[at..].split(' ').next().map_or(0, str::len);
+    let addresses: usize = text.match_indices("http").take(8).map(address).sum();
+    let pauses = tokens.iter().filter(|token| token.after_pause).count();
+    points || addresses * 2 > text.len() || tokens.len() >= 12 && pauses * 9 > tokens.len() * 4
 }
 
 /// Whether most sentences end in a mark, so that one without it is suspect. Speech trails off anyway.
@@ -157,20 +214,20 @@ pub fn is_negated(analysis: &Analysis, sentence: usize) -> bool {
 pub fn is_quotation(text: &str) -> bool {
     let marks = |mark: &str| text.matches(mark).count();
     text.starts_with(['"', '“', '`', '«', '„', '「', '‘', '\''])
-        || memchr::memchr_iter(b'"', text.as_bytes()).count() % 2 == 1
+        || text.bytes().fold(false, |open, byte| open ^ (byte == b'"'))
         || text.ends_with('”') && marks("“") < marks("”")
         || text.ends_with("''") && marks("``") < marks("''")
 }
 
 /// Whether the author says here what the text does or finds.
 pub fn states_purpose(analysis: &Analysis, sentence: usize) -> bool {
-    static SUBJECTS: WordList = WordList::new("we this");
+    const SUBJECTS: [TermKey; 2] = [TermKey::of_stem("we", true), TermKey::of_stem("this", true)];
     static CLAIMS: WordList = WordList::new(
         "propose present introduce show describe develop investigate conclude demonstrate argue \
         recommend paper article study report",
     );
     let keys = analysis.keys(sentence).take(12);
-    let mut subjects = keys.clone().enumerate().filter(|&(_, key)| SUBJECTS.has(key));
+    let mut subjects = keys.clone().enumerate().filter(|(_, key)| SUBJECTS.contains(key));
     subjects.any(|(at, _)| keys.clone().skip(at + 1).take(2).any(|key| CLAIMS.has(key)))
 }
 

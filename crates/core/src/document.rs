@@ -337,6 +337,14 @@ pub fn trim(text: &str, span: Span) -> Span {
 
 /// The text with each run of white space as one space.
 pub fn fold_whitespace(text: &str) -> String {
+    let is_odd = |(&a, &b): (&u8, &u8)| (a.wrapping_sub(32) > 94) | (a == b' ') & (b == b' ');
+    let bytes = text.as_bytes();
+    // Most sentences are folded already, which a vectorized pass can tell.
+    if let [b'!'..=b'~', .., b'!'..=b'~'] = bytes
+        && !bytes.iter().zip(&bytes[1..]).fold(false, |odd, pair| odd | is_odd(pair))
+    {
+        return text.into();
+    }
     let mut folded = String::with_capacity(text.len());
     for piece in text.split_whitespace() {
         if !folded.is_empty() {

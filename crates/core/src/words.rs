@@ -57,7 +57,8 @@ fn class(c: char) -> u8 {
 /// A bit for each byte that passes the test.
 #[inline]
 fn mask(window: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
-    let flags: [u8; 64] = std::array::from_fn(|at| u8::from(test(window[at])));
+    let mut flags = *window;
+    flags.iter_mut().for_each(|byte| *byte = u8::from(test(*byte)));
     let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gather(eight))
 }

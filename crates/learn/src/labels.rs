@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use gistmill_core::Analysis;
-use gistmill_core::analysis::{TermId, TermKey};
+use gistmill_core::analysis::{Term, TermId, TermKey};
 use gistmill_core::words::for_each_word;
 use serde::{Deserialize, Serialize};
 
@@ -40,27 +40,37 @@ impl Reference {
         Self { counts, bigrams, length: terms.len() }
     }
 
-    /// How many of a sentence's words and bigrams it has, none more often than it has them.
-    pub fn hits(&self, analysis: &Analysis, sentence: usize) -> (f32, f32) {
-        let terms = analysis.tokens(sentence).iter().map(|token| token.term);
-        let terms: Vec<_> = terms.filter(|term| !analysis.terms()[term.index()].filler).collect();
+    /// The weight of a sentence's words and of its bigrams that it has, none more often than it has them.
+    /// A bigram weighs as the heavier of its words.
+    pub fn hits(
+        &self,
+        analysis: &Analysis,
+        sentence: usize,
+        weight: fn(&Term) -> f32,
+    ) -> (f32, f32) {
+        let weight = |term: TermId| weight(&analysis.terms()[term.index()]);
+        let terms: Vec<_> = analysis
+            .tokens(sentence)
+            .iter()
+            .map(|token| token.term)
+            .filter(|&term| weight(term) > 0.0)
+            .collect();
         let words = clipped(terms.iter().copied(), |term| self.counts[term.index()]);
         let pairs = terms.windows(2).map(|pair| (pair[0], pair[1]));
-        (words, clipped(pairs, |pair| self.bigrams.get(&pair).copied().unwrap_or(0)))
+        let pairs = clipped(pairs, |pair| self.bigrams.get(&pair).copied().unwrap_or(0));
+        (words.map(weight).sum(), pairs.map(|(a, b)| weight(a).max(weight(b))).sum())
     }
 }
 
 fn clipped<T: Copy + Eq + std::hash::Hash>(
     items: impl Iterator<Item = T>,
     stock: impl Fn(T) -> u32,
-) -> f32 {
+) -> impl Iterator<Item = T> {
     let mut used = HashMap::default();
-    let hit = |&item: &T| {
-        let used = used.entry(item).or_insert(0);
-        *used += 1;
-        *used <= stock(item)
-    };
-    items.filter(|&item| stock(item) > 0).filter(hit).count() as f32
+    items.filter(move |&item| {
+        stock(item) > 0
+            && *used.entry(item).and_modify(|used| *used += 1).or_insert(1) <= stock(item)
+    })
 }
 
 impl Labels {
@@ -73,7 +83,7 @@ impl Labels {
     ) -> Vec<f32> {
         let shares = |i| {
             references.iter().map(move |reference| {
-                reference.hits(analysis, i).0 / analysis.tokens(i).len().max(1) as f32
+                reference.hits(analysis, i, |_| 1.0).0 / analysis.tokens(i).len().max(1) as f32
             })
         };
         match self {

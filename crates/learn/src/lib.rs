@@ -8,6 +8,7 @@
 //! The solvers are our own, because the libraries' need memory quadratic in the sentences. Training is
 //! seeded and runs on one thread, so the same rows give the same file.
 
+mod auto;
 mod error;
 pub mod features;
 mod file;
@@ -17,6 +18,7 @@ mod lesson;
 mod model;
 mod solvers;
 
+pub use auto::Auto;
 pub use error::Error;
 pub use labels::Labels;
 pub use learners::Learner;

@@ -11,6 +11,9 @@ use crate::error::Error;
 use crate::features::{Feature, Group, Table, Topic};
 use crate::learners::{Learner, Scorer};
 
+const UNFAMILIAR: &str =
+    "the input is unlike the texts that the model was trained on, so `gist` ranked it";
+
 /// The features that a learner chose, and what it learned of them.
 #[derive(Clone)]
 pub struct Model {
@@ -48,25 +51,27 @@ impl Model {
     pub(crate) fn rank(&self, context: &Context, wordnet: Option<&WordNet>) -> Ranking {
         let context = &Context { query: context.query.filter(|_| self.reads_query()), ..*context };
         let topic = Topic::new(context, wordnet);
-        let sentences = topic.measure(&self.features);
-        let by = |score: &dyn Fn(usize, &[f32]) -> f32| Ranking {
-            factors: if context.explain { self.attribute(&sentences, score) } else { Vec::new() },
+        let by = |sentences: &Table, score: &dyn Fn(usize, &[f32]) -> f32| Ranking {
+            factors: if context.explain { self.attribute(sentences, score) } else { Vec::new() },
             ..sentences.rows().enumerate().map(|(i, row)| f64::from(score(i, row))).collect()
         };
+        let sentences = || topic.measure(&self.features);
         match &self.scorer {
-            Scorer::Svm(ensemble) => by(&|_, row| ensemble.score(row)),
-            Scorer::Svr(svr) => by(&|_, row| svr.score(row)),
+            Scorer::Svm(ensemble) => by(&sentences(), &|_, row| ensemble.score(row)),
+            Scorer::Svr(svr) => by(&sentences(), &|_, row| svr.score(row)),
             Scorer::Crf(crf) => {
-                let documents =
-                    context.analysis.sentences().chunk_by(|a, b| a.document == b.document);
+                let (sentences, all) = (sentences(), context.analysis.sentences());
+                let documents = all.chunk_by(|a, b| a.document == b.document).map(<[_]>::len);
                 Ranking {
-                    scores: crf.marginals(&sentences, documents.map(<[_]>::len)),
-                    ..by(&|_, row| crf.emission(row))
+                    scores: crf.marginals(&sentences, documents),
+                    ..by(&sentences, &|_, row| crf.emission(row))
                 }
             }
             Scorer::Networks(networks) => {
-                let reading = networks.read(&topic, &sentences);
-                let mut ranking = by(&|i, row| reading.score(i, row));
+                let Some(reading) = networks.read(&topic, &self.features) else {
+                    return Ranking { warnings: vec![UNFAMILIAR.into()], ..topic.into_gist() };
+                };
+                let mut ranking = by(&reading.sentences, &|i, row| reading.score(i, row));
                 if context.explain {
                     let mean = reading.overlaps().iter().sum::<f32>() / ranking.scores.len() as f32;
                     let gain =
@@ -74,7 +79,7 @@ impl Model {
                     let gains = ranking.scores.iter().zip(reading.overlaps()).map(gain).collect();
                     ranking.factors.push(("words", gains));
                 }
-                Ranking { worth: reading.worth, ..ranking }
+                blend(Ranking { worth: reading.worth, ..ranking }, topic.gist(), reading.trust)
             }
         }
     }
@@ -102,6 +107,25 @@ impl Model {
             .map(effects)
             .collect()
     }
+}
+
+/// The weighted mean of two rankings, each brought to the scale of the first.
+fn blend(mut ranking: Ranking, other: &Ranking, share: f32) -> Ranking {
+    if share == 1.0 {
+        return ranking;
+    }
+    let best = |ranking: &Ranking| ranking.scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let total =
+        |ranking: &Ranking| ranking.worth.iter().map(|worth| worth.first).sum::<f32>().max(1e-30);
+    let scales = (best(&ranking) / best(other), total(&ranking) / total(other));
+    for (score, other) in ranking.scores.iter_mut().zip(&other.scores) {
+        *score += f64::from(1.0 - share) * (other * scales.0 - *score);
+    }
+    for (worth, other) in ranking.worth.iter_mut().zip(&other.worth) {
+        worth.first += (1.0 - share) * (other.first * scales.1 - worth.first);
+        worth.again += (1.0 - share) * (other.again - worth.again);
+    }
+    ranking
 }
 
 /// A model, with what its features need.

@@ -202,6 +202,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// A sentence's words, stop words included.
+    #[inline]
     pub fn tokens(&self, sentence: usize) -> &[Token] {
         &self.tokens[self.sentences[sentence].tokens.clone()]
     }

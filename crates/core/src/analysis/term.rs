@@ -13,6 +13,7 @@ pub struct TermId(pub(super) u32);
 
 impl TermId {
     /// Its column in the analysis's matrices.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -30,11 +31,13 @@ impl TermKey {
         Self::of_stem(&stem, stop)
     }
 
-    pub(super) fn of_stem(stem: &str, stop: bool) -> Self {
-        let bytes = stem.bytes().chain(stop.then_some(0));
-        Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-        }))
+    pub(crate) const fn of_stem(stem: &str, stop: bool) -> Self {
+        let (mut hash, mut at) = (0xcbf2_9ce4_8422_2325_u64, 0);
+        while at < stem.len() + stop as usize {
+            let byte = if at < stem.len() { stem.as_bytes()[at] } else { 0 };
+            (hash, at) = ((hash ^ byte as u64).wrapping_mul(0x0100_0000_01b3), at + 1);
+        }
+        Self(hash)
     }
 }
 

@@ -4,7 +4,7 @@
 //! number or negation makes it news again. Only the holders of a sentence's rarest words are compared
 //! with it, so the time is linear in both texts.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{Analysis, TermKey};
 use crate::corpus::Corpus;
@@ -17,60 +17,80 @@ const SPREAD: f64 = 0.75;
 const LEADS: usize = 4;
 const HOLDERS: usize = 24;
 
+/// What a sentence says, as far as its words tell.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct Statement {
+    /// Its content words in order of their keys, and the numbers among them.
+    keys: Vec<TermKey>,
+    numbers: Vec<TermKey>,
+    negated: bool,
+}
+
+impl Statement {
+    fn of(analysis: &Analysis, sentence: usize) -> Self {
+        let content = analysis.counts().columns(sentence).map(|term| analysis.terms()[term]);
+        let numbers = content.clone().filter(|term| term.numeric).map(|term| term.key).collect();
+        let mut keys: Vec<_> = content.map(|term| term.key).collect();
+        if keys.is_empty() {
+            keys.extend(analysis.keys(sentence));
+        }
+        keys.sort_unstable();
+        Self { keys, numbers, negated: is_negated(analysis, sentence) }
+    }
+
+    fn has(&self, key: &TermKey) -> bool {
+        self.keys.binary_search(key).is_ok()
+    }
+
+    /// The share of its words that these hold, in which a number that they lack counts three times, and
+    /// whether it corrects them.
+    fn compare(&self, others: &[Self]) -> (f64, bool) {
+        let is_held = |key: &&TermKey| others.iter().any(|other| other.has(key));
+        let new_numbers = self.numbers.len() - self.numbers.iter().filter(is_held).count();
+        let lost_number =
+            || others.iter().flat_map(|other| &other.numbers).any(|key| !self.has(key));
+        let corrects = new_numbers > 0 && lost_number()
+            || others.iter().all(|other| other.negated != self.negated);
+        let size = self.keys.len() + if corrects { 0 } else { 2 * new_numbers };
+        (self.keys.iter().filter(is_held).count() as f64 / size.max(1) as f64, corrects)
+    }
+}
+
 /// A text's sentences as sets of words.
 #[derive(Debug, Default)]
 pub struct Statements {
-    /// Each sentence's content words in order of their keys, and whether it is negated.
-    sentences: Vec<(Vec<TermKey>, bool)>,
+    sentences: Vec<Statement>,
     holders: HashMap<TermKey, Vec<usize>>,
-    /// Each set of words, which finds a copy however common they are.
-    exact: HashMap<(Vec<TermKey>, bool), usize>,
-}
-
-fn statement(analysis: &Analysis, sentence: usize) -> (Vec<TermKey>, bool) {
-    let content = analysis.counts().columns(sentence).map(|term| analysis.terms()[term].key);
-    let mut keys: Vec<_> = content.collect();
-    if keys.is_empty() {
-        keys.extend(analysis.keys(sentence));
-    }
-    keys.sort_unstable();
-    (keys, is_negated(analysis, sentence))
+    /// This finds a copy however common its words are.
+    distinct: HashSet<Statement>,
 }
 
 impl Statements {
     /// The analysis's sentences.
     pub fn of(analysis: &Analysis) -> Self {
-        let mut statements = Self::default();
-        for i in 0..analysis.len() {
-            let statement = statement(analysis, i);
-            statement.0.iter().for_each(|&key| statements.holders.entry(key).or_default().push(i));
-            statements.exact.insert(statement.clone(), i);
-            statements.sentences.push(statement);
+        let sentences: Vec<_> = (0..analysis.len()).map(|i| Statement::of(analysis, i)).collect();
+        let mut holders = HashMap::<_, Vec<_>>::default();
+        for (i, sentence) in sentences.iter().enumerate() {
+            sentence.keys.iter().for_each(|&key| holders.entry(key).or_default().push(i));
         }
-        statements
+        Self { distinct: sentences.iter().cloned().collect(), sentences, holders }
     }
 
     /// The greatest share of the sentence's words that stand together here, and whether it is known.
-    fn overlap(&self, statement: &(Vec<TermKey>, bool), numbers: &[TermKey]) -> (f64, bool) {
-        let (keys, negated) = statement;
-        if self.exact.contains_key(statement) {
+    fn overlap(&self, statement: &Statement) -> (f64, bool) {
+        if self.distinct.contains(statement) {
             return (1.0, true);
         }
-        let mut leads: Vec<_> = keys.iter().filter_map(|key| self.holders.get(key)).collect();
+        let mut leads: Vec<_> =
+            statement.keys.iter().filter_map(|key| self.holders.get(key)).collect();
         leads.sort_by_key(|holders| holders.len());
         let (mut most, mut known) = (0.0, false);
         for &at in leads.iter().take(LEADS).flat_map(|holders| holders.iter().rev().take(HOLDERS)) {
-            let end = self.sentences.len();
-            let windows = [at..at + 1, at.saturating_sub(1)..at + 1, at..end.min(at + 2)];
+            let windows =
+                [at..at + 1, at.saturating_sub(1)..at + 1, at..self.sentences.len().min(at + 2)];
             for (window, least) in windows.into_iter().zip([REWORDED, SPREAD, SPREAD]) {
-                let window = &self.sentences[window];
-                let holds =
-                    |key: &TermKey| window.iter().any(|(keys, _)| keys.binary_search(key).is_ok());
-                let share = keys.iter().filter(|key| holds(key)).count() as f64 / keys.len() as f64;
-                let same_facts = || {
-                    numbers.iter().all(holds) && window.iter().any(|(_, other)| other == negated)
-                };
-                known |= share >= least && same_facts();
+                let (share, corrects) = statement.compare(&self.sentences[window]);
+                known |= share >= least && !corrects;
                 most = share.max(most);
             }
         }
@@ -84,10 +104,8 @@ pub(super) fn compare(analysis: &Analysis, known: &[&Corpus]) -> Option<(Vec<f64
     let texts = known.iter().map(|corpus| corpus.statements(analysis.language()));
     let texts: Vec<_> = texts.filter(|text| !text.sentences.is_empty()).collect();
     let judge = |i| {
-        let terms = analysis.counts().columns(i).map(|term| analysis.terms()[term]);
-        let numbers: Vec<_> = terms.filter(|term| term.numeric).map(|term| term.key).collect();
-        let statement = statement(analysis, i);
-        let overlaps = texts.iter().map(|text| text.overlap(&statement, &numbers));
+        let statement = Statement::of(analysis, i);
+        let overlaps = texts.iter().map(|text| text.overlap(&statement));
         let (share, known) = overlaps.fold((0.0, false), |a, b| (b.0.max(a.0), a.1 || b.1));
         // The same words with other facts are a correction, which the reader wants most of all.
         (if !known && share >= SPREAD { 1.0 } else { 1.0 - 0.9 * share * share }, known)

@@ -14,6 +14,8 @@ static THE_TEXT: WordList =
     WordList::new("meeting story text document article paper thread conversation passage");
 /// Of a longer query, only this many of the rarest words count.
 const MOST_TERMS: usize = 64;
+/// Radii shrink in documents of fewer words than this.
+const LONG_TEXT: f64 = 2500.0;
 
 /// A query, in the terms of one analysis.
 #[derive(Debug, Clone)]
@@ -98,7 +100,10 @@ impl Query {
     /// best. An answer often stands beside the words of its question, and holds none of them.
     pub fn nearness<const N: usize>(&self, analysis: &Analysis, radii: [f64; N]) -> [Vec<f64>; N] {
         let (n, holders) = (analysis.len(), self.holders(analysis));
+        // A short text changes its subject sooner.
+        let usual = analysis.token_count() as f64 / analysis.documents().len() as f64;
         radii.map(|radius| {
+            let radius = radius * (usual / LONG_TEXT).clamp(0.02, 1.0);
             // What is left of a match after the step from a sentence to the one before it.
             let fade = |i: usize| match analysis.sentences()[i].position {
                 0 => 0.0,

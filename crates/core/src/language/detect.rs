@@ -87,7 +87,7 @@ const MARKERS: [(&str, &str); 6] = [
 /// The index of the language that the word is a marker of.
 fn marks(word: &str) -> Option<usize> {
     fn pack(word: &str) -> u64 {
-        word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte.to_ascii_lowercase()))
+        word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte | 0x20))
     }
     static TABLE: LazyLock<HashMap<u64, usize>> = LazyLock::new(|| {
         let entries = |(language, (_, words)): (usize, (&str, &'static str))| {

@@ -14,9 +14,7 @@ use crate::error::Error;
 use crate::focus::Query;
 
 /// A sentence is taken to be this many words longer, so that a short one does not win by one word.
-const OVERHEAD: f64 = 15.0;
-/// The power of position and query in a score. The words' worth has counted them once already.
-const DAMPING: f64 = 0.625;
+const OVERHEAD: f64 = 12.0;
 
 /// The untrained general ranker.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -40,9 +38,12 @@ impl Gist {
             Some(_) => 0.3 * self.position,
             None => 2.5 * self.position,
         };
+        // A book's opening is longer than an article's.
+        let reach = (analysis.len() as f64 / analysis.documents().len() as f64 / 40.0).max(8.0);
         let early = |(i, sentence): (usize, &Sentence)| {
             let place = if analysis.kind(i) == BlockKind::Abstract { 0 } else { sentence.position };
-            (1.0 + lift / (1.0 + place as f64 / 8.0)) / (1.0 + lift)
+            let opening = if sentence.position == 0 { 0.5 } else { 0.0 };
+            (1.0 + lift * (opening + 1.0 / (1.0 + place as f64 / reach))) / (1.0 + 1.5 * lift)
         };
         analysis.sentences().iter().enumerate().map(early).collect()
     }
@@ -70,13 +71,13 @@ fn worth(analysis: &Analysis, weights: &[f64]) -> Vec<Worth> {
         }
     }
     // A word of one sentence alone says little about the whole.
-    let share = |&holders: &u32| if holders == 1 { 0.6 } else { 1.0 };
+    let share = |&holders: &u32| if holders == 1 { 0.45 } else { 1.0 };
     let mut shares: Vec<_> = analysis.frequencies().iter().map(share).collect();
     analysis.title_terms().iter().for_each(|term| shares[term.index()] = 2.0);
     let worth = |((term, share), (_, uses, earlier)): ((&Term, f32), (usize, f32, f32))| match term
     {
         Term { filler: true, .. } => Worth { first: 0.0, again: 0.0 },
-        Term { stop: true, .. } => Worth { first: 0.2 * (earlier + uses.sqrt()), again: 0.6 },
+        Term { stop: true, .. } => Worth { first: 0.45 * (earlier + uses.sqrt()), again: 0.75 },
         _ => Worth { first: share * (earlier + uses.sqrt()), again: 0.4 },
     };
     analysis.terms().iter().zip(shares).zip(sums).map(worth).collect()
@@ -102,10 +103,14 @@ fn topicality(analysis: &Analysis, worth: &[Worth]) -> Vec<f64> {
 fn form(analysis: &Analysis, i: usize) -> f64 {
     let text = analysis.text(i);
     let factor = |holds: bool, factor: f64| if holds { factor } else { 1.0 };
+    let tokens = analysis.tokens(i);
+    let figures =
+        tokens.iter().filter(|token| analysis.terms()[token.term.index()].numeric).count();
     factor(cues::is_quotation(text), 0.7)
+        * (1.05 - figures as f64 / tokens.len().max(1) as f64).min(1.0)
         * factor(text.ends_with(['?', '？']), 0.6)
         * factor(cues::states_purpose(analysis, i), 1.8)
-        * (50.0 / analysis.tokens(i).len() as f64).min(1.0)
+        * (50.0 / tokens.len() as f64).min(1.0)
 }
 
 impl Ranker for Gist {
@@ -119,10 +124,11 @@ impl Ranker for Gist {
                 .collect()
         };
         let worth = worth(analysis, &product(&factors));
+        // The words' worth has counted these once already, so they are damped to the power 5/8.
         factors
             .iter_mut()
             .flat_map(|(_, values)| values)
-            .for_each(|value| *value = value.powf(DAMPING));
+            .for_each(|value| *value = (*value * value.sqrt().sqrt()).sqrt());
         factors.insert(0, ("topic", topicality(analysis, &worth)));
         factors.push(("form", (0..analysis.len()).map(|i| form(analysis, i)).collect()));
         Ok(Ranking { scores: product(&factors), factors, worth, warnings: Vec::new() })

@@ -89,15 +89,27 @@ fn drop_false_starts(pieces: &mut Vec<Piece>, text: &str) {
         };
         if let Some(size) = (1..=4.min(end / 2)).find(repeats) {
             kept.drain(end - 2 * size..end - size);
-        } else if let [before @ .., a, b] = &kept[..]
-            && (a.is(&["you"]) && b.is(&["know"]) || a.is(&["I"]) && b.is(&["mean"]))
-            && b.comma
-            && before.last().is_none_or(|last| last.comma || !last.is(&["do", "as", "if", "what"]))
-        {
-            kept.truncate(end - 2);
+        } else if let Some(aside) = aside(&kept) {
+            kept.drain(aside..aside + 2);
         }
     }
     *pieces = kept;
+}
+
+/// Where `you know` or `I mean` stands at the end of these pieces, before a comma or a new start.
+fn aside(pieces: &[Piece]) -> Option<usize> {
+    const STARTS: [&str; 10] =
+        ["I", "we", "you", "they", "it's", "like", "with", "in", "and", "so"];
+    let is_aside = |&at: &usize| {
+        let (a, b, next) = (&pieces[at], &pieces[at + 1], pieces.get(at + 2));
+        let governed = pieces[..at].last().is_some_and(|last| {
+            !last.comma && last.is(&["do", "did", "don't", "as", "if", "what", "how", "let"])
+        });
+        (a.is(&["you"]) && b.is(&["know"]) || a.is(&["I"]) && b.is(&["mean"]))
+            && next.map_or(b.comma, |next| next.is(&STARTS))
+            && !governed
+    };
+    [2, 3].into_iter().filter_map(|back| pieces.len().checked_sub(back)).find(is_aside)
 }
 
 impl Reviser for Speech {

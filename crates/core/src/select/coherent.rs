@@ -60,7 +60,7 @@ impl<'a> Said<'a> {
         };
         Self {
             analysis,
-            holders: HashMap::default(),
+            holders: HashMap::with_capacity_and_hasher(64, Default::default()),
             chosen: vec![false; analysis.len()],
             left: worth.iter().map(|worth| worth.first).collect(),
             worth,
@@ -147,6 +147,9 @@ impl Coherent {
                 continue;
             }
             selection.take(i, gain);
+            if selection.is_full() {
+                break;
+            }
             said.add(i);
             // Its successor may have been dropped for leaning on it.
             if let Some(&score) = selection.scores().get(i + 1) {
@@ -166,6 +169,9 @@ impl Selector for Coherent {
         let stands = |said: &Said, i| whole(i) && said.has_context(i);
         self.fill(selection, &mut said, true, whole);
 
+        if selection.is_full() {
+            return;
+        }
         let mut by_score = Queue::new(selection.scores().iter().copied().enumerate());
         let best = by_score.pop_best(|i| {
             (!selection.is_barred(i) && stands(&said, i)).then(|| selection.scores()[i])

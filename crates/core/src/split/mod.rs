@@ -101,6 +101,10 @@ impl Splitter {
         let alone = word.len() == before.trim().len();
         match abbreviations::classify(word, self.language, self.cased) {
             _ if alone && is_enumerator(word) => false,
+            // Korean closes a date with a dot, and a sentence with a verb.
+            _ if self.language.code() == "ko" && word.ends_with(|c: char| c.is_ascii_digit()) => {
+                false
+            }
             Some(Abbreviation::Leading) => !closers.is_empty() && opens(),
             Some(Abbreviation::BeforeNumber) if first.is_numeric() => false,
             Some(Abbreviation::Trailing) => opens() || !closers.is_empty() && self.cased && !lower,
@@ -119,8 +123,8 @@ impl Splitter {
         if !self.cased {
             return matches!(&*lower, "the" | "he" | "she" | "it" | "we" | "they" | "but" | "this");
         }
-        let initial = word.chars().count() == 1 && next.contains(&format!("{word}.")[..]);
-        let title = abbreviations::classify(word, self.language, true).is_some();
+        let initial = word.chars().count() == 1 && next.starts_with(&format!("{word}.")[..]);
+        let title = word != "I" && abbreviations::classify(word, self.language, true).is_some();
         word.starts_with(char::is_uppercase)
             && !initial
             && !title

@@ -5,7 +5,7 @@ mod stage;
 use std::sync::Arc;
 
 use gistmill_core::{Composer, Ranker, Selector, compose, rank, select};
-use gistmill_learn::{Learner, Model, Trained};
+use gistmill_learn::{Auto, Learner, Model, Trained};
 use serde_json::{Map, Value, json};
 pub use stage::Stage;
 
@@ -35,13 +35,13 @@ impl Method {
 /// Every method; the first is the default.
 #[rustfmt::skip]
 pub static METHODS: &[Method] = &[
-    method::<rank::Gist>("auto", "coherent", "The default: on topic, early, readable alone, and never repeated").making::<compose::Adaptive>(),
+    method::<Auto>("auto", "coherent", "The default: trained on news, papers, meetings and stories; never repeats itself").making::<compose::Adaptive>(),
     method::<rank::Gist>("outline", "coherent", "A short summary under each heading; for long documents").making::<compose::Outline>(),
-    method::<rank::Gist>("minutes", "coherent", "The gist, decisions and action items; for notes and mail as plain text").making::<compose::Minutes>(),
+    method::<Auto>("minutes", "coherent", "The gist, decisions and action items; for notes and mail as plain text").making::<compose::Minutes>(),
     method::<rank::Gist>("opinions", "coherent", "What reviews discuss, and how many are for and against").making::<compose::Opinions>(),
     method::<rank::Gist>("keyphrases", "coherent", "What the text is about, in a few names").making::<compose::KeyPhrases>(),
     method::<rank::Gist>("snippets", "coherent", "Fragments around the matches of a --query; for search results").making::<compose::Snippets>(),
-    method::<rank::Gist>("gist", "coherent", "What `auto` is without training; for a text unlike any that it has seen").making::<compose::Adaptive>(),
+    method::<rank::Gist>("gist", "coherent", "On topic, early and readable alone; what `auto` is without its training").making::<compose::Adaptive>(),
     method::<rank::Lead>("lead", "top", "The opening sentences; the baseline for news"),
     method::<rank::Luhn>("luhn", "top", "Dense clusters of frequent words; for technical prose"),
     method::<rank::TfIdf>("tfidf", "top", "Mean tf-idf; for what sets a text apart from a --corpus"),

@@ -173,12 +173,21 @@ impl<'a> Topic<'a> {
         self.context.analysis
     }
 
+    pub(crate) fn is_asked(&self) -> bool {
+        self.context.query.is_some()
+    }
+
     pub(crate) fn lengths(&self) -> &[f32] {
         &self.lengths
     }
 
     pub(crate) fn gist(&self) -> &Ranking {
         self.gist.get_or_init(|| rank::Gist::default().rank(&self.context).unwrap_or_default())
+    }
+
+    pub(crate) fn into_gist(self) -> Ranking {
+        self.gist();
+        self.gist.into_inner().unwrap_or_default()
     }
 
     /// How near each sentence stands to the query, at three radii.

@@ -31,7 +31,7 @@ fn subject(topic: &Topic, query: &Query) -> Vec<TermKey> {
 }
 
 pub fn asked(topic: &Topic) -> Vec<f32> {
-    topic.constant(topic.context.query.is_some().into())
+    topic.constant(topic.is_asked().into())
 }
 
 pub fn bm25(topic: &Topic) -> Vec<f32> {

@@ -4,6 +4,10 @@ use super::{Table, Topic};
 
 /// How many there are. Stored models depend on their number and order.
 pub const COUNT: usize = 16;
+/// How many of them come before those that are 0 without a query.
+pub const GENERAL: usize = 12;
+/// The place of the one that says whether a title has the term.
+pub const IN_TITLE: usize = 2;
 
 /// What one pass over the text learns of a term.
 #[derive(Clone, Copy, Default)]
@@ -68,7 +72,6 @@ pub fn measure(topic: &Topic) -> Table {
             term.stop.into(),
             term.numeric.into(),
             in_title,
-            in_query,
             saturate(uses.count, 2.0),
             saturate(uses.count, 20.0),
             saturate(uses.count, 0.01 + words / 200.0),
@@ -78,6 +81,7 @@ pub fn measure(topic: &Topic) -> Table {
             saturate(uses.score, 1.5),
             uses.best,
             uses.score / uses.count.max(1.0),
+            in_query,
             saturate(uses.near, all_near / 300.0),
             uses.near / uses.count.max(1.0),
             uses.nearest,

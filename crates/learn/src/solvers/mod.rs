@@ -5,7 +5,7 @@ pub mod lbfgs;
 pub mod network;
 
 /// A dot product in eight running sums, so that the compiler may vectorize.
-#[inline]
+#[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut sums = [0.0; 8];

@@ -24,6 +24,11 @@ impl<const H: usize, const O: usize> Network<H, O> {
         Self(vec![0.0; self.0.len()])
     }
 
+    /// Sets an input's weights to 0.
+    pub fn ignore(&mut self, input: usize) {
+        self.0[input * H..][..H].fill(0.0);
+    }
+
     /// Whether it has this many inputs.
     pub fn takes(&self, inputs: usize) -> bool {
         self.0.len() == (inputs + O + 2) * H
@@ -39,7 +44,7 @@ impl<const H: usize, const O: usize> Network<H, O> {
     }
 
     /// The sums with some more inputs. Inputs that many rows share need be added only once.
-    #[inline]
+    #[inline(always)]
     pub fn add(&self, mut sums: [f32; H], parts: &[Part]) -> [f32; H] {
         for &(start, inputs) in parts {
             for (weights, input) in self.rows()[start..].iter().zip(inputs) {
@@ -49,7 +54,7 @@ impl<const H: usize, const O: usize> Network<H, O> {
         sums
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn output(&self, sums: &[f32; H]) -> [f32; O] {
         let hidden = sums.map(|sum| if sum > 0.0 { sum } else { 0.0 });
         let last = &self.rows()[self.rows().len() - O - 1..];

@@ -86,7 +86,10 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             block.kind = BlockKind::Boilerplate;
         }
     }
-    for (finder, (piece, phrases, longest)) in FINDERS.iter().zip(TELLS) {
+    let shortest = blocks.iter().map(|block| block.span.len()).min().unwrap_or(0);
+    for (finder, (piece, phrases, longest)) in
+        FINDERS.iter().zip(TELLS).filter(|(_, tell)| shortest <= tell.2)
+    {
         let mut from = 0;
         while let Some(found) = finder.find(&text.as_bytes()[from..]) {
             let index = blocks.partition_point(|block| block.span.end <= from + found);

@@ -5,16 +5,17 @@ use std::ops::Range;
 use super::due;
 use super::utterance::Utterance;
 use crate::analysis::{Analysis, WordList};
+use crate::document::BlockKind;
 
 /// Verbs of work that is done after a meeting.
-static TASKS: WordList = WordList::new(
+pub static TASKS: WordList = WordList::new(
     "send email mail forward post share circulate publish upload submit file write draft prepare update \
     revise rewrite edit document review check verify confirm test investigate research look work fix \
     patch implement build create design develop add remove merge deploy release ship migrate set \
     schedule book arrange organize organise order buy pay call phone contact ask ping reach follow \
     invite notify inform let remind chase finish complete finalize finalise deliver provide collect \
     gather compile handle own take find figure get bring put sign run talk speak meet make sort reply \
-    respond comment suggest propose read",
+    evaluate analyze analyse respond comment suggest propose read",
 );
 /// Of those, the ones that mostly mean something else in talk.
 static LOOSE: WordList =
@@ -38,10 +39,20 @@ const OPENINGS: &[(&[&str], Party, f64)] = &[
     (&["i", "will|ll|shall", "try?", "to|and?"], Speaker, 1.2),
     (&["i", "m|am", "gonna|going|planning|happy", "to?"], Speaker, 1.0),
     (&["i", "promise|plan|intend|volunteer|need", "to"], Speaker, 1.0),
-    (&["i", "can"], Speaker, 1.0),
+    (&["i", "can|could"], Speaker, 1.0),
+    (&["i", "will|ll|would|d|should|am|m", "be?", "able|happy|glad|willing", "to"], Speaker, 1.2),
     (&["let", "me"], Speaker, 0.5),
-    (&["can|could|would|will", "you|someone|somebody|anyone", "please?"], Hearer, 1.2),
-    (&["please"], Hearer, 1.2),
+    (
+        &[
+            "can|could|would|will",
+            "you|someone|somebody|anyone|anybody|everyone|everybody",
+            "please?",
+        ],
+        Hearer,
+        1.2,
+    ),
+    (&["please"], Hearer, 1.4),
+    (&["feel", "free", "to"], Hearer, 0.8),
     (&["like|want|need|ask", "you", "to"], Hearer, 1.2),
     (&["you", "will|ll", "be|have|need?", "to?"], Hearer, 1.0),
     (&["you", "re|are", "gonna|going", "to?", "be|have?", "to?"], Hearer, 1.0),
@@ -51,8 +62,8 @@ const OPENINGS: &[(&[&str], Party, f64)] = &[
 ];
 /// What follows the name of someone who is given a task.
 const ASSIGNING: &[&[&str]] = &[
-    &["will|ll|shall|should|must", "be?"],
-    &["is|s|are", "gonna|going", "to?", "be?"],
+    &["you?", "will|ll|shall|should|must", "be|have?", "to?"],
+    &["you?", "is|s|are|re", "gonna|going", "to?", "be?"],
     &["agreed|offered|promised|volunteered|needs|has|is", "to"],
     &["to"],
 ];
@@ -89,7 +100,7 @@ impl<'a> People<'a> {
         };
         let last = end.checked_sub(1)?;
         let in_name = |(_, parts): &&(&str, Vec<String>)| {
-            parts.contains(&words.words[last]) && is_name(&last)
+            parts.contains(&words.words[last]) && (is_name(&last) || parts.len() == 1)
                 || parts.len() > 1
                     && words.words[..end]
                         .windows(parts.len())
@@ -154,6 +165,18 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
             }
         }
     }
+    // `Send me the figures` and `let me know` ask without a word of asking.
+    let commands = TASKS.has(words.keys[0])
+        && !words.words[0].ends_with("ing")
+        && !words.words[0].ends_with("ed")
+        && words.is(1, "me|us|the|your|it|them");
+    let commands = commands
+        .then_some(0)
+        .into_iter()
+        .chain(words.find(&["let", "me|us", "know"]).map(|found| found.start));
+    candidates.extend(commands.map(|at| {
+        (at..at, people.hearer(words, &(at..at)), if words.is(at + 2, "know") { 1.4 } else { 0.7 })
+    }));
     let listed = words.matches(0, &["action|todo", "item|point?"]).is_some()
         || words.find(&["action", "item|point"]).next().is_some();
     if candidates.is_empty() && !listed {
@@ -161,15 +184,22 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
     }
 
     let due = due::find(words);
+    // A writer who says `I will` means it, whatever the verb.
+    let doubt = if words.analysis.kind(words.sentence) == BlockKind::Turn { -0.7 } else { -0.15 };
     let weigh = |(opening, owner, sureness): (Range<usize>, Option<String>, f64)| {
         let verb = *words.keys.get(opening.end)?;
         let denied = words.has(opening.end..opening.end + 1, "not|t|never");
         let stop = words.analysis.language().is_stop_word(&words.words[opening.end]);
         let task = match (TASKS.has(verb), LOOSE.has(verb)) {
-            _ if denied || words.is_unreal(opening.start) => None,
-            (true, loose) => Some(if loose { -0.2 } else { 0.4 }),
-            _ if words.is(opening.end, "do|have") && due.is_some() => Some(0.0),
-            _ => (!IDLE.has(verb) && !stop).then_some(-0.7),
+            _ if denied
+                || words.is_unreal(opening.start) && !words.is(opening.start, "please|let") =>
+            {
+                None
+            }
+            (true, loose) => Some(if loose { doubt / 3.0 } else { 0.4 }),
+            _ if words.is(opening.end, "have") && due.is_some() => Some(0.0),
+            _ if words.is(opening.end, "do|doing") => Some(-0.3),
+            _ => (!IDLE.has(verb) && !stop).then_some(doubt),
         };
         Some((sureness + task?, owner))
     };
@@ -178,11 +208,10 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
     let signs = [
         (listed, 2.0),
         (due.is_some(), 1.0),
-        // Work is handed out as a meeting closes.
-        (words.bar() > 1.0 && words.progress() > 0.88, 0.9),
+        (words.is_long_talk(), if words.progress() > 0.88 { 0.3 } else { -1.2 }),
         (words.has(0..usize::MAX, "now|here") && due.is_none(), -0.5),
     ];
     let sureness =
         sureness + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
-    (sureness >= words.bar()).then_some(Task { owner, due, sureness })
+    (sureness >= 1.0).then_some(Task { owner, due, sureness })
 }

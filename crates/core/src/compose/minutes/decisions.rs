@@ -2,6 +2,8 @@
 
 use super::utterance::Utterance;
 
+const SURE_ENOUGH: f64 = 1.15;
+
 const SETTLED: &str = "decided|agreed|resolved|approved|settled|concluded|chose|chosen";
 const CHOOSING: &str = "go|going|stick|sticking|use|using|keep|keeping|drop|dropping|skip|scrap|adopt|choose|\
     pick|switch|switching|move|moving|postpone|cancel|delay|leave|stay|launch|ship|hire|freeze";
@@ -24,6 +26,13 @@ const WORDINGS: &[(&[&str], f64)] = &[
     (&["we", "will|ll|shall", CHOOSING], 1.4),
     (&["we", "re|are", "not?", "gonna|going?", "to?", CHOOSING], 1.4),
     (&["we", "won", "t"], 0.8),
+    // A proposal is a decision if it is accepted, or is made as a conclusion.
+    (&["we", "should|d", "not?", CHOOSING], 0.9),
+    (&["we", "should", "not?", MAKING], 0.7),
+    (&["we", "want", "to?"], 0.6),
+    (&["it|they", "should|must|has|needs", "to?", "be|have"], 0.6),
+    (&["so|then", "no"], 0.7),
+    (&["go|going", "with|for"], 0.8),
     (&["we", "will|ll|shall", "not?", MAKING], 0.7),
     (&["we|it", "re|are|s|is", "not?", "gonna|going", "to?", MAKING], 0.7),
     (&["it", "will|ll", MAKING], 0.5),
@@ -54,10 +63,10 @@ pub fn sureness(words: &Utterance) -> Option<f64> {
     let signs = [
         (words.is(0, "so|then|right|alright"), 0.3),
         (words.accepted_by().is_some(), 0.3),
-        (words.bar() > 1.0 && words.progress() > 0.6, 0.5),
+        (words.is_long_talk(), if words.progress() > 0.6 { 0.3 } else { -0.1 }),
         (words.has(0..usize::MAX, "maybe|perhaps|might|probably|if"), -0.6),
     ];
     let sureness =
         sureness + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
-    (sureness >= words.bar()).then_some(sureness)
+    (sureness >= SURE_ENOUGH).then_some(sureness)
 }

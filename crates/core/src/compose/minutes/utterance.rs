@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use super::actions::TASKS;
 use crate::analysis::{Analysis, TermKey, WordList};
 use crate::document::Span;
 
-/// Every pattern of a task or a decision has one of these words, which spares most sentences a look.
+/// Every task or decision has one of these words or opens with its verb, which spares most sentences a look.
 static TRIGGERS: WordList = WordList::new(
     "will ll shall gonna going to please can could would let should must action todo decided decision \
-    agreed approved settled resolved chose chosen consensus concluded final",
+    agreed approved settled resolved chose chosen consensus concluded final want skip stick go no needs",
 );
 /// Words that may stand anywhere in a pattern.
 const ASIDES: [&str; 14] = [
@@ -43,6 +44,7 @@ impl<'a> Utterance<'a> {
     pub fn new(analysis: &'a Analysis<'a>, sentence: usize) -> Option<Self> {
         if analysis.counts().columns(sentence).len() < 2
             || !analysis.keys(sentence).any(|key| TRIGGERS.has(key))
+                && !analysis.keys(sentence).take(1).any(|key| TASKS.has(key))
         {
             return None;
         }
@@ -110,9 +112,9 @@ impl<'a> Utterance<'a> {
         self.sentence as f64 / self.analysis.len() as f64
     }
 
-    /// What sureness it must have to be listed. Talk that runs on for long is full of loose `we'll`s.
-    pub fn bar(&self) -> f64 {
-        if self.analysis.len() > 150 && self.analysis.is_spoken() { 2.0 } else { 1.0 }
+    /// Talk that runs on for long is full of loose `we'll`s, and settles things towards its end.
+    pub fn is_long_talk(&self) -> bool {
+        self.analysis.len() > 150 && self.analysis.is_spoken()
     }
 
     /// Who answers it with a yes, within the next few sentences.

@@ -36,8 +36,9 @@ static BLAME: WordList = WordList::new(
 static TOO: WordList = WordList::new("too overly");
 /// `could be better` and `I wish it were fast` find fault.
 static WISHES: WordList = WordList::new("wish could should hoped expected");
-/// `not only fast`, `never been better` and `can't recommend it enough` deny nothing.
-static UNDENIED: WordList = WordList::new("only enough better happier easier beat");
+/// `not only fast`, `not to mention clean`,
+/// `never been better` and `can't recommend it enough` deny nothing.
+static UNDENIED: WordList = WordList::new("only mention enough better happier easier beat");
 static TURNS: WordList =
     WordList::new("but however although though yet while whereas except despite");
 static AND: WordList = WordList::new("and");

@@ -4,9 +4,14 @@
 //! to a sentence's expected overlap with the summary, which a second network corrects by the sentence's
 //! features. The selector spends the words' worth as it goes, so a summary covers what is likely. Common
 //! words have small learned vectors, stored under their hashes. Linear in the text.
+//!
+//! Both networks start from the untrained method's beliefs about titles and about a sentence's form, and
+//! so keep them where the examples are silent.
 
+mod experience;
 mod train;
 
+use experience::Experience;
 use foldhash::HashMap;
 use gistmill_core::analysis::{Term, TermKey};
 use gistmill_core::rank::Worth;
@@ -14,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use train::WordLesson;
 pub(crate) use train::labels;
 
-use crate::features::{Table, Topic, scaled, words};
+use crate::features::{Feature, Table, Topic, scaled, words};
 use crate::solvers::network::{Network, Part};
 
 /// The size of a word's vector.
@@ -28,6 +33,7 @@ type Vectors = [Vector; 3];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Networks {
+    experience: Experience,
     vocabulary: Vocabulary,
     /// The columns of the sentence features that describe the whole topic; both networks read them.
     shared: Vec<usize>,
@@ -71,7 +77,11 @@ impl Vocabulary {
 /// A topic's words, apart from its text.
 struct Words {
     terms: Vec<Term>,
-    features: Table,
+    documents: usize,
+    spoken: bool,
+    asked: bool,
+    /// How well each sentence reads alone, as the untrained method has it.
+    forms: Vec<f32>,
     /// The terms of each sentence, without filler, end to end, and where each sentence ends.
     tokens: Vec<u32>,
     ends: Vec<usize>,
@@ -91,7 +101,16 @@ impl Words {
             }
             ends.push(tokens.len());
         }
-        Self { terms: terms.into(), features: words::measure(topic), tokens, ends }
+        let (documents, spoken, asked) =
+            (analysis.documents().len(), analysis.is_spoken(), topic.is_asked());
+        let forms = topic
+            .gist()
+            .factors
+            .iter()
+            .filter(|(name, _)| *name == "form")
+            .flat_map(|(_, forms)| forms);
+        let forms = forms.map(|&form| form as f32).collect();
+        Self { terms: terms.into(), forms, documents, spoken, asked, tokens, ends }
     }
 
     fn sentence(&self, i: usize) -> &[u32] {
@@ -104,10 +123,16 @@ fn per_length(hits: f32, words: usize) -> f32 {
     hits / (words as f32 + 8.0)
 }
 
-/// The logistic function.
+/// The logistic function, with e^x as (1 + x/256)^256. That is as good to train with, and much quicker.
 #[inline]
-fn chance(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
+fn logistic(logit: f32) -> f32 {
+    1.0 / (1.0 + (0..8).fold(1.0 - logit.clamp(-20.0, 20.0) / 256.0, |power, _| power * power))
+}
+
+/// What a shared content word, stop word or filler counts for. ROUGE counts all alike, which would
+/// reward talk that says nothing.
+pub fn weight(term: &Term) -> f32 {
+    [1.0, 0.6, 0.0][usize::from(term.stop) + usize::from(term.filler)]
 }
 
 /// What the second network reads of the first one's result.
@@ -159,7 +184,9 @@ pub struct Reading<'a> {
     words: Words,
     entries: Vec<u32>,
     overlaps: Overlaps,
+    pub sentences: Table,
     pub worth: Vec<Worth>,
+    pub trust: f32,
 }
 
 impl Networks {
@@ -169,26 +196,42 @@ impl Networks {
 
     /// The inputs of the first network for one term, but for those of the topic, which follow them.
     #[inline]
-    fn word_parts<'a>(&'a self, words: &'a Words, term: usize, entry: u32) -> [Part<'a>; 2] {
-        [
-            (0, &words.features.row(term)[..words::COUNT]),
-            (words::COUNT, &self.vocabulary.vectors(entry)[0]),
-        ]
+    fn word_parts<'a, const N: usize>(&'a self, features: &'a [f32], entry: u32) -> [Part<'a>; 2] {
+        [(0, &features[..N]), (words::COUNT, &self.vocabulary.vectors(entry)[0])]
     }
 
-    fn worth(&self, words: &Words, entries: &[u32], sentences: &Table) -> Vec<Worth> {
+    /// The log-odds that a summary uses a term, and uses it again.
+    #[inline(always)]
+    fn odds(&self, sums: &[f32; 16], features: &[f32]) -> [f32; 2] {
+        let [first, again] = self.words.output(sums);
+        [first + features[words::IN_TITLE], again]
+    }
+
+    fn worth(
+        &self,
+        words: &Words,
+        features: &Table,
+        entries: &[u32],
+        sentences: &Table,
+    ) -> Vec<Worth> {
         let shared = self
             .words
             .add(self.words.biases(), &[(words::COUNT + D, &self.topic_inputs(sentences))]);
-        let worth = |(term, &entry): (usize, &u32)| {
-            let [first, again] =
-                self.words.output(&self.words.add(shared, &self.word_parts(words, term, entry)));
-            Worth {
-                first: if words.terms[term].filler { 0.0 } else { chance(first) },
-                again: chance(again),
-            }
+        let mut odds = Vec::with_capacity(entries.len());
+        for (row, &entry) in features.rows().zip(entries) {
+            let sums = match words.asked {
+                true => self.words.add(shared, &self.word_parts::<{ words::COUNT }>(row, entry)),
+                false => self.words.add(shared, &self.word_parts::<{ words::GENERAL }>(row, entry)),
+            };
+            odds.push(self.odds(&sums, row));
+        }
+        // In a pass of its own, this is vectorized.
+        odds.as_flattened_mut().iter_mut().for_each(|odds| *odds = logistic(*odds));
+        let worth = |([first, again], term): ([f32; 2], &Term)| Worth {
+            first: first * weight(term),
+            again,
         };
-        entries.iter().enumerate().map(worth).collect()
+        odds.into_iter().zip(&words.terms).map(worth).collect()
     }
 
     /// The vectors of a sentence's words, summed and damped, and the sum for its first two.
@@ -202,11 +245,16 @@ impl Networks {
         [sum(terms, 1).map(|sum| sum * scale), sum(&terms[..terms.len().min(2)], 2)]
     }
 
-    pub fn read(&self, topic: &Topic, sentences: &Table) -> Reading<'_> {
+    /// `None` for a topic that they should have no say in.
+    pub fn read(&self, topic: &Topic, features: &[&Feature]) -> Option<Reading<'_>> {
         let words = Words::new(topic);
         let entries = self.vocabulary.find(&words.terms);
-        let worth = self.worth(&words, &entries, sentences);
-        Reading { networks: self, overlaps: Overlaps::new(&words, &worth), words, entries, worth }
+        let trust = Some(self.experience.trust(experience::shape(&words, &entries)))
+            .filter(|&trust| trust > 0.0)?;
+        let (sentences, of_words) = (topic.measure(features), words::measure(topic));
+        let worth = self.worth(&words, &of_words, &entries, &sentences);
+        let overlaps = Overlaps::new(&words, &worth);
+        Some(Reading { networks: self, words, entries, overlaps, sentences, worth, trust })
     }
 
     pub fn takes(&self, features: usize) -> bool {
@@ -234,7 +282,9 @@ impl Reading<'_> {
             self.networks.wording(self.words.sentence(i), &self.entries),
         );
         let sums = network.add(network.biases(), &sentence_parts(&wording, &self.overlaps, i, row));
-        self.overlaps.expected[i] * network.output(&sums)[0].clamp(-8.0, 8.0).exp()
+        self.overlaps.expected[i]
+            * self.words.forms[i]
+            * network.output(&sums)[0].clamp(-8.0, 8.0).exp()
     }
 
     /// Each sentence's expected overlap with a summary, for its length.

@@ -5,8 +5,11 @@ use std::hash::BuildHasher;
 use foldhash::{HashMap, HashSet};
 use gistmill_core::analysis::Term;
 
-use super::{D, DERIVED, Networks, Overlaps, Vector, Words, chance, per_length, sentence_parts};
-use crate::features::{Feature, Group, Topic, words};
+use super::experience::{self, Experience};
+use super::{
+    D, DERIVED, Networks, Overlaps, Vector, Vocabulary, Words, logistic, per_length, sentence_parts,
+};
+use crate::features::{Feature, Group, Table, Topic, words};
 use crate::labels::Reference;
 use crate::lesson::Lesson;
 use crate::solvers::network::{Adam, Network};
@@ -22,6 +25,7 @@ const SLIGHT: f32 = 1e-3;
 /// What the references say of a topic's words.
 pub struct WordLesson {
     words: Words,
+    features: Table,
     /// For each term, averaged over the references: whether it is used; how often a use is followed by
     /// another; and how often one could be, since the text has more.
     uses: Vec<[f32; 3]>,
@@ -46,6 +50,7 @@ impl WordLesson {
         Self {
             words,
             uses,
+            features: words::measure(topic),
             length: references.iter().map(|reference| reference.length as f32 * share).sum(),
         }
     }
@@ -54,7 +59,8 @@ impl WordLesson {
 /// Each sentence's overlap with the references, for its length.
 pub(crate) fn labels(topic: &Topic, references: &[Reference]) -> Vec<f32> {
     let label = |(i, &length): (usize, &f32)| {
-        let hits = references.iter().map(|reference| reference.hits(topic.analysis(), i));
+        let hits =
+            references.iter().map(|reference| reference.hits(topic.analysis(), i, super::weight));
         let hits: f32 = hits.map(|(words, bigrams)| words + BIGRAM * bigrams).sum();
         per_length(hits / references.len() as f32, length as usize)
     };
@@ -135,19 +141,31 @@ impl Networks {
         progress: &mut dyn FnMut(f64),
     ) -> Self {
         let entries = [0].into_iter().chain(vocabulary(lessons)).map(|key| (key, [[0.0; D]; 3]));
+        let vocabulary = Vocabulary::from(entries.collect::<Vec<_>>());
+        let cases = lessons.iter().filter_map(|lesson| {
+            let words = lesson.words.as_ref()?;
+            Some(Case { lesson, words, entries: vocabulary.find(&words.words.terms) })
+        });
+        let cases: Vec<_> = cases.collect();
+        let shapes = |cases: &[Case]| {
+            cases.iter().map(|case| experience::shape(&case.words.words, &case.entries)).collect()
+        };
         let shared: Vec<_> =
             (0..features.len()).filter(|&at| features[at].group == Group::Topic).collect();
         let mut networks = Self {
-            vocabulary: entries.collect::<Vec<_>>().into(),
+            experience: Experience::of(
+                cases.chunk_by(|a, b| a.lesson.source == b.lesson.source).map(shapes),
+            ),
+            vocabulary,
             words: Network::new(words::COUNT + D + shared.len(), rng),
             sentences: Network::new(2 * D + DERIVED + features.len(), rng),
             shared,
         };
-        let cases = lessons.iter().filter_map(|lesson| {
-            let words = lesson.words.as_ref()?;
-            Some(Case { lesson, words, entries: networks.vocabulary.find(&words.words.terms) })
-        });
-        let cases: Vec<_> = cases.collect();
+        // What no example has, such as a title, must move no score by the chance of its first weights.
+        let rows = || cases.iter().flat_map(|case| case.words.features.rows());
+        (0..words::COUNT)
+            .filter(|&at| rows().all(|row| row[at] == 0.0))
+            .for_each(|at| networks.words.ignore(at));
         networks.fit_words(&cases, rng, &mut |done| progress(done / 2.0));
         networks.fit_sentences(&cases, rng, &mut |done| progress(0.5 + done / 2.0));
         networks
@@ -163,15 +181,17 @@ impl Networks {
         let (mut adam, mut gradient) = (Adam::new(&self.words), self.words.zeros_like());
         let mut vectors = VectorSteps(vec![[0.001; 3]; self.vocabulary.entries.len()]);
         for (case, left) in schedule(cases, rng) {
-            let Case { lesson, words: WordLesson { words, uses, length }, .. } = &cases[case];
+            let Case { lesson, words: WordLesson { features, uses, length, .. }, .. } =
+                &cases[case];
             let topic = self.topic_inputs(&lesson.sentences);
             let topic = (words::COUNT + D, &topic[..]);
             let shared = self.words.add(self.words.biases(), &[topic]);
             for (term, entry) in hide(&cases[case], rng).into_iter().enumerate() {
-                let [features, vector] = self.word_parts(words, term, entry);
+                let [features, vector] =
+                    self.word_parts::<{ words::COUNT }>(features.row(term), entry);
                 let sums = self.words.add(shared, &[features, vector]);
                 let ([first, again], [used, followed, could]) =
-                    (self.words.output(&sums).map(chance), uses[term]);
+                    (self.odds(&sums, features.1).map(logistic), uses[term]);
                 let slopes =
                     [first - used, again * could - followed].map(|slope| slope / (length + 10.0));
                 let at_sums =
@@ -199,7 +219,12 @@ impl Networks {
         let overlaps = |case: &Case| {
             Overlaps::new(
                 &case.words.words,
-                &self.worth(&case.words.words, &case.entries, &case.lesson.sentences),
+                &self.worth(
+                    &case.words.words,
+                    &case.words.features,
+                    &case.entries,
+                    &case.lesson.sentences,
+                ),
             )
         };
         let overlaps: Vec<_> = cases.iter().map(overlaps).collect();
@@ -213,7 +238,8 @@ impl Networks {
                     .sentences
                     .add(self.sentences.biases(), &sentence_parts(&wording, overlaps, i, row));
                 let [correction] = self.sentences.output(&sums);
-                let score = overlaps.expected[i] * correction.clamp(-8.0, 8.0).exp();
+                let score =
+                    overlaps.expected[i] * words.forms[i] * correction.clamp(-8.0, 8.0).exp();
                 (wording, sums, correction, score)
             };
             let passes: Vec<_> = lesson.sentences.rows().enumerate().map(forward).collect();
