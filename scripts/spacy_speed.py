@@ -13,7 +13,7 @@ from pathlib import Path
 def main() -> None:
     for library in ("OMP", "OPENBLAS", "MKL", "BLIS"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    import spacy  # type: ignore[import-not-found]
+    import spacy
 
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
     sentences = [line.split("\t") for line in Path(sys.argv[1]).read_text("utf-8").splitlines()]

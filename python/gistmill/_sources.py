@@ -44,7 +44,7 @@ def read(
     language: str | None = None,
     input_format: str | None = None,
     encoding: str | None = None,
-    pages: str | None = None,
+    pages: str | int | None = None,
     sections: Sequence[str] = (),
 ) -> list[Document]:
     """Reads a file, a folder or a file's bytes.

@@ -34,6 +34,11 @@ def test_a_body_may_be_json_a_form_or_a_file(server):
     assert "1964" in asked.json()["summary"] and asked.json()["sources"] == ["a.txt", "b.md"]
 
 
+def test_a_text_may_have_a_format(server):
+    ask = {"text": "<p>Café <b>opens</b> today.</p>", "input_format": "html"}
+    assert server.post("/v1/summarize", ask).json()["summary"] == "Café opens today."
+
+
 def test_a_bad_row_fails_alone(server):
     rows = server.post("/v1/batch", {"rows": [ONE, {"id": "b", "text": " "}, 7]}).json()["rows"]
     assert [(row["id"], row.get("summary")) for row in rows] == [(1, ONE), ("b", None), (3, None)]

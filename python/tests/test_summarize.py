@@ -54,6 +54,13 @@ def test_a_text_may_have_a_format_and_own_sentences_stay_whole():
     assert [passage.text for passage in summary.passages] == ["Stop. Wait.", "Go."]
 
 
+def test_a_part_of_a_file_can_be_named():
+    summary = gistmill.summarize(NOTES_PATH, sections="Risks", sentences=9)
+    assert {passage.location["section"] for passage in summary.passages} == {"Risks"}
+    with pytest.raises(gistmill.ReadError, match="pages"):
+        gistmill.read(NOTES_PATH, pages=1)
+
+
 def test_what_is_known_is_left_out_whether_text_or_file(tmp_path):
     (path := tmp_path / "known.txt").write_text(ONE)
     (table := tmp_path / "known.jsonl").write_text(json_lines([{"text": ONE, "note": TWO}]))

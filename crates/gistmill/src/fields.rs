@@ -5,8 +5,8 @@
 use std::str::FromStr;
 
 use gistmill_read::Reader;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::Error;
@@ -69,9 +69,27 @@ pub struct Reading {
     /// Their encoding, where they have no byte-order mark; by default UTF-8.
     pub encoding: Option<String>,
     /// Only these pages or slides, as in `1-3,7,10-`.
+    #[serde(deserialize_with = "pages")]
     pub pages: Option<String>,
     /// Only the sections under these headings.
+    #[serde(deserialize_with = "sections")]
     pub sections: Vec<String>,
+}
+
+/// Pages as text, or the number of one.
+fn pages<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(from)? {
+        Value::Number(page) => Ok(Some(page.to_string())),
+        other => Deserialize::deserialize(other).map_err(D::Error::custom),
+    }
+}
+
+/// A list of headings, or one.
+fn sections<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    match Value::deserialize(from)? {
+        Value::String(heading) => Ok(vec![heading]),
+        other => Deserialize::deserialize(other).map_err(D::Error::custom),
+    }
 }
 
 impl Reading {

@@ -57,11 +57,15 @@ impl Source {
         }
     }
 
-    /// Its bytes of text, or a great many where it must be read first.
+    /// Its bytes, or a great many for a folder.
     pub fn size(&self) -> usize {
         match self {
             Self::Text(text) | Self::Row(text) => text.len(),
-            Self::Bytes(_) | Self::Path(_) => INPUT,
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Path(path) => match path.metadata() {
+                Ok(file) if file.is_file() => usize::try_from(file.len()).unwrap_or(INPUT),
+                _ => INPUT,
+            },
             Self::Read(documents, index) => documents[*index].text().len(),
             Self::Several(sources) => sources.iter().map(Self::size).fold(0, usize::saturating_add),
         }

@@ -153,6 +153,16 @@ impl Request {
     pub fn take_input(&mut self, work: &mut Work) -> Result<Input, Refusal> {
         let mut given = self.take_record(&INPUT);
         given.retain(|_, value| !value.is_null());
+        let mut reader = fields::take::<Reading>(&mut self.fields)?.reader()?;
+        // Without files, the options of reading can only mean the text.
+        if self.uploads.is_empty()
+            && (reader.format.is_some() || !reader.sections.is_empty())
+            && let Some(Value::String(text)) = given.get("text").cloned()
+        {
+            given.remove("text");
+            reader.encoding = Default::default();
+            self.uploads.push(Upload { name: "the text".into(), format: None, bytes: text.into() });
+        }
         if !given.contains_key("text") && !given.contains_key("documents") {
             if self.uploads.is_empty() {
                 return Err(Refusal::input(
@@ -164,7 +174,6 @@ impl Request {
         let title = given.get("title").and_then(Value::as_str).map(String::from);
         let mut input = Input::take(&mut given.into()).map_err(Refusal::input)?;
         work.spend_on(&input)?;
-        let reader = fields::take::<Reading>(&mut self.fields)?.reader()?;
         for Upload { name, format, bytes } in self.uploads.drain(..) {
             let documents = Reader { format: reader.format.or(format), ..reader.clone() }
                 .read(&name, &bytes[..])?;
