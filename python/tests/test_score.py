@@ -42,6 +42,10 @@ def test_the_scorer_equals_rouge_score(options):
 
     draw, words = random.Random(1), (ARTICLE[:500] + ACCENTED).split(" ")
     texts = [" ".join(draw.choices(words, k=draw.randrange(20))) for _ in range(60)]
+    # Letters that lower to ASCII, and texts of very many different words.
+    texts += ["İstanbul is 3 \u212a warmer", "istanbul is 3 k warmer"]
+    if not options:
+        texts += [" ".join(f"w{n * step % 700}" for n in range(500)) for step in (1, 1, 2)]
     theirs = RougeScorer(TYPES, **options)
     ours = pickle.loads(pickle.dumps(rouge_scorer.RougeScorer(TYPES, **options)))
     expected = list(map(theirs.score, texts, texts[1:]))

@@ -5,9 +5,11 @@
 
 use foldhash::HashMap;
 
-use crate::vocabulary::{Text, count};
+use crate::vocabulary::{Text, count, number};
 
 const ABSENT: u32 = u32::MAX;
+/// Up to this many possible pairs, an array with a cell for each is quicker than hashing them.
+const MOST_CELLS: usize = 1 << 17;
 
 /// The n-grams of one order in some texts, of which the first is the summary.
 #[derive(Default)]
@@ -16,6 +18,9 @@ pub struct Ngrams {
     /// For each text, the number of the n-gram that starts at each position.
     grams: Vec<Vec<u32>>,
     numbers: HashMap<(u32, u32), u32>,
+    /// The same as an array, which is all `ABSENT` between uses, and the cells that are filled.
+    cells: Vec<u32>,
+    filled: Vec<u32>,
     /// The summary's distinct tokens, which have the lowest ids, and its count of each n-gram.
     words: u32,
     counts: Vec<u32>,
@@ -47,10 +52,37 @@ impl Ngrams {
     }
 
     fn lengthen(&mut self, texts: &[Text]) {
+        self.grams.iter_mut().for_each(|grams| _ = grams.pop());
+        let kinds = match (self.counts.len() + 1).saturating_mul(self.words as usize + 1) {
+            size @ ..=MOST_CELLS => self.number_in_cells(texts, size),
+            _ => self.number_by_hashing(texts),
+        };
+        self.order += 1;
+        count(&self.grams[0], kinds, &mut self.counts);
+    }
+
+    fn number_in_cells(&mut self, texts: &[Text], size: usize) -> usize {
+        let Self { order, grams, cells, filled, words, counts, .. } = self;
+        cells.resize(size.max(cells.len()), ABSENT);
+        // The last row and column stand for all that the summary lacks, and stay empty.
+        let (known, words) = (counts.len() as u32, *words);
+        let cell = |gram: u32, last: u32| gram.min(known) * (words + 1) + last.min(words);
+        for (index, (grams, text)) in grams.iter_mut().zip(texts).enumerate() {
+            for (gram, &last) in grams.iter_mut().zip(text.tokens.iter().skip(*order)) {
+                let cell = cell(*gram, last);
+                let slot = &mut cells[cell as usize];
+                *gram = if index == 0 { number(slot, cell, filled) } else { *slot };
+            }
+        }
+        let kinds = filled.len();
+        filled.drain(..).for_each(|cell| cells[cell as usize] = ABSENT);
+        kinds
+    }
+
+    fn number_by_hashing(&mut self, texts: &[Text]) -> usize {
         let known = self.counts.len() as u32;
         self.numbers.clear();
         for (index, (grams, text)) in self.grams.iter_mut().zip(texts).enumerate() {
-            grams.pop();
             for (gram, &last) in grams.iter_mut().zip(text.tokens.iter().skip(self.order)) {
                 *gram = if index == 0 {
                     let next = self.numbers.len() as u32;
@@ -62,8 +94,7 @@ impl Ngrams {
                 };
             }
         }
-        self.order += 1;
-        count(&self.grams[0], self.numbers.len(), &mut self.counts);
+        self.numbers.len()
     }
 
     /// The number of n-grams in a text.

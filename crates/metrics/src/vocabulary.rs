@@ -42,29 +42,37 @@ impl Vocabulary {
         form: &str,
         normalize: impl FnOnce(&str) -> Option<String>,
     ) -> Option<u32> {
-        self.id_at(form, 0..form.len(), normalize)
+        let entry = self.entry_at(form, 0..form.len(), normalize)?;
+        Some(number(&mut self.ids[entry as usize], entry, &mut self.used))
     }
 
-    /// The same for a form within a text, which is quicker: it is packed by one wide load.
-    #[inline]
-    pub fn id_at(
+    /// Turns entries into ids. As a pass of its own, it lets the look-ups before it overlap.
+    pub fn number(&mut self, entries: &mut [u32]) {
+        let (ids, mut used) = (&mut self.ids[..], std::mem::take(&mut self.used));
+        entries
+            .iter_mut()
+            .for_each(|entry| *entry = number(&mut ids[*entry as usize], *entry, &mut used));
+        self.used = used;
+    }
+
+    /// The entry of a form within a text, where it is packed by one wide load.
+    #[inline(always)]
+    pub fn entry_at(
         &mut self,
         text: &str,
         span: Range<usize>,
         normalize: impl FnOnce(&str) -> Option<String>,
     ) -> Option<u32> {
         let key = pack(&text.as_bytes()[span.start..], span.len());
-        let cached =
-            key.map_or_else(|| self.long.get(&text[span.clone()]), |key| self.short.get(&key));
-        let entry = cached
-            .copied()
-            .unwrap_or_else(|| self.insert(&text[span.clone()], key, normalize(&text[span])));
-        let id = self.ids.get_mut(entry as usize)?;
-        if *id == NONE {
-            *id = self.used.len() as u32;
-            self.used.push(entry);
-        }
-        Some(*id)
+        let cached = match key {
+            Some(key) => self.short.get(&key),
+            None => self.long.get(&text[span.clone()]),
+        };
+        let entry = match cached {
+            Some(&entry) => entry,
+            None => self.insert(&text[span.clone()], key, normalize(&text[span])),
+        };
+        (entry != NONE).then_some(entry)
     }
 
     #[cold]
@@ -98,6 +106,17 @@ impl Vocabulary {
     pub fn find(&self, term: &str) -> Option<u32> {
         self.entries.get(term).map(|&entry| self.ids[entry as usize]).filter(|&id| id != NONE)
     }
+}
+
+/// The number in a slot. An empty one, which holds `u32::MAX`, gets the next, and is listed in `used`
+/// under its name. Half the words of a text are new, so a branch on that could not be predicted.
+#[inline]
+pub fn number(slot: &mut u32, name: u32, used: &mut Vec<u32>) -> u32 {
+    let next = used.len();
+    used.push(name);
+    used.truncate(next + usize::from(*slot == NONE));
+    *slot = (*slot).min(next as u32);
+    *slot
 }
 
 /// The first `length` bytes, with that length in the top byte, if they fit.

@@ -140,21 +140,33 @@ impl Tokenizer {
         vocabulary: &mut Vocabulary,
         text: &mut Text,
     ) {
+        let before = text.tokens.len();
         for line in words::lines(source, self.limit, self.profile, afresh) {
-            let mut push = |line: &str, word| {
-                text.tokens.extend(vocabulary.id_at(line, word, |word| self.term(word)))
-            };
-            if self.profile == Profile::Perl || line.is_ascii() {
-                words::for_each_ascii(line, |word| push(line, word));
-            } else if self.profile == Profile::RougeScore {
-                // It lowers first, and two capitals beyond ASCII have lower cases within it.
-                let line = line.to_lowercase();
-                words::for_each_ascii(&line, |word| push(&line, word));
+            let is_plain = self.profile == Profile::Perl || line.is_ascii();
+            // rouge-score lowers first, and two capitals beyond ASCII have lower cases within it.
+            let lowers = !is_plain && self.profile == Profile::RougeScore;
+            let lowered = (lowers && (line.contains('\u{130}') || line.contains('\u{212a}')))
+                .then(|| line.to_lowercase());
+            let line = lowered.as_deref().unwrap_or(line);
+            let term = |word: &str| self.term(word);
+            if is_plain || lowers {
+                words::for_each_ascii(
+                    line,
+                    #[inline(always)]
+                    |word| {
+                        if let Some(entry) = vocabulary.entry_at(line, word, term) {
+                            text.tokens.push(entry);
+                        }
+                    },
+                );
             } else {
-                words::for_each_unicode(line, |word| push(line, word));
+                words::for_each_unicode(line, |word| {
+                    text.tokens.extend(vocabulary.entry_at(line, word, term))
+                });
             }
             text.end_sentence();
         }
+        vocabulary.number(&mut text.tokens[before..]);
     }
 
     #[cold]
