@@ -142,6 +142,10 @@ function setSlider(value) {
   Object.assign(length, SLIDER[unit.value]);
   length.max = Math.max(length.max, value);
   length.value = value;
+  showLength();
+}
+
+function showLength() {
   byId("amount").value = length.value;
   length.setAttribute("aria-valuetext", `${length.value} ${unit.value}`);
 }
@@ -167,7 +171,7 @@ text.oninput = afterPause(() => setInput(input.files, false));
 query.oninput = afterPause(update);
 window.onresize = afterPause(() => byId("graph").hidden || update());
 method.onchange = other.onchange = update;
-length.oninput = () => ((isLengthSet = true), setSlider(length.valueAsNumber), update());
+length.oninput = () => ((isLengthSet = true), showLength(), update());
 unit.onchange = () => ((isLengthSet = true), setSlider(unit.value === "words" ? 80 : 3), update());
 byId("choose").onclick = () => byId("picker").click();
 byId("picker").onchange = ({ target }) => (addFiles(target.files), (target.value = ""));

@@ -38,7 +38,7 @@ function wording({ text, label, highlights = [] }) {
 function aspect({ name, mentions, for: praise, against }) {
   return make("li", {},
     make("bdi", {}, name),
-    make("meter", { max: praise + against || 1, value: praise, "aria-hidden": true }),
+    make("progress", { max: praise + against || 1, value: praise, "aria-hidden": true }),
     make("small", {}, `${praise} for · ${against} against · ${plural(mentions, "mention")}`),
   );
 }
