@@ -24,8 +24,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("rouge", score::rouge),
     ("bleu", score::bleu),
     ("long-rouge", score::long),
-    ("python", python::all),
     ("server", server::load),
+    ("python", python::all),
 ];
 
 #[derive(Parser)]
