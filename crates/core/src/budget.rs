@@ -79,10 +79,11 @@ impl Budget {
     }
 }
 
-/// 2 of 10 sentences, 3 of 35, 6 of 200, 9 of 1,000 and 16 of 20,000.
+/// 2 of 5 to 18 sentences, 3 of 35, 6 of 200, 9 of 1,000 and 16 of 20,000.
 fn usual_sentences(input: usize) -> usize {
     (((input as f64).ln().powf(1.5) / 2.0).round() as usize)
-        .clamp(1, (input.saturating_sub(1) / 2).max(1))
+        .max(2)
+        .min((input.saturating_sub(1) / 2).max(1))
 }
 
 impl Limit {

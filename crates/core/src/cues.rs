@@ -93,7 +93,7 @@ fn opening_words<const N: usize>(text: &str, language: Language) -> [String; N] 
     words
 }
 
-/// Whether the sentence opens on a reference to what came before it, or goes on with a quotation.
+/// Whether the sentence opens or closes on a reference to what came before it.
 pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
     static TABLE: LazyLock<HashMap<(&str, &str), Opener>> = LazyLock::new(|| {
         let entries = |&(code, kind, words): &(_, _, &'static str)| {
@@ -101,10 +101,20 @@ pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
         };
         OPENERS.iter().flat_map(entries).collect()
     });
-    if analysis.sentences()[sentence].position == 0 {
+    // A message opens anew, as a document does.
+    let message =
+        |i: usize| analysis.document(i).recorded(analysis.sentences()[i].span.start)?.1.message;
+    if analysis.sentences()[sentence].position == 0 || message(sentence) != message(sentence - 1) {
         return false;
     }
     let (text, language) = (analysis.text(sentence), analysis.language());
+    static OBJECTS: WordList = WordList::new("it them this that");
+    // A short sentence has no room to say what its last word stands for.
+    if analysis.tokens(sentence).len() <= 12
+        && analysis.keys(sentence).last().is_some_and(|key| OBJECTS.has(key))
+    {
+        return true;
+    }
     let words: [String; 5] = opening_words(text, language);
     let opener = |word: &str| TABLE.get(&(language.code(), word)).copied();
     match (&*words[0], &*words[1]) {
@@ -130,15 +140,14 @@ pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
 }
 
 /// Whether the sentence is too slight or too broken to stand alone. `punctuated` says whether this
-/// input ends its sentences at all.
-pub fn is_fragment(analysis: &Analysis, sentence: usize, punctuated: bool) -> bool {
+/// input ends its sentences at all. One that `answers` a query may be short.
+pub fn is_fragment(analysis: &Analysis, sentence: usize, punctuated: bool, answers: bool) -> bool {
     let text = analysis.text(sentence);
     let unfinished =
         punctuated && !is_punctuated(text) && analysis.kind(sentence) != BlockKind::Sentence;
     let (words, content) =
         (analysis.tokens(sentence).len(), analysis.counts().columns(sentence).len());
-    words < 4
-        || content < 2
+    (words < 4 || content < 2) && !(answers && words > 1)
         || text.ends_with(':')
         || unfinished && words < 12
         || is_apparatus(analysis, sentence)
@@ -214,7 +223,7 @@ pub fn is_negated(analysis: &Analysis, sentence: usize) -> bool {
 pub fn is_quotation(text: &str) -> bool {
     let marks = |mark: &str| text.matches(mark).count();
     text.starts_with(['"', '“', '`', '«', '„', '「', '‘', '\''])
-        || text.bytes().fold(false, |open, byte| open ^ (byte == b'"'))
+        || memchr::memchr_iter(b'"', text.as_bytes()).fold(false, |open, _| !open)
         || text.ends_with('”') && marks("“") < marks("”")
         || text.ends_with("''") && marks("``") < marks("''")
 }

@@ -15,6 +15,7 @@ mod file;
 mod labels;
 mod learners;
 mod lesson;
+mod linear;
 mod model;
 mod solvers;
 
@@ -23,4 +24,5 @@ pub use error::Error;
 pub use labels::Labels;
 pub use learners::Learner;
 pub use lesson::{Lesson, Plan};
+pub use linear::Linear;
 pub use model::{Model, Trained};

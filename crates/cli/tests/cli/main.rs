@@ -1,5 +1,6 @@
 //! Tests that drive the real binary. They share one test program, which keeps the build short.
 
+mod documented;
 mod harness;
 mod kinds;
 mod train;

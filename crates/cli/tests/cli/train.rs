@@ -162,3 +162,17 @@ fn model_records_that_it_needs_wordnet() {
     folder.run(&train).text();
     folder.pipe(&summarize, text).text();
 }
+
+/// These files were trained on rows like those above. Users have files like them, so they must never be
+/// written again: a new format adds files of its own.
+#[test]
+fn models_of_format_1_still_load_and_rank() {
+    let (text, expected) = example(777);
+    for learner in LEARNERS {
+        let model = format!("{}/tests/models/{learner}.1.model", env!("CARGO_MANIFEST_DIR"));
+        let summary = Folder::new()
+            .pipe(&["--model", &model, "-n", "1", "-l", "en", "-f", "json"], &text)
+            .json();
+        assert_eq!((&summary["summary"], &summary["method"]), (&json!(expected), &json!(learner)));
+    }
+}

@@ -50,7 +50,7 @@ impl Lexicon {
     }
 
     /// The token of a word of the text.
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self, text: &str, word: Span) -> Token {
         let packed = pack(text.as_bytes(), word.start, word.end - word.start);
         let cached = packed.and_then(|key| self.short.get(&key));

@@ -64,17 +64,26 @@ impl<'a> Analysis<'a> {
         let mut tokens = Vec::with_capacity(bytes / 5);
         let mut titles = 0..0;
         let terms = Lexicon::with(language, |lexicon| {
-            let mut read = |text: &str, span: Span| {
-                let (start, mut last_end) = (tokens.len(), usize::MAX);
-                for_each_word(&text[span.clone()], |word| {
-                    let word = span.start + word.start..span.start + word.end;
-                    let after_pause = is_pause(text.as_bytes().get(last_end..word.start));
-                    last_end = word.end;
-                    let word = if after_pause { with_brackets(text, word) } else { word };
-                    tokens.push(Token { after_pause, ..lexicon.token(text, word) });
-                });
-                start..tokens.len()
-            };
+            let mut words = Vec::with_capacity(64);
+            let mut read =
+                |text: &str, span: Span| {
+                    let (start, mut last_end) = (tokens.len(), usize::MAX);
+                    for_each_word(&text[span.clone()], |word| {
+                        let word = span.start + word.start..span.start + word.end;
+                        let after_pause = is_pause(text.as_bytes().get(last_end..word.start));
+                        last_end = word.end;
+                        words.push((
+                            if after_pause { with_brackets(text, word) } else { word },
+                            after_pause,
+                        ));
+                    });
+                    // In a loop of their own, the look-ups wait for memory side by side.
+                    tokens.extend(words.drain(..).map(|(word, after_pause)| Token {
+                        after_pause,
+                        ..lexicon.token(text, word)
+                    }));
+                    start..tokens.len()
+                };
             for (index, document) in documents.iter().enumerate() {
                 let first = sentences.len();
                 for_each_sentence(document, language, &wanted, |block, span| {

@@ -1,7 +1,8 @@
 //! An outline: a short summary under each heading.
 //!
 //! Each section is summarized as an input of its own, with its heading for a title. Without a budget a
-//! section gets up to three sentences. With one, every section gets a sentence before any gets two,
+//! section gets up to three sentences, and a long document is outlined by its outer headings. With one,
+//! every section gets a sentence before any gets two,
 //! and the rest goes to sections by their size. Documents without headings are a section each.
 
 use std::ops::Range;
@@ -11,17 +12,25 @@ use serde::{Deserialize, Serialize};
 use super::{Composer, Draft, Recipe};
 use crate::analysis::Analysis;
 use crate::budget::Budget;
-use crate::document::{BlockKind, fold_whitespace};
+use crate::document::{Block, BlockKind, fold_whitespace};
 use crate::error::Error;
 use crate::revise::{Reviser, Speech};
 use crate::summary::{Heading, Summary};
+
+/// Without a budget, inner headings are left out until no more sections than this remain.
+const MOST_SECTIONS: usize = 60;
 
 /// The outline.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Outline {}
 
-/// The runs of sentences that stand under one heading.
-fn sections(analysis: &Analysis) -> Vec<(Range<usize>, Option<Heading>)> {
+/// A heading of unknown level counts as the innermost.
+fn depth(heading: &Block) -> u8 {
+    if heading.level == 0 { 7 } else { heading.level.min(7) }
+}
+
+/// The runs of sentences that stand under one heading of this level or an outer one.
+fn sections(analysis: &Analysis, level: u8) -> Vec<(Range<usize>, Option<Heading>)> {
     let mut sections: Vec<(Range<usize>, _)> = Vec::new();
     let mut passed = 0;
     for (i, sentence) in analysis.sentences().iter().enumerate() {
@@ -29,10 +38,13 @@ fn sections(analysis: &Analysis) -> Vec<(Range<usize>, Option<Heading>)> {
         let between =
             &document.blocks()[if sentence.position == 0 { 0 } else { passed }..sentence.block];
         passed = sentence.block;
-        let heading = between.iter().rfind(|block| block.kind == BlockKind::Heading).map(|block| {
-            let text = document.text()[block.span.clone()].trim_start_matches(['#', ' ']);
-            Heading { text: fold_whitespace(text), level: block.level.max(1) }
-        });
+        let heading = between
+            .iter()
+            .rfind(|block| block.kind == BlockKind::Heading && depth(block) <= level)
+            .map(|block| {
+                let text = document.text()[block.span.clone()].trim_start_matches(['#', ' ']);
+                Heading { text: fold_whitespace(text), level: block.level.max(1) }
+            });
         match sections.last_mut() {
             Some((range, _)) if heading.is_none() && sentence.position > 0 => range.end += 1,
             _ => {
@@ -49,12 +61,19 @@ fn sections(analysis: &Analysis) -> Vec<(Range<usize>, Option<Heading>)> {
 impl Composer for Outline {
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         let mut draft = Draft::new(analysis, recipe)?;
-        let sections = sections(analysis);
+        let automatic = matches!(recipe.budget, Budget::Automatic);
+        let mut levels = (0..=7).rev().map(|level| sections(analysis, level));
+        let mut sections = levels.next().unwrap_or_default();
+        while automatic
+            && sections.len() > MOST_SECTIONS
+            && let Some(outer) = levels.next().filter(|outer| outer.len() > 2)
+        {
+            sections = outer;
+        }
         if sections.len() == 1 {
             draft.warnings.push("the text has no sections, so this is a plain summary".into());
             return draft.extract(analysis.is_spoken().then_some(&Speech as &dyn Reviser));
         }
-        let automatic = matches!(recipe.budget, Budget::Automatic);
         let mut ranked = Vec::new();
         for (range, heading) in &sections {
             let part =

@@ -46,34 +46,23 @@ fn weight(analysis: &Analysis, sentence: usize, words: Span, terms: &[(TermId, f
         .sum()
 }
 
-/// The sentences to show: each adds a word of the query, or else repeats one.
-fn choose(draft: &Draft, query: &Query, most: usize) -> Vec<usize> {
+/// The most relevant sentences, each wording once, with the best-ranked last.
+fn candidates(draft: &Draft, query: &Query) -> Vec<usize> {
     let (analysis, scores) = (draft.analysis, &draft.focused.ranking.scores);
     let relevant = (0..analysis.len()).filter(|&i| query.relevance[i] > 0.0 && !draft.is_known(i));
     let mut candidates: Vec<_> = relevant.collect();
     candidates.sort_by(|&a, &b| query.relevance[b].total_cmp(&query.relevance[a]));
-    candidates.truncate(CANDIDATES);
+    let mut seen = foldhash::HashSet::default();
+    let is_new = |&i: &usize| seen.insert(analysis.keys(i).collect::<Vec<_>>());
+    let mut candidates: Vec<_> = candidates.into_iter().filter(is_new).take(CANDIDATES).collect();
     candidates.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]).then(b.cmp(&a)));
-    let (mut terms, mut chosen) = (query.terms.clone(), Vec::new());
-    while chosen.len() < most {
-        let gain = |i: usize| weight(analysis, i, 0..analysis.tokens(i).len(), &terms);
-        let Some(&best) = candidates.iter().max_by(|&&a, &&b| gain(a).total_cmp(&gain(b))) else {
-            break;
-        };
-        candidates.retain(|&i| !analysis.keys(i).eq(analysis.keys(best)));
-        let shown = terms
-            .iter_mut()
-            .filter(|(term, _)| analysis.tokens(best).iter().any(|token| token.term == *term));
-        shown.for_each(|(_, weight)| *weight *= SHOWN);
-        chosen.push(best);
-    }
-    chosen
+    candidates
 }
 
 /// The best stretch of the sentence within this length, if a match fits at all.
 fn fragment(
     draft: &Draft,
-    query: &Query,
+    terms: &[(TermId, f64)],
     order: usize,
     sentence: usize,
     room: usize,
@@ -104,14 +93,14 @@ fn fragment(
     let fits = |at: &Span| draft.limit.measure(&text(at)) <= room;
 
     let matches: Vec<_> = (0..words.len())
-        .filter(|&at| weight(analysis, sentence, at..at + 1, &query.terms) > 0.0)
+        .filter(|&at| weight(analysis, sentence, at..at + 1, terms) > 0.0)
         .take(CANDIDATES)
         .collect();
     let core = |first: usize| {
         let stretches = matches[first..].iter().map(|&last| back(matches[first])..on(last + 1));
         stretches.take_while(fits).last()
     };
-    let worth = |at: &Span| weight(analysis, sentence, at.clone(), &query.terms);
+    let worth = |at: &Span| weight(analysis, sentence, at.clone(), terms);
     let mut at =
         (0..matches.len()).rev().filter_map(core).max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
     loop {
@@ -133,26 +122,41 @@ impl Composer for Snippets {
         let Some(query) = draft.focused.query.clone() else { return draft.extract(None) };
         let limit = draft.limit;
         let least = limit.measure(&"around ".repeat(FEWEST_WORDS)).max(1);
-        let chosen = choose(
-            &draft,
-            &query,
-            self.fragments.min(limit.sentences).min(limit.length / least).max(1),
-        );
-        if chosen.is_empty() {
-            return draft.extract(None);
-        }
+        let (mut candidates, mut terms) = (candidates(&draft, &query), query.terms);
+        let Some(&best) = candidates.last() else { return draft.extract(None) };
+        let count = self
+            .fragments
+            .min(limit.sentences)
+            .min(limit.length / least)
+            .clamp(1, candidates.len());
         let (mut room, mut passages) = (limit.length, Vec::new());
-        for (order, &sentence) in chosen.iter().enumerate() {
-            // The best fragment may take more than its share, and leaves the others what it does not need.
-            let others = chosen.len() - order - 1;
+        for others in (0..count).rev() {
+            let gain = |&i: &usize| weight(analysis, i, 0..analysis.tokens(i).len(), &terms);
+            let sentence = candidates
+                .iter()
+                .copied()
+                .max_by(|a, b| gain(a).total_cmp(&gain(b)))
+                .unwrap_or(best);
+            candidates.retain(|&i| i != sentence);
+            // A better fragment may take more than its share, and leaves the others what it does not need.
             let share =
                 (room / (others + 1)).max(room.saturating_sub(others * (least + limit.separator)));
-            if let Some(passage) = fragment(&draft, &query, order, sentence, share) {
-                room = room.saturating_sub(limit.measure(&passage.text) + limit.separator);
-                passages.push((sentence, passage));
-            }
+            let Some(passage) = fragment(&draft, &terms, passages.len(), sentence, share) else {
+                continue;
+            };
+            let words = analysis.word_spans(sentence).into_iter().zip(analysis.tokens(sentence));
+            let shown: Vec<_> = words
+                .filter(|(word, _)| passage.span.contains(&word.start))
+                .map(|(_, token)| token.term)
+                .collect();
+            terms
+                .iter_mut()
+                .filter(|(term, _)| shown.contains(term))
+                .for_each(|(_, weight)| *weight *= SHOWN);
+            room = room.saturating_sub(limit.measure(&passage.text) + limit.separator);
+            passages.push((sentence, passage));
         }
-        draft.finish(passages, Some(chosen[0]), |passages| {
+        draft.finish(passages, Some(best), |passages| {
             passages.sort_by_key(|&(sentence, _)| sentence)
         })
     }

@@ -1,6 +1,7 @@
 //! The selector of `auto`: the best sentences that say something new and can be read without the rest.
 //!
-//! A sentence's score is scaled by the share of its words' worth that is left to add. A near copy of a
+//! A sentence's score is scaled by the share of its words' worth that is left to add and, of several
+//! documents, by the word pairs that they share, as in concept coverage. A near copy of a
 //! chosen sentence is never taken. A sentence that leans on the one before it lends that one its score,
 //! and follows it in. Otherwise it is taken, as a fragment is, only to meet a number of sentences that
 //! the caller asked for. Nearly linear in the text.
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::bigrams::Bigrams;
 use super::lazy::Queue;
 use super::{Selection, Selector};
 use crate::analysis::{Analysis, Term};
@@ -22,6 +24,8 @@ const COPY: f64 = 0.75;
 const HOLDERS: usize = 16;
 /// Leftover room is not filled with sentences under this share of the first pick's score.
 const WORTHWHILE: f64 = 0.05;
+/// Shared word pairs are sought in this many of the best sentences.
+const COMPARED: usize = 3000;
 /// What is left of a sentence's score without its context. Even so it may answer a query best.
 const LEANING: f64 = 0.4;
 
@@ -31,11 +35,14 @@ pub struct Coherent {
     /// How much words that the summary has already count against a sentence, from 0 for not at all.
     #[serde(deserialize_with = "crate::parameter::fraction")]
     pub novelty: f64,
+    /// How much a sentence gains by word pairs that several documents share and the summary lacks.
+    #[serde(deserialize_with = "crate::parameter::weight")]
+    pub consensus: f64,
 }
 
 impl Default for Coherent {
     fn default() -> Self {
-        Self { novelty: 1.0 }
+        Self { novelty: 1.0, consensus: 3.0 }
     }
 }
 
@@ -48,6 +55,26 @@ struct Said<'a> {
     worth: Cow<'a, [Worth]>,
     /// What each term's next use is worth.
     left: Vec<f32>,
+    /// Where there are several documents, the pairs that they share and the summary lacks.
+    shared: Option<Bigrams>,
+}
+
+/// The weight of a sentence's pairs, for its length.
+fn density(pairs: &Bigrams, analysis: &Analysis, i: usize) -> f64 {
+    pairs.held.columns(i).map(|pair| pairs.weights[pair]).sum::<f64>()
+        / (analysis.tokens(i).len() + 5) as f64
+}
+
+/// The pairs that documents share in their best sentences, scaled so that the greatest density is 1.
+fn shared_pairs(selection: &Selection) -> Bigrams {
+    let (analysis, mut scores) = (selection.analysis(), selection.scores().to_vec());
+    let last = COMPARED.min(scores.len()) - 1;
+    let least = *scores.select_nth_unstable_by(last, |a, b| b.total_cmp(a)).1;
+    let mut pairs = Bigrams::of(selection, 2, |i| selection.scores()[i] >= least);
+    let most =
+        (0..analysis.len()).map(|i| density(&pairs, analysis, i)).fold(f64::MIN_POSITIVE, f64::max);
+    pairs.weights.iter_mut().for_each(|weight| *weight /= most);
+    pairs
 }
 
 impl<'a> Said<'a> {
@@ -64,11 +91,15 @@ impl<'a> Said<'a> {
             chosen: vec![false; analysis.len()],
             left: worth.iter().map(|worth| worth.first).collect(),
             worth,
+            shared: (analysis.documents().len() > 1).then(|| shared_pairs(selection)),
         }
     }
 
     fn add(&mut self, sentence: usize) {
         self.chosen[sentence] = true;
+        if let Some(Bigrams { held, weights }) = &mut self.shared {
+            held.columns(sentence).for_each(|pair| weights[pair] = 0.0);
+        }
         for term in self.analysis.counts().columns(sentence) {
             self.holders.entry(term).or_default().push(sentence);
         }
@@ -121,6 +152,7 @@ impl Coherent {
         careful: bool,
         whole: impl Fn(usize) -> bool,
     ) {
+        let consensus = if said.shared.is_some() { self.consensus } else { 0.0 };
         let mut scores = selection.scores().to_vec();
         let mut queue = Queue::new(scores.iter().copied().enumerate());
         while !selection.is_full() {
@@ -128,7 +160,10 @@ impl Coherent {
             let floor = first.map_or(0.0, |pick| WORTHWHILE * pick.gain);
             // The cheap tests come first: most sentences need never be measured or compared.
             let gain = |i: usize| {
-                let gain = scores[i] * (1.0 - self.novelty * said.repeated(i));
+                let agreed =
+                    said.shared.as_ref().map_or(1.0, |pairs| density(pairs, said.analysis, i));
+                let gain = scores[i] * (1.0 - self.novelty * said.repeated(i) + consensus * agreed)
+                    / (1.0 + consensus);
                 (scores[i] >= floor && !said.chosen[i]).then_some(gain)
             };
             let Some((i, gain)) = queue.pop_best(gain) else { break };
@@ -165,7 +200,15 @@ impl Selector for Coherent {
         let analysis = selection.analysis();
         let mut said = Said::new(selection);
         let punctuated = cues::is_mostly_punctuated(analysis);
-        let whole = |i| !cues::is_fragment(analysis, i, punctuated);
+        let query = selection.context().query.filter(|_| !analysis.is_spoken());
+        let whole = |i: usize| {
+            !cues::is_fragment(
+                analysis,
+                i,
+                punctuated,
+                query.is_some_and(|query| query.relevance[i] > 0.5),
+            )
+        };
         let stands = |said: &Said, i| whole(i) && said.has_context(i);
         self.fill(selection, &mut said, true, whole);
 

@@ -14,14 +14,15 @@ use super::{Selection, Selector};
 /// KL-sum, over stems without stop words.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct KlSum {
-    /// δ, which is added to each word's count in the summary.
+    /// δ, which is added to each word's count in the summary. With a much smaller one, no sentence of a
+    /// long text lowers the divergence.
     #[serde(deserialize_with = "crate::parameter::positive")]
     pub smoothing: f64,
 }
 
 impl Default for KlSum {
     fn default() -> Self {
-        Self { smoothing: 0.01 }
+        Self { smoothing: 1.0 }
     }
 }
 

@@ -3,6 +3,7 @@
 //! Any ranker works with any selector. Those that judge a whole summary by the input's words count
 //! each sentence's words in proportion to its score, so uniform scores give the published method.
 
+mod bigrams;
 mod centroid;
 mod coherent;
 mod coverage;

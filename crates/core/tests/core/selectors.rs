@@ -156,7 +156,7 @@ fn kl_sum_lowers_the_divergence_most_at_each_step() {
                 .iter()
                 .zip(sum(&counts, set))
                 .filter(|(p, _)| **p > 0.0)
-                .map(|(p, q)| (p, q + 0.01));
+                .map(|(p, q)| (p, q + 1.0));
             let total: f64 = smoothed.clone().map(|(_, q)| q).sum();
             smoothed.map(|(p, q)| p * (q / total).ln()).sum()
         };

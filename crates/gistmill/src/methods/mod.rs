@@ -5,7 +5,7 @@ mod stage;
 use std::sync::Arc;
 
 use gistmill_core::{Composer, Ranker, Selector, compose, rank, select};
-use gistmill_learn::{Auto, Learner, Model, Trained};
+use gistmill_learn::{Auto, Learner, Linear, Model, Trained};
 use serde_json::{Map, Value, json};
 pub use stage::Stage;
 
@@ -53,6 +53,7 @@ pub static METHODS: &[Method] = &[
     method::<rank::PacSum>("pacsum", "top", "Centrality that favours what is said first; for news"),
     method::<rank::Centroid>("centroid", "mmr", "Likeness to the whole; for clusters of articles"),
     method::<rank::Lsa>("lsa", "mmr", "Weight in the main latent topics; for texts with several themes"),
+    method::<Linear>("linear", "coherent", "Five features with weights that you set; the baseline for trained models"),
     method::<rank::Centroid>("mmr", "mmr", "The centroid score less likeness to what is chosen; for repetitive input"),
     method::<rank::Uniform>("coverage", "coverage", "The most shared word pairs in the budget; for many documents"),
     method::<rank::Uniform>("ilp", "ilp", "The same, solved exactly; for research, at some cost in time"),

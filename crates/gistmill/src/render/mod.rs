@@ -98,10 +98,10 @@ fn citation(passage: &Passage, documents: &[Document], always_named: bool) -> St
     let mut location = passage.location.clone();
     location.speaker.take_if(|speaker| passage.label.as_deref() == Some(speaker));
     location.section.take_if(|_| passage.heading.is_some());
-    // The title is no section of the one document that it heads.
-    location
-        .section
-        .take_if(|section| documents.len() == 1 && title(document).as_deref() == Some(section));
+    // A title is no section, but it tells apart the threads of a mailbox.
+    location.section.take_if(|section| {
+        (documents.len() == 1 || several) && title(document).as_deref() == Some(section)
+    });
     let parts = name.into_iter().chain([location.to_string()]);
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }

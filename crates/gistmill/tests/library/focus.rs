@@ -26,6 +26,13 @@ fn every_method_answers_a_query() {
 }
 
 #[test]
+fn short_sentence_answers_a_query() {
+    let text = "The bridge reopened on Monday. The dam held. Crews left.";
+    assert_eq!(summary(text, json!({ "query": "dam", "sentences": 1 })), "The dam held.");
+    assert_eq!(summary(text, json!({ "query": "crews" })), "Crews left.");
+}
+
+#[test]
 fn query_that_nothing_bears_on_gives_the_general_summary_with_a_warning() {
     let documents = [text::parse(LEASE)];
     let general = of(&documents, json!({}));

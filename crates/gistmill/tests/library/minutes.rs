@@ -76,3 +76,45 @@ fn minutes_can_be_asked_of_plain_notes() {
         (Some("Dana"), Some("12 February"))
     );
 }
+
+#[test]
+fn mail_asks_in_set_phrases() {
+    let mail = "It would help if you could share the slides. Does anyone have a spare projector? \
+                Did you see the game? The woman who will chair the talk is ill.";
+    let minutes = summarize(mail, &options(json!({ "method": "minutes" }))).unwrap();
+    let asked: Vec<_> = minutes.actions.iter().map(|action| &action.passage.text[..11]).collect();
+    assert_eq!(asked, ["It would he", "Does anyone"]);
+}
+
+#[cfg(feature = "documents")]
+#[test]
+fn mail_thread_is_summarized_by_its_decision() {
+    let message = |(number, (sender, body)): (usize, (&str, &str))| {
+        format!(
+            "From x Mon Mar  2 10:00:00 2026\nFrom: {sender} <x@example.org>\nSubject: {}Workshop venue\n\
+             Date: Mon, 2 Mar 2026 1{number}:00:00 +0000\nMessage-ID: <{number}@x>\nReferences: <0@x>\n\n{body}\n\n\
+             This email is confidential and intended solely for the addressee.\n\n",
+            if number > 0 { "Re: " } else { "" }
+        )
+    };
+    let thread = [
+        (
+            "Ann Lee",
+            "We need a venue for the spring workshop. The library hall seats only forty people.",
+        ),
+        (
+            "Bob Ray",
+            "The workshop has 85 registrations so far.\n\n> We need a venue for the spring workshop.",
+        ),
+        ("Ann Lee", "Then let's go with the harbour hotel. I will sign the contract by Thursday."),
+    ];
+    let mbox: String = thread.into_iter().enumerate().map(message).collect();
+    let documents = gistmill::read::Reader::default().read("thread.mbox", mbox.as_bytes()).unwrap();
+    let summary =
+        gistmill::Summarizer::new(&options(json!({}))).unwrap().summarize(&documents).unwrap();
+    assert_eq!(
+        summary.to_string(),
+        "We need a venue for the spring workshop.\nThen let's go with the harbour hotel."
+    );
+    assert_eq!(summary.actions[0].owner.as_deref(), Some("Ann Lee"));
+}

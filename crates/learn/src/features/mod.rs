@@ -116,6 +116,8 @@ pub static FEATURES: &[Feature] = &[
     feature("query-lcs", Costly, query::lcs, "Its longest common subsequence with the query"),
     feature("query-weighted-lcs", Costly, query::weighted_lcs, "The same, with runs weighing more"),
     feature("query-skip-bigrams", Costly, query::skip_bigrams, "The query's word pairs, up to four apart, that it has"),
+    #[cfg(feature = "syntax")]
+    feature("query-basic-elements", Costly, query::basic_elements, "The query's heads with their modifiers that it has"),
     feature("query-names", Layout, query::names, "How many of the query's names it has"),
     feature("query-gloss", Group::WordNet, meaning::gloss, "Its words that define the query's"),
     feature("query-similarity", Group::WordNet, meaning::similarity, "How near in meaning its words are to the query's"),

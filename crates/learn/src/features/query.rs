@@ -130,6 +130,21 @@ pub fn names(topic: &Topic) -> Vec<f32> {
     })
 }
 
+/// Only a sentence that shares a word with the query can share a pair, so no other is parsed.
+#[cfg(feature = "syntax")]
+pub fn basic_elements(topic: &Topic) -> Vec<f32> {
+    against(topic, |query| {
+        let english = topic.analysis().language() == gistmill_core::Language::ENGLISH;
+        let pairs = |text: &str| -> HashSet<_> {
+            let triples = gistmill_syntax::Parser::english().parse(text).triples();
+            triples.into_iter().map(|triple| (triple.head, triple.modifier)).collect()
+        };
+        let asked = pairs(&query.text);
+        let shared = |i| pairs(topic.analysis().text(i)).intersection(&asked).count() as f32;
+        scaled(topic.each(|i| if english && query.relevance[i] > 0.0 { shared(i) } else { 0.0 }))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -129,3 +129,44 @@ fn mapped(examples: &[Example], map: impl Fn(&[f32]) -> Vec<f32>) -> Table {
     examples.iter().for_each(|example| table.push(&map(example.row)));
     table
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PROBES: [[f32; 2]; 3] = [[0.1, 0.2], [0.9, 0.4], [0.5, 0.9]];
+
+    fn rows() -> Vec<[f32; 2]> {
+        (0..16).map(|i| [(i * 7 % 10) as f32 / 10.0, (i * i % 7) as f32 / 7.0]).collect()
+    }
+
+    fn examples<'a>(rows: &'a [[f32; 2]], label: impl Fn(usize) -> f32) -> Vec<Example<'a>> {
+        rows.iter()
+            .enumerate()
+            .map(|(topic, row)| Example { topic, row, label: label(topic) })
+            .collect()
+    }
+
+    fn assert_near(actual: [f32; 3], expected: [f32; 3]) {
+        assert!(actual.iter().zip(expected).all(|(a, b)| (a - b).abs() < 5e-3), "{actual:?}");
+    }
+
+    /// The values are those of `SVC(kernel="poly", degree=2, gamma=1, coef0=1, class_weight="balanced")`.
+    #[test]
+    fn svm_has_the_decision_values_of_scikit_learn() {
+        let (rows, rng) = (rows(), &mut fastrand::Rng::with_seed(0));
+        let examples =
+            examples(&rows, |i| f32::from(rows[i][0] + rows[i][1] > 0.905 && i != 4 || i == 0));
+        let svm = svm::Ensemble::fit(&examples, 1, 1.0, rng, &mut |_| {});
+        assert_near(PROBES.map(|row| svm.score(&row)), [-0.3041, 0.4317, 2.3418]);
+    }
+
+    /// The values are those of `SVR()` on the standardized targets.
+    #[test]
+    fn svr_has_the_predictions_of_scikit_learn() {
+        let (rows, rng) = (rows(), &mut fastrand::Rng::with_seed(0));
+        let examples = examples(&rows, |i| (i * 5 % 8) as f32 / 8.0 * 0.3 + rows[i][0]);
+        let svr = svr::Svr::fit(&examples, 1.0, rng, &mut |_| {});
+        assert_near(PROBES.map(|row| svr.score(&row)), [-0.9390, 0.8282, -0.1513]);
+    }
+}

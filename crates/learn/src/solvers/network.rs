@@ -48,7 +48,7 @@ impl<const H: usize, const O: usize> Network<H, O> {
     pub fn add(&self, mut sums: [f32; H], parts: &[Part]) -> [f32; H] {
         for &(start, inputs) in parts {
             for (weights, input) in self.rows()[start..].iter().zip(inputs) {
-                sums = from_fn(|unit| sums[unit] + input * weights[unit]);
+                sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += input * weight);
             }
         }
         sums
@@ -56,9 +56,13 @@ impl<const H: usize, const O: usize> Network<H, O> {
 
     #[inline(always)]
     pub fn output(&self, sums: &[f32; H]) -> [f32; O] {
-        let hidden = sums.map(|sum| if sum > 0.0 { sum } else { 0.0 });
-        let last = &self.rows()[self.rows().len() - O - 1..];
-        from_fn(|output| dot(&hidden, &last[output]) + last[O][output])
+        let mut hidden = *sums;
+        hidden.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
+        let (last, mut outputs) = (&self.rows()[self.rows().len() - O - 1..], [0.0; O]);
+        for (at, output) in outputs.iter_mut().enumerate() {
+            *output = dot(&hidden, &last[at]) + last[O][at];
+        }
+        outputs
     }
 
     /// Adds to `gradient` what follows from these slopes of the loss at the outputs, and returns its

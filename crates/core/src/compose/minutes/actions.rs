@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::due;
-use super::utterance::Utterance;
+use super::utterance::{Utterance, is_long_talk};
 use crate::analysis::{Analysis, WordList};
 use crate::document::BlockKind;
 
@@ -59,6 +59,16 @@ const OPENINGS: &[(&[&str], Party, f64)] = &[
     (&["you", "need|have|should|must", "to?"], Hearer, 0.6),
     (&["we", "will|ll|shall|must", "have|need?", "to?"], Group, 0.6),
     (&["we|someone|somebody", "need|needs|should", "to?"], Group, 0.6),
+];
+/// Wordings that ask or promise by themselves, whatever follows.
+const FORMULAS: &[(&[&str], Party)] = &[
+    (&["let", "me|us", "know"], Hearer),
+    (&["would|d", "be?", "appreciate|grateful"], Hearer),
+    (&["if", "you|someone|somebody|anyone", "could|would"], Hearer),
+    (&["does|do|would|is|are|has", "anyone|anybody|someone|everyone"], Hearer),
+    (&["any", "volunteers|objections|comments|suggestions|thoughts"], Hearer),
+    (&["who", "can|will|wants|volunteers"], Hearer),
+    (&["i", "will|ll|can|should", "be", "there|available|attending"], Speaker),
 ];
 /// What follows the name of someone who is given a task.
 const ASSIGNING: &[&[&str]] = &[
@@ -116,6 +126,14 @@ impl<'a> People<'a> {
         Some((crate::document::fold_whitespace(words.source(start..end)), false))
     }
 
+    fn owner(&self, party: Party, words: &Utterance, opening: &Range<usize>) -> Option<String> {
+        match party {
+            Speaker => words.analysis.speaker(words.sentence).map(String::from),
+            Hearer => self.hearer(words, opening),
+            Group => None,
+        }
+    }
+
     /// Whom a request is put to: the one it names, or who agrees to it, or the only other person.
     fn hearer(&self, words: &Utterance, opening: &Range<usize>) -> Option<String> {
         let text = words.analysis.document(words.sentence).text();
@@ -142,15 +160,12 @@ impl<'a> People<'a> {
 
 /// The action item that the sentence states, if it does.
 pub fn find(words: &Utterance, people: &People) -> Option<Task> {
-    let mut candidates = Vec::new();
+    let (mut candidates, is_written) =
+        (Vec::new(), words.analysis.kind(words.sentence) != BlockKind::Turn);
     for &(pattern, party, sureness) in OPENINGS {
         let asks = party == Hearer && !words.is_question() || pattern[0].starts_with("can");
         for opening in words.find(pattern).filter(|_| asks || !words.is_question()) {
-            let owner = match party {
-                Speaker => words.analysis.speaker(words.sentence).map(String::from),
-                Hearer => people.hearer(words, &opening),
-                Group => None,
-            };
+            let owner = people.owner(party, words, &opening);
             candidates.push((opening, owner, sureness));
         }
     }
@@ -165,27 +180,25 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
             }
         }
     }
-    // `Send me the figures` and `let me know` ask without a word of asking.
+    // `Send me the figures` asks without a word of asking.
     let commands = TASKS.has(words.keys[0])
         && !words.words[0].ends_with("ing")
         && !words.words[0].ends_with("ed")
         && words.is(1, "me|us|the|your|it|them");
-    let commands = commands
-        .then_some(0)
-        .into_iter()
-        .chain(words.find(&["let", "me|us", "know"]).map(|found| found.start));
-    candidates.extend(commands.map(|at| {
-        (at..at, people.hearer(words, &(at..at)), if words.is(at + 2, "know") { 1.4 } else { 0.7 })
-    }));
+    candidates.extend(commands.then(|| (0..0, people.hearer(words, &(0..0)), 0.7)));
+    let formula = FORMULAS.iter().find_map(|&(pattern, party)| {
+        let found = words.find(pattern).find(|found| pattern[0] != "who" || found.start == 0)?;
+        Some((if is_written { 1.2 } else { 0.7 }, people.owner(party, words, &found)))
+    });
     let listed = words.matches(0, &["action|todo", "item|point?"]).is_some()
         || words.find(&["action", "item|point"]).next().is_some();
-    if candidates.is_empty() && !listed {
+    if candidates.is_empty() && formula.is_none() && !listed {
         return None;
     }
 
     let due = due::find(words);
     // A writer who says `I will` means it, whatever the verb.
-    let doubt = if words.analysis.kind(words.sentence) == BlockKind::Turn { -0.7 } else { -0.15 };
+    let doubt = if is_written { -0.15 } else { -0.7 };
     let weigh = |(opening, owner, sureness): (Range<usize>, Option<String>, f64)| {
         let verb = *words.keys.get(opening.end)?;
         let denied = words.has(opening.end..opening.end + 1, "not|t|never");
@@ -203,12 +216,17 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
         };
         Some((sureness + task?, owner))
     };
-    let best = candidates.into_iter().rev().filter_map(weigh).max_by(|a, b| a.0.total_cmp(&b.0));
+    let best = candidates
+        .into_iter()
+        .rev()
+        .filter_map(weigh)
+        .chain(formula)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
     let (sureness, owner) = best.or(listed.then_some((0.0, None)))?;
     let signs = [
         (listed, 2.0),
         (due.is_some(), 1.0),
-        (words.is_long_talk(), if words.progress() > 0.88 { 0.3 } else { -1.2 }),
+        (is_long_talk(words.analysis), if words.progress() > 0.88 { 0.3 } else { -1.2 }),
         (words.has(0..usize::MAX, "now|here") && due.is_none(), -0.5),
     ];
     let sureness =

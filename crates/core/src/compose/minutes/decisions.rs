@@ -1,6 +1,6 @@
 //! Decisions: sentences that say what was settled, as opposed to what still must be.
 
-use super::utterance::Utterance;
+use super::utterance::{Utterance, is_long_talk};
 
 const SURE_ENOUGH: f64 = 1.15;
 
@@ -63,7 +63,7 @@ pub fn sureness(words: &Utterance) -> Option<f64> {
     let signs = [
         (words.is(0, "so|then|right|alright"), 0.3),
         (words.accepted_by().is_some(), 0.3),
-        (words.is_long_talk(), if words.progress() > 0.6 { 0.3 } else { -0.1 }),
+        (is_long_talk(words.analysis), if words.progress() > 0.6 { 0.3 } else { -0.1 }),
         (words.has(0..usize::MAX, "maybe|perhaps|might|probably|if"), -0.6),
     ];
     let sureness =

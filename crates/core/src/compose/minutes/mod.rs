@@ -64,9 +64,8 @@ fn shortlist<T>(draft: &Draft, mut found: Vec<(usize, f64, T)>) -> Vec<(usize, T
 impl Composer for Minutes {
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         let mut draft = Draft::new(analysis, recipe)?;
-        let mut summary = draft.extract(Some(&Speech))?;
         if analysis.language() != Language::ENGLISH {
-            return Ok(summary);
+            return draft.extract(Some(&Speech));
         }
         let (mut decisions, mut actions) = (Vec::new(), Vec::new());
         let people = actions::People::of(analysis);
@@ -81,6 +80,15 @@ impl Composer for Minutes {
                 (_, action) => actions.extend(action.map(|task| (i, task.sureness, task))),
             }
         }
+        // What a thread or a short talk comes to is its decision, which seldom has the topic's words.
+        let surest = decisions.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some(&(i, ..)) =
+            surest.filter(|_| draft.focused.query.is_none() && !utterance::is_long_talk(analysis))
+        {
+            let scores = &mut draft.focused.ranking.scores;
+            scores[i] = 1.01 * scores.iter().copied().fold(0.0, f64::max);
+        }
+        let mut summary = draft.extract(Some(&Speech))?;
         let (decisions, actions) = (shortlist(&draft, decisions), shortlist(&draft, actions));
         let sentences = decisions.iter().map(|(i, _)| i).chain(actions.iter().map(|(i, _)| i));
         let mut passages: Vec<_> = sentences.map(|&i| draft.cite(0, i, Some(&Speech))).collect();

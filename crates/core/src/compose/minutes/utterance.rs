@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::actions::TASKS;
 use crate::analysis::{Analysis, TermKey, WordList};
-use crate::document::Span;
+use crate::document::{BlockKind, Span};
 
 /// Every task or decision has one of these words or opens with its verb, which spares most sentences a look.
 static TRIGGERS: WordList = WordList::new(
     "will ll shall gonna going to please can could would let should must action todo decided decision \
-    agreed approved settled resolved chose chosen consensus concluded final want skip stick go no needs",
+    agreed approved settled resolved chose chosen consensus concluded final want skip stick go no needs anyone anybody someone any who",
 );
 /// Words that may stand anywhere in a pattern.
 const ASIDES: [&str; 14] = [
@@ -42,7 +42,8 @@ pub struct Utterance<'a> {
 impl<'a> Utterance<'a> {
     /// `None` for a sentence that can be neither a task nor a decision.
     pub fn new(analysis: &'a Analysis<'a>, sentence: usize) -> Option<Self> {
-        if analysis.counts().columns(sentence).len() < 2
+        if analysis.counts().columns(sentence).len()
+            < 1 + usize::from(analysis.kind(sentence) == BlockKind::Turn)
             || !analysis.keys(sentence).any(|key| TRIGGERS.has(key))
                 && !analysis.keys(sentence).take(1).any(|key| TASKS.has(key))
         {
@@ -112,11 +113,6 @@ impl<'a> Utterance<'a> {
         self.sentence as f64 / self.analysis.len() as f64
     }
 
-    /// Talk that runs on for long is full of loose `we'll`s, and settles things towards its end.
-    pub fn is_long_talk(&self) -> bool {
-        self.analysis.len() > 150 && self.analysis.is_spoken()
-    }
-
     /// Who answers it with a yes, within the next few sentences.
     pub fn accepted_by(&self) -> Option<&'a str> {
         static ASSENT: WordList = WordList::new(
@@ -127,4 +123,9 @@ impl<'a> Utterance<'a> {
         let reply = next.find(|&i| analysis.speaker(i) != speaker)?;
         analysis.keys(reply).take(2).any(|key| ASSENT.has(key)).then(|| analysis.speaker(reply))?
     }
+}
+
+/// Talk that runs on for long is full of loose `we'll`s, and settles things towards its end.
+pub fn is_long_talk(analysis: &Analysis) -> bool {
+    analysis.len() > 150 && analysis.is_spoken()
 }

@@ -1,15 +1,13 @@
 //! Concept coverage (Gillick and Favre 2009): cover the greatest weight of distinct bigrams.
 //!
-//! A concept is a pair of adjacent stems, not both stop words. It weighs the number of documents that
-//! hold it, or of sentences where there is one document. Finding concepts and the greedy search are
-//! nearly linear in the text.
+//! Finding the concepts and the greedy search are nearly linear in the text.
 
 mod exact;
 
 pub use exact::ExactCoverage;
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::bigrams::Bigrams;
 use super::lazy::{Objective, maximize, unbounded};
 use super::{Selection, Selector};
 use crate::cues;
@@ -91,40 +89,13 @@ impl Problem {
 impl Coverage {
     fn problem(&self, selection: &Selection) -> Problem {
         let analysis = selection.analysis();
-        let mut ids = HashMap::default();
-        let mut bigrams = |i| {
-            let pairs = analysis.tokens(i).windows(2).filter(|pair| !pair[1].after_pause);
-            let concepts =
-                pairs.filter(|pair| !pair.iter().all(|token| analysis.is_stop(token.term)));
-            let id = |pair: &[crate::analysis::Token]| {
-                let next = ids.len();
-                *ids.entry((pair[0].term, pair[1].term)).or_insert(next)
-            };
-            concepts.map(id).collect::<Vec<_>>()
+        let usual = if selection.context().query.is_some() {
+            1
+        } else {
+            2 + usize::from(analysis.documents().len() >= 5)
         };
-        let rows: Vec<_> = (0..analysis.len()).map(&mut bigrams).collect();
-        let held = Matrix::of_counts(ids.len(), rows.into_iter().map(Vec::into_iter), |_| true);
-
-        // Each source votes once for a concept, with the best score of its sentences that hold it.
-        let documents = analysis.documents().len();
-        let source = |i: usize| if documents > 1 { analysis.sentences()[i].document } else { i };
-        let (mut counts, mut weights) = (vec![0; ids.len()], vec![0.0; ids.len()]);
-        let mut votes = vec![(usize::MAX, 0.0); ids.len()];
-        for (i, &score) in selection.scores().iter().enumerate() {
-            for concept in held.columns(i) {
-                if votes[concept].0 != source(i) {
-                    votes[concept] = (source(i), 0.0);
-                    counts[concept] += 1;
-                }
-                weights[concept] += (score - votes[concept].1).max(0.0);
-                votes[concept].1 = score.max(votes[concept].1);
-            }
-        }
-        let usual =
-            if selection.context().query.is_some() { 1 } else { 2 + usize::from(documents >= 5) };
-        let wanted = if self.min_count == 0 { usual } else { self.min_count };
-        let least = wanted.min(counts.iter().copied().max().unwrap_or(0));
-        let held = held.map(|concept, _| f64::from(counts[concept] >= least));
+        let least = if self.min_count == 0 { usual } else { self.min_count };
+        let Bigrams { held, weights } = Bigrams::of(selection, least, |_| true);
 
         let admitted =
             (0..analysis.len()).filter(|&i| selection.admits(i) && held.columns(i).len() > 0);
