@@ -192,6 +192,45 @@ def check_perl(gistmill: Gistmill, rows: list[Row], work: Path) -> Iterator[Chec
         yield Check("ROUGE-1.5.5", f"`{theirs}`, with averages and intervals", pairs, tolerance=0)
 
 
+def check_basic_elements(gistmill: Gistmill, rows: list[Row], work: Path) -> Iterator[Check]:
+    """Given triples: each word of a text with the next, under a relation made of their lengths."""
+
+    def triples(text: str) -> str:
+        words = re.findall("[A-Za-z0-9]+", text)
+        pairs = zip(words, [*words[1:], "NIL"], strict=True)
+        return "".join(f"{a}|{b}|{('subj', 'obj', 'NIL')[len(a + b) % 3]}\n" for a, b in pairs)
+
+    home, listing, given = perl_home(work / "be"), [], []
+    for number, row in enumerate(rows):
+        texts = [triples(text) for text in (row["summary"], *row["references"])]
+        paths = [work / f"be/{number}.{i}" for i in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_text(text)
+        listing.append(" ".join(map(str, paths)) + "\n")
+        given.append({"summary": texts[0], "references": texts[1:]})
+    (work / "be/list").write_text("".join(listing))
+
+    for mode, stem, references in (
+        ("HM", 1, "A"),
+        ("HM", 0, "B"),
+        ("HMR", 1, "B"),
+        ("HMR", 0, "A"),
+    ):
+        theirs, metric = f"-3 {mode} -f {references}" + " -m" * stem, f"be-{mode.lower()}"
+        script = ["perl", "ROUGE-1.5.5.pl", "-e", "data", "-d", "-x", "-z", "SIMPLE"]
+        output = subprocess.check_output([*script, *theirs.split(), work / "be/list"], cwd=home)
+        scores = re.findall(r"Eval (\d+)\S* R:(\S+) P:(\S+) F:(\S+)", output.decode())
+        flags = f"--compat perl --metric {metric} --multi-ref {references}" + " --stem" * stem
+        ours = items(gistmill, given, f"{flags} --rouge-data", home / "data")["items"]
+        assert len(scores) == len(rows)
+        pairs = [
+            (ours[int(number) - 1][metric][field], float(value))
+            for number, recall, precision, f1 in scores
+            for field, value in zip(FIELDS, (precision, recall, f1), strict=True)
+        ]
+        yield Check("ROUGE-1.5.5", f"`{theirs}`, on given triples", pairs, tolerance=0)
+
+
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
@@ -208,6 +247,7 @@ def main() -> None:
             check_nltk(gistmill, rows, args.wordnet, Path(work)),
             check_rouge_score(gistmill, rows),
             check_perl(gistmill, rows, Path(work)),
+            check_basic_elements(gistmill, real, Path(work)),
         ):
             for check in checks:
                 gaps = [abs(ours - theirs) for ours, theirs in check.pairs]

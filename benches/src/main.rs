@@ -6,6 +6,7 @@ mod read;
 mod score;
 mod server;
 mod summarize;
+mod syntax;
 
 use std::path::PathBuf;
 
@@ -21,6 +22,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("query", summarize::query),
     ("read", read::files),
     ("tables", read::tables),
+    ("parse", syntax::parse),
+    ("syntax", syntax::methods),
     ("rouge", score::rouge),
     ("bleu", score::bleu),
     ("long-rouge", score::long),

@@ -21,9 +21,18 @@ pub struct SummaryFlags {
     /// Set a parameter of the method or selector, as in --set damping=0.9
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, value_delimiter = ',', help_heading = "Method")]
     set: Vec<(String, Value)>,
-    /// Rank with a model that `gistmill train` made
+    /// Use a model that `gistmill train` made
     #[arg(long, value_name = "PATH", help_heading = "Method")]
     model: Option<PathBuf>,
+    /// Drop asides and minor clauses, so that more sentences fit
+    #[arg(long, help_heading = "Method")]
+    compress: bool,
+    /// A parser that `gistmill train parser` made, for a language other than English
+    #[arg(long, value_name = "PATH", help_heading = "Method")]
+    parser: Option<PathBuf>,
+    /// The input's rhetorical tree as JSON, for --method discourse [default: built from cue phrases]
+    #[arg(long, value_name = "FILE", value_parser = json_file, help_heading = "Method")]
+    tree: Option<Value>,
     /// Texts at large, to learn which words are common: a file, a folder or a table
     #[arg(long, value_name = "PATH", help_heading = "Method")]
     corpus: Vec<PathBuf>,
@@ -123,6 +132,12 @@ fn setting(text: &str) -> Result<(String, Value), String> {
     Ok((name.trim().into(), gistmill::setting(value)))
 }
 
+fn json_file(path: &str) -> Result<Value, String> {
+    let bytes = crate::commands::parse::bytes(path.as_ref()).map_err(|error| error.to_string())?;
+    let text = read::Encoding::default().decode(&bytes).map_err(|problem| problem.to_string())?;
+    serde_json::from_str(&text).map_err(|error| format!("it is not JSON ({error})"))
+}
+
 fn interest(text: &str) -> Result<(String, f64), String> {
     let (words, weight) = text.rsplit_once('=').unwrap_or((text, "1"));
     let weight = weight.trim().parse().map_err(|_| "a weight is a number, as in solar=2")?;
@@ -136,6 +151,9 @@ impl SummaryFlags {
             select: self.select.clone(),
             set: self.set.iter().cloned().collect(),
             model: self.model.clone(),
+            compress: self.compress,
+            parser: self.parser.clone(),
+            tree: self.tree.clone(),
             wordnet: self.wordnet.folder.clone(),
             query: self.query.clone(),
             interests: self.interest.iter().cloned().collect(),

@@ -46,6 +46,8 @@ enum Command {
     /// Train a model on your own examples
     #[command(subcommand)]
     Train(commands::train::Kind),
+    /// Tag and parse sentences, and print them as CoNLL-U
+    Parse(commands::parse::Args),
     /// List the methods, their selectors and their parameters
     Methods(methods::Args),
     /// Serve an HTTP API and a web page
@@ -65,6 +67,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Eval(args) => commands::eval::run(*args),
         Command::Correlate(args) => commands::correlate::run(args),
         Command::Train(kind) => commands::train::run(kind),
+        Command::Parse(args) => commands::parse::run(args),
         Command::Methods(args) => methods::run(args),
         Command::Serve(args) => commands::serve::run(args),
     })

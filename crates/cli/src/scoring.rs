@@ -77,6 +77,9 @@ pub struct CommonFlags {
     threads: ThreadFlags,
     #[command(flatten)]
     wordnet: WordNetFlags,
+    /// A parser that `gistmill train parser` made, for metrics that parse a language other than English
+    #[arg(long, value_name = "PATH")]
+    parser: Option<PathBuf>,
     #[command(flatten)]
     pub table: TableFlags,
     #[command(flatten)]
@@ -156,7 +159,9 @@ impl ScoreFlags {
 
 impl CommonFlags {
     pub fn options(&self) -> Options {
-        self.scoring.options(false, self.language.clone(), self.wordnet.folder.clone())
+        let options =
+            self.scoring.options(false, self.language.clone(), self.wordnet.folder.clone());
+        Options { parser: self.parser.clone(), ..options }
     }
 
     pub fn threads(&self) -> usize {

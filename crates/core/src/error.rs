@@ -26,6 +26,19 @@ pub enum Error {
         /// The language's name.
         language: &'static str,
     },
+    /// A method that parses met a language that it has no parser for.
+    #[error(
+        "there is no parser for this text's language, {language}; train one on a treebank from \
+         universaldependencies.org with `gistmill train parser --data FILE --out PATH` and give it \
+         with --parser PATH, or give --language en if the text is English"
+    )]
+    NoParser {
+        /// The language's name.
+        language: &'static str,
+    },
+    /// The caller's discourse tree is malformed, or is of another text.
+    #[error("the discourse tree {0}")]
+    DiscourseTree(String),
     /// Not even one character fits.
     #[error("the budget is too small for any text; raise it")]
     BudgetTooSmall,

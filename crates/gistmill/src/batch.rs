@@ -24,6 +24,8 @@ pub struct Input {
     pub query: Option<String>,
     /// From its `background`: what the reader knows.
     pub background: Vec<Document>,
+    /// From its `tree` or `edus`: its rhetorical tree.
+    pub tree: Option<Value>,
 }
 
 impl Input {
@@ -58,7 +60,8 @@ impl Input {
             text => text.into_iter().collect(),
         };
         let background = background.into_iter().map(document).collect::<Result<_, _>>()?;
-        Ok(Self { documents, language, query: record.take_text("query")?, background })
+        let tree = record.take("tree").or_else(|| record.take("edus"));
+        Ok(Self { documents, language, query: record.take_text("query")?, background, tree })
     }
 
     /// Its summary.
@@ -68,6 +71,7 @@ impl Input {
             language: self.language,
             query: self.query.as_deref(),
             known: known.as_ref(),
+            tree: self.tree.as_ref(),
         };
         summarizer.summarize_with(&self.documents, own)
     }

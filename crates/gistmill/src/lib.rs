@@ -27,6 +27,11 @@ pub mod parallel;
 pub mod render;
 pub mod score;
 mod summarizer;
+#[cfg(feature = "syntax")]
+pub mod syntax;
+#[cfg(not(feature = "syntax"))]
+#[path = "no_syntax.rs"]
+mod syntax;
 mod tokens;
 pub mod train;
 

@@ -1,4 +1,4 @@
-//! The files of trained rankers.
+//! The files of trained models.
 
 use std::io::{Read, Write};
 use std::path::Path;
@@ -8,16 +8,23 @@ use gistmill_read::Problem;
 
 use crate::error::Error;
 
-/// No ranker comes near this size, so no more of a wrong file is read.
+/// No model comes near this size, so no more of a wrong file is read.
 const LARGEST: u64 = 64 << 20;
 
-/// Reads a model.
+/// Reads a ranker's model.
 pub fn load(path: &Path) -> Result<Model, Error> {
+    read(path, Model::from_bytes)
+}
+
+pub(crate) fn read<T, E: std::fmt::Display>(
+    path: &Path,
+    from_bytes: fn(&[u8]) -> Result<T, E>,
+) -> Result<T, Error> {
     let (name, mut bytes) = (path.display().to_string(), Vec::new());
     let read =
         std::fs::File::open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes));
     read.map_err(|error| Problem::from(error).of(&name))?;
-    Model::from_bytes(&bytes).map_err(|error| Error::Model(format!("{name}: {error}")))
+    from_bytes(&bytes).map_err(|error| Error::Model(format!("{name}: {error}")))
 }
 
 /// A file that appears whole or not at all. It is made early, so that a wrong path fails before any work.

@@ -25,6 +25,12 @@ pub struct Options {
     pub model: Option<PathBuf>,
     /// The folder of WordNet's database, for a model whose features read it.
     pub wordnet: Option<PathBuf>,
+    /// Whether sentences lose their asides and minor clauses, so that more of them fit.
+    pub compress: bool,
+    /// The file of a trained parser, for a language other than English.
+    pub parser: Option<PathBuf>,
+    /// The input's rhetorical tree, for `discourse`.
+    pub tree: Option<serde_json::Value>,
     /// A question, or words to look for.
     pub query: Option<String>,
     /// Texts that the reader has read already; the summary says what is new.

@@ -9,10 +9,12 @@ use crate::error::Error;
 use crate::methods::Configured;
 use crate::model::{self, Model};
 use crate::options::{self, Options};
+use crate::syntax::Syntax;
 
 /// Makes summaries. It can be shared between threads.
 pub struct Summarizer {
     method: Configured,
+    syntax: Syntax,
     budget: Budget,
     language: Option<Language>,
     query: Option<String>,
@@ -32,12 +34,15 @@ pub struct Particulars<'a> {
     pub query: Option<&'a str>,
     /// What its reader knows, besides what the options say.
     pub known: Option<&'a Corpus>,
+    /// Its rhetorical tree, unless the options have one.
+    pub tree: Option<&'a serde_json::Value>,
 }
 
 impl Summarizer {
     /// Checks the options, and reads the model that they name.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        let model = options.model.as_deref().map(model::load).transpose()?;
+        let ranker = options.model.as_deref().filter(|path| !Syntax::reads(path));
+        let model = ranker.map(model::load).transpose()?;
         Self::build(options, model.map(Arc::new))
     }
 
@@ -50,8 +55,12 @@ impl Summarizer {
         let corpus = |texts: &[String]| {
             (!texts.is_empty()).then(|| Corpus::new(texts.iter().map(text::parse).collect()))
         };
+        let (syntax, options) = Syntax::new(options)?;
+        let method = Configured::new(&options, model)?;
+        syntax.check(method.name)?;
         Ok(Self {
-            method: Configured::new(options, model)?,
+            method,
+            syntax,
             budget: options.budget()?,
             language: options::language(options.language.as_deref())?,
             query: options.query.clone(),
@@ -113,12 +122,13 @@ impl Summarizer {
             ranker: &*self.method.ranker,
             selector: &*self.method.selector,
             composer: &*self.method.composer,
+            shortener: None,
             budget: self.budget,
             focus,
             corpus: self.corpus.as_ref(),
             explain: self.explain,
         };
-        Ok(work(&analysis, &recipe)?)
+        self.syntax.equip(analysis, recipe, own.tree, work)
     }
 
     /// The sentences that a summary would be chosen from; with `all`, those set aside as well.

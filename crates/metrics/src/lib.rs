@@ -14,6 +14,8 @@ mod error;
 mod meteor;
 mod metric;
 mod ngrams;
+#[cfg(feature = "syntax")]
+pub mod parsed;
 mod porter;
 mod resample;
 pub mod rouge;

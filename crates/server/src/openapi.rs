@@ -48,7 +48,7 @@ mod tests {
     use super::*;
 
     /// The options that only the operator may set.
-    const WITHHELD: &[&str] = &["wordnet", "rouge_data"];
+    const WITHHELD: &[&str] = &["wordnet", "rouge_data", "parser"];
 
     fn check<T: Named>(path: &str) {
         for name in names::<T>() {

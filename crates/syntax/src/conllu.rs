@@ -35,10 +35,13 @@ fn wrong<T>(line: usize, cause: String) -> Result<T, Error> {
     Err(Error::Conllu { line, cause })
 }
 
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).map(str::trim)
+}
+
 /// Whether a text starts as CoNLL-U does, be the rest well formed or not.
 pub fn looks_like(text: &str) -> bool {
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| {
+    lines(text).find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| {
         let id = line.split_whitespace().next().unwrap_or_default();
         let blanks = line.split_whitespace().filter(|&field| field == "_").count();
         (id == "1" || id.starts_with("1-")) && (line.matches('\t').count() > 3 || blanks > 1)
@@ -49,8 +52,7 @@ pub fn looks_like(text: &str) -> bool {
 pub fn read(text: &str) -> Result<Vec<Sentence<'_>>, Error> {
     let (mut sentences, mut words, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     let (mut start, mut headed) = (None, 0);
-    let all = text.trim_start_matches('\u{feff}').lines().map(str::trim).chain([""]);
-    for (number, line) in (1..).zip(all) {
+    for (number, line) in (1..).zip(self::lines(text).chain([""])) {
         if line.is_empty() {
             if let Some(line) = start.take_if(|_| !words.is_empty()) {
                 let (words, lines) = (std::mem::take(&mut words), std::mem::take(&mut lines));

@@ -14,15 +14,20 @@
 //! assert_eq!(triples, ["close|council|nsubj", "close|pool|obj"]);
 //! ```
 
+pub mod compress;
 pub mod conllu;
+pub mod discourse;
 mod error;
 mod model;
+mod models;
 pub mod parser;
 pub mod tokenize;
 mod tree;
 mod triples;
 
 pub use error::Error;
+pub use gistmill_core::Language;
+pub use models::{Models, Shears, detect};
 pub use parser::Parser;
 pub use tree::{Tree, Word};
 pub use triples::Triple;

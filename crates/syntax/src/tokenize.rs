@@ -12,6 +12,9 @@ const PREFIXES: [&str; 16] = [
 ];
 const BRACKETS: [&str; 6] = ["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"];
 
+/// What corpora write in place of a rare word.
+pub(crate) const UNKNOWN: &str = "<unk>";
+
 /// The tokens of one sentence.
 pub fn tokens(sentence: &str) -> Vec<Span> {
     let mut tokens = Vec::with_capacity(sentence.len() / 4);
@@ -61,7 +64,7 @@ fn is_wordy(c: char) -> bool {
 fn next_token(piece: &str, opens: bool, last: bool) -> usize {
     let first = piece.chars().next().unwrap_or_default();
     let rest = &piece[first.len_utf8()..];
-    if piece.get(..5).is_some_and(|start| is_one_of(start, &BRACKETS)) || piece.starts_with("<unk>")
+    if piece.get(..5).is_some_and(|start| is_one_of(start, &BRACKETS)) || piece.starts_with(UNKNOWN)
     {
         return 5;
     }

@@ -30,6 +30,11 @@ impl<'a> Word<'a> {
         self.start..self.start + self.form.len()
     }
 
+    /// Its lemma in lower case, or its form if it has none.
+    pub fn key(&self) -> String {
+        if self.lemma == "_" { self.form } else { &self.lemma }.to_lowercase()
+    }
+
     /// Its relation without the subtype.
     pub fn role(&self) -> &'a str {
         self.relation.split_once(':').map_or(self.relation, |(role, _)| role)

@@ -23,11 +23,13 @@ impl std::fmt::Display for Triple {
 const FUNCTIONAL: [&str; 10] =
     ["punct", "det", "case", "mark", "cc", "aux", "cop", "expl", "fixed", "goeswith"];
 
-fn lemma(word: &Word) -> String {
-    if word.lemma == "_" { word.form } else { &word.lemma }.to_lowercase()
-}
-
 impl Tree<'_> {
+    /// A triple for every word that has a head, marks aside, with the relation that the tree gives.
+    pub fn dependencies(&self) -> Vec<Triple> {
+        let words = self.iter().enumerate().filter(|(_, word)| word.role() != "punct");
+        words.filter_map(|(i, word)| Some(self.triple(word.head?, i, word.relation))).collect()
+    }
+
     /// The triples between its content words, in the order of their modifiers.
     pub fn triples(&self) -> Vec<Triple> {
         self.links().map(|(head, i)| self.triple(head, i, &self.link(i))).collect()
@@ -98,16 +100,12 @@ impl Tree<'_> {
     fn link(&self, word: usize) -> String {
         let phrase = matches!(self[word].relation, "obl" | "nmod" | "obl:agent");
         match self.dependent(word, &["case"]).filter(|_| phrase) {
-            Some(preposition) => lemma(&self[preposition]),
+            Some(preposition) => self[preposition].key(),
             None => self[word].relation.into(),
         }
     }
 
     fn triple(&self, head: usize, modifier: usize, relation: &str) -> Triple {
-        Triple {
-            head: lemma(&self[head]),
-            modifier: lemma(&self[modifier]),
-            relation: relation.into(),
-        }
+        Triple { head: self[head].key(), modifier: self[modifier].key(), relation: relation.into() }
     }
 }

@@ -57,6 +57,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let variants = Variant::list(&options, args.sweep.as_ref())?;
     let mut scoring =
         args.report.apply(args.scoring.options(true, options.language, options.wordnet));
+    scoring.parser = options.parser;
     if scoring.metrics.is_empty() {
         scoring.metrics = ["rouge1", "rouge2", "rougeLsum"].map(String::from).into();
     }

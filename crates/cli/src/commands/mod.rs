@@ -4,6 +4,7 @@ pub mod batch;
 pub mod correlate;
 pub mod eval;
 pub mod methods;
+pub mod parse;
 pub mod read;
 pub mod score;
 pub mod serve;

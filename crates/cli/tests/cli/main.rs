@@ -10,4 +10,5 @@ mod inputs;
 mod score;
 mod streaming;
 mod summarize;
+mod syntax;
 mod tables;

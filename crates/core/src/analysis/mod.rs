@@ -3,6 +3,7 @@
 mod lexicon;
 mod term;
 
+use std::any::Any;
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -44,6 +45,7 @@ pub struct Analysis<'a> {
     vectors: OnceCell<Matrix>,
     forms: OnceCell<Vec<(usize, Span)>>,
     by_key: OnceCell<HashMap<TermKey, TermId>>,
+    attachments: Vec<&'a (dyn Any + Sync)>,
 }
 
 impl<'a> Analysis<'a> {
@@ -129,7 +131,19 @@ impl<'a> Analysis<'a> {
             vectors,
             forms,
             by_key,
+            attachments: Vec::new(),
         }
+    }
+
+    /// The same, with something for the stages that know its type, such as the caller's own parser.
+    pub fn attach(mut self, attachment: &'a (dyn Any + Sync)) -> Self {
+        self.attachments.push(attachment);
+        self
+    }
+
+    /// What was attached of this type.
+    pub fn attached<T: Any>(&self) -> Option<&'a T> {
+        self.attachments.iter().find_map(|&attachment| (attachment as &dyn Any).downcast_ref())
     }
 
     /// The documents.
@@ -207,7 +221,9 @@ impl<'a> Analysis<'a> {
             let term = self.find(TermKey::of(&title[word], self.language));
             title_terms.extend(term.and_then(|term| numbers.get(&term)));
         });
-        Self::assemble(self.documents, self.language, sentences, tokens, terms, title_terms)
+        let part =
+            Self::assemble(self.documents, self.language, sentences, tokens, terms, title_terms);
+        Self { attachments: self.attachments.clone(), ..part }
     }
 
     /// A sentence's words, stop words included.

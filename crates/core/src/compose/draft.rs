@@ -1,5 +1,9 @@
 //! A summary in the making.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+
 use super::explain::Explainer;
 use super::{Recipe, order};
 use crate::analysis::{Analysis, TermKey};
@@ -7,7 +11,7 @@ use crate::budget::Limit;
 use crate::error::Error;
 use crate::focus::Focused;
 use crate::rank::Context;
-use crate::revise::{Reviser, Wording};
+use crate::revise::{Reviser, Shortened, Wording};
 use crate::select::{Pick, Selection};
 use crate::shorten::{MARK, fitting_start};
 use crate::summary::{Match, Passage, PassageKind, Summary};
@@ -26,6 +30,8 @@ pub struct Draft<'a> {
     /// What the reader should know.
     pub warnings: Vec<String>,
     explainer: Option<Explainer>,
+    /// What the recipe's shortener has made of sentences so far.
+    shortened: RefCell<HashMap<usize, Wording>>,
 }
 
 impl<'a> Draft<'a> {
@@ -34,7 +40,8 @@ impl<'a> Draft<'a> {
         let context =
             Context { corpus: recipe.corpus, explain: recipe.explain, ..Context::of(analysis) };
         let mut focused = recipe.focus.rank(recipe.ranker, context)?;
-        let warnings = std::mem::take(&mut focused.ranking.warnings);
+        let mut warnings = std::mem::take(&mut focused.ranking.warnings);
+        warnings.extend(recipe.shortener.and_then(|shortener| shortener.warning()));
         let explainer = recipe.explain.then(|| Explainer::new(&focused.ranking));
         Ok(Self {
             analysis,
@@ -43,7 +50,14 @@ impl<'a> Draft<'a> {
             focused,
             warnings,
             explainer,
+            shortened: RefCell::default(),
         })
+    }
+
+    /// The reviser followed by the recipe's shortener, if it has one.
+    fn shortening<'b>(&'b self, first: Option<&'b dyn Reviser>) -> Option<Shortened<'b>> {
+        let (worth, done) = (&self.focused.ranking.worth, &self.shortened);
+        self.recipe.shortener.map(|shortener| Shortened { first, shortener, worth, done })
     }
 
     /// Whether the reader knows the sentence already.
@@ -56,10 +70,11 @@ impl<'a> Draft<'a> {
         let (analysis, Focused { ranking, query, known }) = (self.analysis, &self.focused);
         let context =
             Context { corpus: self.recipe.corpus, query: query.as_ref(), ..Context::of(analysis) };
+        let shortened = self.shortening(reviser);
         let mut selection = Selection::new(analysis, &ranking.scores, self.limit)
             .within(context, &ranking.worth)
             .barring(known)
-            .revised_by(reviser);
+            .revised_by(shortened.as_ref().map_or(reviser, |both| Some(both)));
         self.recipe.selector.select(&mut selection);
         let best = selection.best();
         let (picks, mut warnings) = selection.finish();
@@ -79,12 +94,17 @@ impl<'a> Draft<'a> {
 
     /// The passage of the selector's pick number `order`, from 0.
     pub fn quote(&self, order: usize, pick: Pick, reviser: Option<&dyn Reviser>) -> Passage {
+        self.passage(
+            order,
+            pick,
+            self.shortening(reviser).as_ref().map_or(reviser, |both| Some(both)),
+        )
+    }
+
+    fn passage(&self, order: usize, pick: Pick, reviser: Option<&dyn Reviser>) -> Passage {
         let (analysis, ranking) = (self.analysis, &self.focused.ranking);
         let sentence = &analysis.sentences()[pick.sentence];
-        let Wording { text, spans, label } = match reviser {
-            Some(reviser) => reviser.revise(analysis, pick.sentence),
-            None => Wording::verbatim(analysis, pick.sentence),
-        };
+        let Wording { text, spans, label } = Wording::by(reviser, analysis, pick.sentence);
         Passage {
             text,
             label,
@@ -103,9 +123,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The passage of a sentence that was chosen for its score alone.
+    /// The passage of a sentence that was chosen for its score alone. No shortener has it.
     pub fn cite(&self, order: usize, sentence: usize, reviser: Option<&dyn Reviser>) -> Passage {
-        self.quote(order, Pick { sentence, gain: self.focused.ranking.scores[sentence] }, reviser)
+        self.passage(order, Pick { sentence, gain: self.focused.ranking.scores[sentence] }, reviser)
     }
 
     /// Those of the passages that the budget has room for, taken in turn.
@@ -160,7 +180,7 @@ impl<'a> Draft<'a> {
 
     /// The sentence, or as much of its start as fits.
     fn cut(&mut self, sentence: usize) -> Result<Passage, Error> {
-        let mut passage = self.quote(0, Pick { sentence, gain: 0.0 }, None);
+        let mut passage = self.passage(0, Pick { sentence, gain: 0.0 }, None);
         if self.limit.measure(&passage.text) > self.limit.length {
             self.warnings.push("no whole sentence fits the budget, so the best one was cut".into());
             let text = self.analysis.text(sentence);

@@ -28,6 +28,7 @@ use crate::corpus::Corpus;
 use crate::error::Error;
 use crate::focus::Focus;
 use crate::rank::Ranker;
+use crate::revise::Shortener;
 use crate::select::Selector;
 use crate::summary::Summary;
 
@@ -48,6 +49,8 @@ pub struct Recipe<'a> {
     pub selector: &'a dyn Selector,
     /// Makes the summary of them.
     pub composer: &'a dyn Composer,
+    /// Shortens each sentence before it is measured.
+    pub shortener: Option<&'a dyn Shortener>,
     /// The limit on length.
     pub budget: Budget,
     /// The reader.

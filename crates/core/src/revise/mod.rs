@@ -1,7 +1,10 @@
 //! Revisers shorten or reword a sentence. They do so before it is measured, so the budget is filled.
 
+mod shortened;
 mod speech;
 
+pub(crate) use shortened::Shortened;
+pub use shortened::Shortener;
 pub use speech::Speech;
 
 use crate::analysis::Analysis;
@@ -28,6 +31,14 @@ impl Wording {
     /// The sentence as it is.
     pub fn verbatim(analysis: &Analysis, sentence: usize) -> Self {
         Self { text: fold_whitespace(analysis.text(sentence)), spans: Vec::new(), label: None }
+    }
+
+    /// The sentence as the reviser has it, if there is one.
+    pub fn by(reviser: Option<&dyn Reviser>, analysis: &Analysis, sentence: usize) -> Self {
+        reviser.map_or_else(
+            || Self::verbatim(analysis, sentence),
+            |reviser| reviser.revise(analysis, sentence),
+        )
     }
 
     /// Its line in a summary.

@@ -42,6 +42,12 @@ pub static METHODS: &[Method] = &[
     method::<rank::Gist>("keyphrases", "coherent", "What the text is about, in a few names").making::<compose::KeyPhrases>(),
     method::<rank::Gist>("snippets", "coherent", "Fragments around the matches of a --query; for search results").making::<compose::Snippets>(),
     method::<rank::Gist>("gist", "coherent", "On topic, early and readable alone; what `auto` is without its training").making::<compose::Adaptive>(),
+    #[cfg(feature = "syntax")]
+    method::<rank::Gist>("compress", "coherent", "Every sentence, without its asides and minor clauses").making::<crate::syntax::compress::Compress>(),
+    #[cfg(feature = "syntax")]
+    method::<rank::Gist>("headline", "coherent", "The best sentence, cut down to a headline; for news").making::<crate::syntax::compress::Headline>(),
+    #[cfg(feature = "syntax")]
+    method::<crate::syntax::discourse::Discourse>("discourse", "top", "The nuclei of the rhetorical tree, ours or your --tree; for argued prose"),
     method::<rank::Lead>("lead", "top", "The opening sentences; the baseline for news"),
     method::<rank::Luhn>("luhn", "top", "Dense clusters of frequent words; for technical prose"),
     method::<rank::TfIdf>("tfidf", "top", "Mean tf-idf; for what sets a text apart from a --corpus"),

@@ -19,6 +19,8 @@ mod grid;
 mod json;
 mod options;
 mod pair;
+#[cfg(feature = "syntax")]
+mod parsed;
 mod report;
 mod table;
 mod tally;

@@ -10,7 +10,7 @@ use crate::error::Error;
 
 const MOST_RESAMPLES: usize = 100_000;
 
-/// Which metrics to give, and how. Only `rouge_data` and `wordnet` make a scorer read files.
+/// Which metrics to give, and how. Only `rouge_data`, `wordnet` and `parser` make a scorer read files.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
@@ -41,8 +41,10 @@ pub struct Options {
     pub tokenize: Option<Tokenize>,
     /// Whether BLEU ignores letter case.
     pub lowercase: bool,
-    /// The folder of WordNet's database, which METEOR needs.
+    /// The folder of WordNet's database, which METEOR and DEPEVAL's synonyms need.
     pub wordnet: Option<PathBuf>,
+    /// The file of a trained parser, for the metrics that parse a language other than English.
+    pub parser: Option<PathBuf>,
     /// The draws for intervals and tests: 1,000 by default, and 0 for none.
     pub resamples: Option<usize>,
     /// The intervals' coverage; by default 0.95.

@@ -23,7 +23,7 @@ impl Pair {
     }
 
     /// Takes all but the summary.
-    pub(super) fn take_context(record: &mut Record) -> Result<Self, String> {
+    pub fn take_context(record: &mut Record) -> Result<Self, String> {
         Ok(Self {
             summary: String::new(),
             references: take_references(record)?,

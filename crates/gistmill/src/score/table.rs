@@ -8,7 +8,7 @@ use gistmill_metrics::{Bleu, Meteor, Metric, Rouge, Tokenize, WordNet};
 use super::Options;
 use crate::error::Error;
 
-type Built = Result<Box<dyn Metric>, Error>;
+pub(super) type Built = Result<Box<dyn Metric>, Error>;
 
 /// A metric that can be asked for by name.
 pub struct Kind {
@@ -34,6 +34,32 @@ pub static METRICS: &[Kind] = &[
     Kind { name: "bleu", build: bleu, about: "N-gram precision, from 0 to 100, as in sacrebleu" },
     Kind { name: "meteor", build: meteor, about: "Aligned words, stems and synonyms, as in NLTK; needs --wordnet" },
     Kind { name: "meteor-stem", build: meteor, about: "The same without synonyms" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "be-hm", build: super::parsed::basic_elements, about: "Basic Elements: shared pairs of a head and its modifier" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "be-hmr", build: super::parsed::basic_elements, about: "The same, with their relation" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "be-hm-equiv", build: super::parsed::basic_elements, about: "Pairs, matching equivalent forms such as active and passive" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "be-hmr-equiv", build: super::parsed::basic_elements, about: "Triples, likewise" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "depeval", build: super::parsed::depeval, about: "Shared labelled dependencies" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "depeval-partial", build: super::parsed::depeval, about: "The same, with half marks for the head or the modifier alone" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "depeval-synonyms", build: super::parsed::depeval, about: "Dependencies, matching synonyms; needs --wordnet" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "depeval-partial-synonyms", build: super::parsed::depeval, about: "Half marks and synonyms together; needs --wordnet" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "grammaticality-proxy", build: super::parsed::quality, about: "Sentences without signs of broken form; needs no reference" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "non-redundancy-proxy", build: super::parsed::quality, about: "Word trigrams that are not repeats; needs no reference" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "referential-clarity-proxy", build: super::parsed::quality, about: "Sentences whose pronouns have antecedents; needs no reference" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "focus-proxy", build: super::parsed::quality, about: "Each sentence's likeness to the rest; needs no reference" },
+    #[cfg(feature = "syntax")]
+    Kind { name: "coherence-proxy", build: super::parsed::quality, about: "Sentences that follow on from the one before; needs no reference" },
 ];
 
 fn rouge(name: &str, options: &Options) -> Built {

@@ -6,6 +6,8 @@ mod focus;
 mod kinds;
 mod minutes;
 mod properties;
+#[cfg(feature = "syntax")]
+mod syntax;
 
 use gistmill::Options;
 
@@ -14,10 +16,10 @@ fn options(json: serde_json::Value) -> Options {
     serde_json::from_value(json).unwrap()
 }
 
-/// The methods whose passages are sentences, whatever the text.
+/// The methods whose passages are whole sentences, whatever the text.
 fn sentence_methods() -> impl Iterator<Item = &'static str> {
     let names = gistmill::methods::METHODS.iter().map(|method| method.ranker.name);
-    names.filter(|name| !["keyphrases", "opinions"].contains(name))
+    names.filter(|name| !["keyphrases", "opinions", "compress", "headline"].contains(name))
 }
 
 fn summary(text: &str, json: serde_json::Value) -> String {

@@ -41,6 +41,10 @@ fn recipes() -> Vec<Options> {
             );
         }
     }
+    #[cfg(feature = "syntax")]
+    for method in ["auto", "outline", "minutes", "lead", "ilp", "discourse"] {
+        recipes.push(json!({ "method": method, "compress": true }));
+    }
     let others = [
         ("lexrank", json!({ "variant": "thresholded" })),
         ("lexrank", json!({ "variant": "degree", "redundancy": "whole" })),
@@ -90,7 +94,11 @@ fn is_within_budget(summary: &Summary, options: &Options, documents: &[Document]
         Options { tokens: Some(most), .. } => {
             tiktoken_rs::o200k_base_singleton().encode_ordinary(&text).len() <= most
         }
-        _ if is_list(options) || matches!(summary.method.as_str(), "outline" | "snippets") => true,
+        _ if is_list(options)
+            || matches!(summary.method.as_str(), "outline" | "snippets" | "compress") =>
+        {
+            true
+        }
         _ => summary.passages.len() == 1 || words::count(&text) * 2 < input,
     }
 }
@@ -124,11 +132,18 @@ fn summary_is_within_budget_and_equals_its_source_spans() {
                 } else {
                     &passage.text
                 };
-                assert!(text == parts.join(" ") && passage.score.is_finite(), "{context}");
+                // A compressed passage closes up its marks, and may get a capital.
+                let solid = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
+                let compressed = passage.kind == PassageKind::Compressed
+                    && solid(text) == solid(&parts.concat());
+                assert!(
+                    (text == parts.join(" ") || compressed) && passage.score.is_finite(),
+                    "{context}"
+                );
                 for found in &passage.matches {
                     assert_eq!(
-                        passage.text[found.in_text.clone()],
-                        source[found.in_source.clone()],
+                        passage.text[found.in_text.clone()].to_lowercase(),
+                        source[found.in_source.clone()].to_lowercase(),
                         "{context}"
                     );
                 }
@@ -149,9 +164,13 @@ fn output_is_the_same_bytes_at_any_thread_count() {
     let jobs: Vec<_> =
         recipes().into_iter().map(|recipe| (recipe, random_documents(&mut rng))).collect();
     let work = |(recipe, documents): &(Options, Vec<Document>)| {
-        let summary = Summarizer::new(&Options { explain: true, ..recipe.clone() })
-            .unwrap()
-            .summarize(documents);
+        let summary = Summarizer::new(&Options {
+            explain: true,
+            language: Some("en".into()),
+            ..recipe.clone()
+        })
+        .unwrap()
+        .summarize(documents);
         serde_json::to_string(&render::json(&summary.unwrap(), documents)).unwrap()
     };
     let run = |threads| {

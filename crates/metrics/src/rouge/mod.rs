@@ -15,7 +15,7 @@ mod weighted;
 mod words;
 
 pub use oracle::Oracle;
-use references::Counts;
+pub(crate) use references::Counts;
 pub use references::MultiReference;
 pub use settings::{Limit, Profile, Settings};
 pub use tokenizer::Tokenizer;
@@ -42,12 +42,12 @@ impl Rouge {
     /// Checks the settings, and reads the word lists that they call for.
     pub fn new(variant: Variant, settings: &Settings) -> Result<Self, Error> {
         let perl = settings.profile == Profile::Perl;
-        let usual = if perl { MultiReference::Pooled } else { MultiReference::Best };
+
         Ok(Self {
             // What the script calls ROUGE-L is the form with sentences.
             variant: if perl && variant == Variant::L { Variant::Lsum } else { variant },
             tokenizer: Tokenizer::new(settings)?,
-            references: settings.references.unwrap_or(usual),
+            references: settings.references(),
             jackknife: settings.jackknife,
         })
     }
@@ -130,8 +130,7 @@ impl Metric for Rouge {
     }
 
     fn signature(&self) -> String {
-        let jackknife = if self.jackknife { "+jackknife" } else { "" };
-        format!("{}|refs:{}{jackknife}", self.tokenizer.signature(), self.references.name())
+        format!("{}|{}", self.tokenizer.signature(), self.references.signature(self.jackknife))
     }
 
     fn fields(&self) -> &'static [&'static str] {

@@ -22,7 +22,7 @@ pub enum MultiReference {
 
 /// What a summary shares with one reference.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Counts {
+pub(crate) struct Counts {
     pub hits: f64,
     /// What precision and recall divide the hits by.
     pub summary: f64,
@@ -59,17 +59,18 @@ impl Counts {
 }
 
 impl MultiReference {
-    pub(super) fn name(self) -> &'static str {
-        match self {
+    pub(crate) fn signature(self, jackknife: bool) -> String {
+        let name = match self {
             Self::Best => "best",
             Self::BestRecall => "best-recall",
             Self::Pooled => "pooled",
             Self::Mean => "mean",
-        }
+        };
+        format!("refs:{name}{}", if jackknife { "+jackknife" } else { "" })
     }
 
     /// Precision, recall and F, from the counts of at least one reference.
-    pub(super) fn combine(self, counts: &[Counts], jackknife: bool, perl: bool) -> [f64; 3] {
+    pub(crate) fn combine(self, counts: &[Counts], jackknife: bool, perl: bool) -> [f64; 3] {
         if jackknife && counts.len() > 1 {
             let without = |index| [&counts[..index], &counts[index + 1..]].concat();
             return mean((0..counts.len()).map(|index| self.combine(&without(index), false, perl)));

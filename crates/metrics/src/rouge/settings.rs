@@ -58,3 +58,11 @@ pub struct Settings {
     /// The `data` folder of ROUGE-1.5.5, from which [`Profile::Perl`] reads its word lists.
     pub data: Option<PathBuf>,
 }
+
+impl Settings {
+    /// How several references give one score, be it by default.
+    pub fn references(&self) -> MultiReference {
+        let perl = self.profile == Profile::Perl;
+        self.references.unwrap_or(if perl { MultiReference::Pooled } else { MultiReference::Best })
+    }
+}

@@ -111,11 +111,11 @@ impl Tokenizer {
         Ok(Self { profile, limit, stop_words, stems, signature })
     }
 
-    pub(super) fn profile(&self) -> Profile {
+    pub(crate) fn profile(&self) -> Profile {
         self.profile
     }
 
-    pub(super) fn signature(&self) -> &str {
+    pub(crate) fn signature(&self) -> &str {
         &self.signature
     }
 
@@ -172,12 +172,17 @@ impl Tokenizer {
     #[cold]
     fn term(&self, word: &str) -> Option<String> {
         let word = Some(words::fold(word)).filter(|word| !self.stop_words.contains(word))?;
-        Some(match &self.stems {
-            Stems::Porter(porter, bases) if word.chars().count() > 3 => {
-                bases.get(&word).cloned().unwrap_or_else(|| porter.stem(&word))
+        let short = matches!(self.stems, Stems::Porter(..)) && word.chars().count() <= 3;
+        Some(if short { word } else { self.stem(&word) })
+    }
+
+    pub(crate) fn stem(&self, word: &str) -> String {
+        match &self.stems {
+            Stems::Porter(porter, bases) => {
+                bases.get(word).cloned().unwrap_or_else(|| porter.stem(word))
             }
-            Stems::Snowball(stemmer) => stemmer.stem(&word).into_owned(),
-            _ => word,
-        })
+            Stems::Snowball(stemmer) => stemmer.stem(word).into_owned(),
+            Stems::None => word.into(),
+        }
     }
 }

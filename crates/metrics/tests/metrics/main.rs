@@ -1,6 +1,8 @@
 //! The metrics against worked examples, the reference tools' output, and plain slow forms.
 
 mod brute_force;
+#[cfg(feature = "syntax")]
+mod parsed;
 mod rouge;
 mod statistics;
 mod translation;

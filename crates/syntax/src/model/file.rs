@@ -25,6 +25,11 @@ impl Format {
         format!("gistmill {}\n", self.kind)
     }
 
+    /// Whether a file opens as one of this kind.
+    pub fn opens(&self, file: &[u8]) -> bool {
+        file.starts_with(self.magic().as_bytes())
+    }
+
     pub fn write(&self, sections: &[&[u8]]) -> Vec<u8> {
         let mut body = Vec::new();
         for section in sections {
@@ -50,6 +55,11 @@ impl Format {
     /// The sections of a bundled file. A checksum would bring every page of it into memory.
     pub fn borrow<const N: usize>(&self, file: &'static [u8]) -> Result<[Section; N], Error> {
         Ok(split(self.body(file)?.1).ok_or(Error::Damaged)?.map(Cow::Borrowed))
+    }
+
+    /// The checksum that a file states.
+    pub fn checksum(&self, file: &[u8]) -> u64 {
+        self.body(file).map_or(0, |(sum, _)| sum)
     }
 
     fn body<'a>(&self, file: &'a [u8]) -> Result<(u64, &'a [u8]), Error> {

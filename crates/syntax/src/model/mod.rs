@@ -54,3 +54,14 @@ pub fn best_but(scores: &mut [i32], class: usize) -> (usize, i32) {
 pub fn bucket(count: usize) -> u64 {
     if count < 5 { count as u64 } else { u64::from((count * count).ilog2()) + 1 }
 }
+
+/// The items, in a new order for each epoch.
+pub fn shuffled<T>(items: &[T], epochs: usize, seed: u64) -> impl Iterator<Item = &T> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..epochs).flat_map(move |_| {
+        let mut order: Vec<_> = items.iter().collect();
+        // Drawn as 32 bits, so that the order does not depend on the machine's word.
+        order.sort_by_cached_key(|_| random.u32(..));
+        order
+    })
+}

@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 pub use accuracy::Accuracy;
 use beam::Moves;
 use gistmill_core::Language;
+use gistmill_core::split::Splitter;
 use lemmas::Edit;
 use tagger::Pass;
 use token::{Token, UPOS};
@@ -31,6 +32,7 @@ const FORMAT: Format = Format { kind: "parser", version: 1 };
 #[derive(Debug, Clone)]
 pub struct Parser {
     language: Language,
+    checksum: u64,
     classes: Classes,
     lexicon: Table,
     taggers: [Table; 2],
@@ -54,19 +56,23 @@ impl Parser {
     pub fn english() -> &'static Self {
         static FILE: &[u8] = include_bytes!("../../models/english.parser");
         static PARSER: LazyLock<Parser> = LazyLock::new(|| {
-            FORMAT.borrow(FILE).and_then(Parser::of).expect("the bundled parser is in this format")
+            Parser::of(FILE, FORMAT.borrow(FILE)).expect("the bundled parser is in this format")
         });
         &PARSER
     }
 
-    /// The parser in a model's file.
-    pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
-        Self::of(FORMAT.read(file)?)
+    /// Whether a file that opens with these bytes is a parser's.
+    pub fn opens(file: &[u8]) -> bool {
+        FORMAT.opens(file)
     }
 
-    fn of(
-        [names, lexicon, backward, forward, moves, labeller, lemmatizer]: [Section; 7],
-    ) -> Result<Self, Error> {
+    /// The parser in a model's file.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
+        Self::of(file, FORMAT.read(file))
+    }
+
+    fn of(file: &[u8], sections: Result<[Section; 7], Error>) -> Result<Self, Error> {
+        let [names, lexicon, backward, forward, moves, labeller, lemmatizer] = sections?;
         let (mut language, mut classes) = (None, Classes::default());
         for line in String::from_utf8_lossy(&names).lines() {
             match line.split('\t').collect::<Vec<_>>()[..] {
@@ -90,6 +96,7 @@ impl Parser {
         }
         Ok(Self {
             language: language.unwrap_or(Language::UNDETERMINED),
+            checksum: FORMAT.checksum(file),
             classes,
             lexicon: Table(lexicon),
             taggers: [Table(backward), Table(forward)],
@@ -127,6 +134,20 @@ impl Parser {
     /// The language of its treebank.
     pub fn language(&self) -> Language {
         self.language
+    }
+
+    /// The checksum of its file, which tells it from other parsers.
+    pub fn checksum(&self) -> u64 {
+        self.checksum
+    }
+
+    /// The trees of a text's sentences, none of which crosses a line break.
+    pub fn parse_text<'a>(&'a self, text: &'a str) -> Vec<Tree<'a>> {
+        let (splitter, mut trees) = (Splitter::new(text, self.language), Vec::new());
+        for line in text.lines() {
+            splitter.split(line, 0..line.len(), |span| trees.push(self.parse(&line[span])));
+        }
+        trees
     }
 
     /// The tree of one sentence, in time linear in its length.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::model::{Key, Table, hash, mix};
-use crate::tokenize::normalize;
+use crate::tokenize::{UNKNOWN, normalize};
 
 /// The universal parts of speech.
 pub const UPOS: [&str; 17] = [
@@ -77,7 +77,9 @@ pub fn tokens(forms: &[&str], lexicon: &Table) -> Vec<Token> {
     let count = |test: fn(char) -> bool| forms.iter().filter(|form| form.starts_with(test)).count();
     let (upper, lower) = (count(char::is_uppercase), count(char::is_lowercase));
     let casing = u8::from(upper > 0) + u8::from(upper > lower) + u8::from(lower == 0);
-    let token = |form: &&str| {
+    let token = |&form: &&str| {
+        // Any made-up word will do for one that a corpus has hidden.
+        let form = if form == UNKNOWN { "kovan" } else { form };
         let normal = normalize(form);
         let (bytes, key) = (normal.as_bytes(), hash(&normal));
         let own = classes(lexicon, key);

@@ -15,7 +15,7 @@ use super::token::{self, Token};
 use super::{Classes, Parser, beam, labels};
 use crate::conllu::Sentence;
 use crate::error::Error;
-use crate::model::{Perceptron, Table};
+use crate::model::{Perceptron, Table, shuffled};
 use crate::tree::{Tree, Word};
 
 const FOLDS: usize = 5;
@@ -149,42 +149,30 @@ impl Trainer {
         };
         let headed: Vec<_> =
             examples.iter().map(|example| (&example.tokens, heads(example))).collect();
-        for (step, (tokens, heads)) in self.shuffled(&headed, self.epochs).enumerate() {
+        for (step, (tokens, heads)) in shuffled(&headed, self.epochs, self.seed).enumerate() {
             progress("heads", 0.3 + 0.65 * step as f64 / (self.epochs * headed.len()) as f64);
             learner.learn(tokens, heads);
         }
         progress("relations and lemmas", 0.95);
-        Ok(Parser {
+        let parser = Parser {
             language: self.language,
+            checksum: 0,
             lexicon,
             taggers,
             moves: learner.finish(MOVE_SLOTS),
             labeller: self.labeller(&classes, &examples),
             lemmatizer: self.lemmatizer(&classes, &examples),
             classes,
-        })
-    }
-
-    /// The items, in a new order for each epoch.
-    fn shuffled<'a, T>(
-        &self,
-        items: &'a [T],
-        epochs: usize,
-    ) -> impl Iterator<Item = &'a T> + use<'a, T> {
-        let mut random = fastrand::Rng::with_seed(self.seed);
-        (0..epochs).flat_map(move |_| {
-            let mut order: Vec<_> = items.iter().collect();
-            // Drawn as 32 bits, so that the order does not depend on the machine's word.
-            order.sort_by_cached_key(|_| random.u32(..));
-            order
-        })
+        };
+        Parser::from_bytes(&parser.to_bytes())
     }
 
     /// Trains one pass of the tagger, and tags each example with a tagger that has not seen it.
     fn tagger(&self, pass: Pass, classes: &Classes, examples: &mut [Example]) -> Table {
         let train = |without: usize, epochs: usize| {
             let mut perceptron = Perceptron::new(classes.upos.len(), self.seed);
-            for example in self.shuffled(examples, epochs).filter(|example| example.fold != without)
+            for example in
+                shuffled(examples, epochs, self.seed).filter(|example| example.fold != without)
             {
                 pass.learn(&mut perceptron, &classes.upos, &example.tokens, &example.tags);
             }
@@ -200,7 +188,7 @@ impl Trainer {
 
     fn labeller(&self, classes: &Classes, examples: &[Example]) -> Table {
         let mut perceptron = Perceptron::new(classes.relations.len(), self.seed);
-        for Example { tree, tokens, .. } in self.shuffled(examples, self.epochs.div_ceil(2)) {
+        for Example { tree, tokens, .. } in shuffled(examples, self.epochs.div_ceil(2), self.seed) {
             labels::run(tree, tokens, |i, keys| {
                 let truth = classes.relations.iter().position(|name| name == tree[i].relation);
                 truth.map_or(0, |truth| perceptron.learn(keys, truth))
@@ -227,7 +215,7 @@ impl Trainer {
             }
         }
         let mut perceptron = Perceptron::new(classes.edits.len(), self.seed);
-        for (keys, edit) in self.shuffled(&cases, self.epochs) {
+        for (keys, edit) in shuffled(&cases, self.epochs, self.seed) {
             perceptron.learn(keys, *edit);
         }
         perceptron.finish(LEMMA_WEIGHTS)

@@ -1,8 +1,12 @@
 //! `gistmill train`: each kind of model has a command, in a file with those that share its flags.
 
 mod ranker;
+mod syntax;
+
+use std::path::PathBuf;
 
 use gistmill::train::Learner;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::report::Failure;
 
@@ -18,6 +22,10 @@ pub enum Kind {
     Svr(ranker::Args),
     /// A CRF over each document's chain of sentences
     Crf(ranker::Args),
+    /// A tagger and dependency parser, from a treebank
+    Parser(syntax::ParserArgs),
+    /// Which words a shortened sentence keeps
+    Compressor(syntax::CompressorArgs),
 }
 
 pub fn run(kind: Kind) -> Result<(), Failure> {
@@ -27,5 +35,32 @@ pub fn run(kind: Kind) -> Result<(), Failure> {
         Kind::Svm(args) => ranker::run(Learner::Svm, args),
         Kind::Svr(args) => ranker::run(Learner::Svr, args),
         Kind::Crf(args) => ranker::run(Learner::Crf, args),
+        Kind::Parser(args) => syntax::parser(args),
+        Kind::Compressor(args) => syntax::compressor(args),
+    }
+}
+
+fn bar(length: u64, task: String) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}");
+    ProgressBar::new(length)
+        .with_message(task)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Refuses to write over the data.
+fn check_apart<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    let inputs: Vec<_> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    match outputs
+        .into_iter()
+        .find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path)))
+    {
+        Some(path) => Err(Failure::Usage(format!(
+            "{} is the data itself; write to another file",
+            path.display()
+        ))),
+        None => Ok(()),
     }
 }

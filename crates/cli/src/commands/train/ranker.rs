@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use gistmill::model::Destination;
 use gistmill::train::{FEATURES, Labels, Learner, Options, Training};
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::{bar, check_apart};
 use crate::flags::{BudgetFlags, ThreadFlags, WordNetFlags};
 use crate::report::{self, Failure};
 use crate::scoring;
@@ -59,13 +59,6 @@ fn features_help() -> String {
     format!("Features and their groups:{}", lines.collect::<String>())
 }
 
-fn bar(length: u64, task: String) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}");
-    ProgressBar::new(length)
-        .with_message(task)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
 pub fn run(learner: Learner, args: Args) -> Result<(), Failure> {
     let Args { labels, features, cost, held_out, seed, .. } = args;
     let summary = gistmill::Options {
@@ -75,17 +68,7 @@ pub fn run(learner: Learner, args: Args) -> Result<(), Failure> {
     };
     let mut training =
         Training::new(&Options { learner, labels, features, cost, held_out, seed }, &summary)?;
-    let inputs: Vec<_> = args.data.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    if let Some(path) = [&args.out]
-        .into_iter()
-        .chain(&args.export)
-        .find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path)))
-    {
-        return Err(Failure::Usage(format!(
-            "{} is the data itself; write to another file",
-            path.display()
-        )));
-    }
+    check_apart([&args.out].into_iter().chain(&args.export), &args.data)?;
     let (out, export) =
         (Destination::new(&args.out)?, args.export.as_deref().map(Destination::new).transpose()?);
 

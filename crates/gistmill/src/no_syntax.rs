@@ -1,0 +1,40 @@
+//! What stands in for the `syntax` module in a build without it.
+
+use std::path::Path;
+
+use gistmill_core::{Analysis, Recipe};
+use serde_json::Value;
+
+use crate::error::Error;
+use crate::options::Options;
+
+pub(crate) struct Syntax;
+
+impl Syntax {
+    pub fn reads(_: &Path) -> bool {
+        false
+    }
+
+    pub fn new(options: &Options) -> Result<(Self, &Options), Error> {
+        if options.compress || options.tree.is_some() || options.parser.is_some() {
+            return Err(Error::Options(
+                "this build has no parser; build it with the cargo feature `syntax`".into(),
+            ));
+        }
+        Ok((Self, options))
+    }
+
+    pub fn check(&self, _: &str) -> Result<(), Error> {
+        Ok(())
+    }
+
+    pub fn equip<T>(
+        &self,
+        analysis: Analysis,
+        recipe: Recipe,
+        _: Option<&Value>,
+        work: impl FnOnce(&Analysis, &Recipe) -> Result<T, gistmill_core::Error>,
+    ) -> Result<T, Error> {
+        Ok(work(&analysis, &recipe)?)
+    }
+}

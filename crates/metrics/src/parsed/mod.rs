@@ -1,0 +1,109 @@
+//! Metrics over parses. A text may be plain, CoNLL-U, or lines of `head|modifier|relation`; only
+//! plain text meets our parser, so the scoring can be checked, or done with another parser, without it.
+
+mod basic_elements;
+mod depeval;
+mod overlap;
+mod quality;
+
+use std::sync::Arc;
+
+pub use basic_elements::BasicElements;
+pub use depeval::DepEval;
+use gistmill_syntax::{Language, Models, Tree, Triple, conllu};
+pub use quality::{Aspect, Quality};
+
+use crate::error::Error;
+use crate::metric::{Item, Layers};
+
+/// How plain text is parsed.
+#[derive(Debug, Clone, Default)]
+pub struct Parsing {
+    /// The caller's parser, if any.
+    pub models: Arc<Models>,
+    /// The texts' language; by default it is detected for each item.
+    pub language: Option<Language>,
+}
+
+/// A text's triples, in each of the forms that a metric may want.
+#[derive(Default)]
+struct Elements {
+    dependencies: Vec<Triple>,
+    basic: Vec<Triple>,
+    equivalent: Vec<Triple>,
+}
+
+/// The triples of a text whose every line is one.
+fn given_triples(text: &str) -> Option<Vec<Triple>> {
+    let triple = |line: &str| match line.to_lowercase().split('|').collect::<Vec<_>>()[..] {
+        [head, modifier, relation] if !relation.contains(' ') => {
+            Some(Triple { head: head.into(), modifier: modifier.into(), relation: relation.into() })
+        }
+        _ => None,
+    };
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).map(triple).collect()
+}
+
+impl Parsing {
+    fn signature(&self) -> String {
+        let parser =
+            self.models.parser.as_ref().unwrap_or_else(|| gistmill_syntax::Parser::english());
+        format!("parser:{}-{:08x}", parser.language().code(), parser.checksum() >> 32)
+    }
+
+    /// The trees of text number `index` of an item; the summary is number 0.
+    fn trees<'a>(
+        &'a self,
+        item: &Item,
+        text: &'a str,
+        index: usize,
+    ) -> Result<Vec<Tree<'a>>, Error> {
+        if !conllu::looks_like(text) {
+            let language = self.language.unwrap_or_else(|| gistmill_syntax::detect(item.texts()));
+            let parser =
+                self.models.parser(language).map_err(|error| Error::Item(error.to_string()))?;
+            return Ok(parser.parse_text(text));
+        }
+        let name = if index == 0 { "summary".into() } else { format!("reference {index}") };
+        let wrong = |cause: String| Error::Item(format!("the CoNLL-U of its {name}: {cause}"));
+        let tree = |sentence: conllu::Sentence<'a>| match sentence.parsed {
+            true => Ok(sentence.tree),
+            false => Err(wrong(format!(
+                "line {}: this sentence lacks heads; run it through `gistmill parse`",
+                sentence.line
+            ))),
+        };
+        conllu::read(text)
+            .map_err(|error| wrong(error.to_string()))?
+            .into_iter()
+            .map(tree)
+            .collect()
+    }
+
+    /// The triples of each of an item's texts, made once for all metrics.
+    fn elements<'a>(&self, item: &Item, layers: &'a mut Layers) -> Result<&'a [Elements], Error> {
+        let read = |(index, text)| {
+            if let Some(given) = given_triples(text) {
+                return Ok(Elements {
+                    dependencies: given.clone(),
+                    basic: given.clone(),
+                    equivalent: given,
+                });
+            }
+            let trees = self.trees(item, text, index)?;
+            Ok(Elements {
+                dependencies: trees.iter().flat_map(Tree::dependencies).collect(),
+                basic: trees.iter().flat_map(Tree::triples).collect(),
+                equivalent: trees.iter().flat_map(Tree::equivalent_triples).collect(),
+            })
+        };
+        type Layer = Option<Result<Vec<Elements>, Error>>;
+        let load = |layer: &mut Layer| *layer = Some(item.texts().enumerate().map(read).collect());
+        layers
+            .load(&self.signature(), load)
+            .as_ref()
+            .expect("it was loaded")
+            .as_deref()
+            .map_err(Clone::clone)
+    }
+}

@@ -1,0 +1,142 @@
+//! A rhetorical tree from cue phrases and syntax: clauses within each sentence, sentences within each
+//! paragraph, and paragraphs within each document. Without a cue, the earlier span is the nucleus.
+
+use gistmill_core::{Analysis, cues};
+
+use super::Link;
+use crate::parser::Parser;
+use crate::tree::Tree;
+
+/// How a sentence bears on the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Bearing {
+    /// It explains or illustrates it.
+    Supports,
+    /// It goes on with a list, a story or a contrast.
+    Joins,
+    /// It draws the point of its paragraph so far.
+    Concludes,
+}
+
+#[rustfmt::skip]
+const CUES: [(Bearing, &[&str]); 3] = [
+    (Bearing::Concludes, &["therefore", "thus", "hence", "consequently", "accordingly", "overall", "ultimately",
+        "in short", "in sum", "in summary", "in conclusion", "to sum up", "as a result", "in the end"]),
+    (Bearing::Supports, &["for example", "for instance", "in particular", "in fact", "in other words", "that is",
+        "specifically", "namely", "indeed", "because", "after all", "of course", "note", "see", "incidentally"]),
+    (Bearing::Joins, &["and", "or", "but", "yet", "however", "nevertheless", "nonetheless", "instead", "also",
+        "moreover", "furthermore", "in addition", "additionally", "similarly", "likewise", "second", "secondly",
+        "third", "finally", "then", "next", "meanwhile", "in contrast", "by contrast", "on the other hand"]),
+];
+/// How many earlier paragraphs a new one may continue, and how alike their nuclei must be.
+const REACH: usize = 8;
+const ALIKE: f64 = 0.1;
+/// Verbs whose complement is the point, and which only say whose it is.
+const REPORTS: [&str; 10] =
+    ["say", "tell", "report", "announce", "write", "add", "note", "explain", "think", "believe"];
+
+/// The cue that opens the sentence, or that modifies its main clause before the verb.
+fn bearing(tree: &Tree, root: usize) -> Option<Bearing> {
+    let extents = tree.extents();
+    let modifiers = tree
+        .dependents(root)
+        .iter()
+        .filter(|&&i| i < root && matches!(tree[i].role(), "advmod" | "cc" | "obl" | "mark"));
+    let starts =
+        modifiers.map(|&i| (extents[i].start..=i).find(|&word| !tree[word].is_mark()).unwrap_or(i));
+    [0].into_iter().chain(starts).find_map(|start| {
+        let stands = |cue: &&str| {
+            let mut words = tree[start..].iter();
+            cue.split(' ')
+                .all(|part| words.next().is_some_and(|word| word.form.eq_ignore_ascii_case(part)))
+        };
+        CUES.iter().find(|(_, cues)| cues.iter().any(stands)).map(|&(bearing, _)| bearing)
+    })
+}
+
+/// Adds a unit for each of the sentence's clauses, and returns its nucleus.
+fn add_clauses(tree: &Tree, links: &mut Vec<Link>) -> usize {
+    let (mut units, mut nucleus) = (vec![links.len(); tree.len()], links.len());
+    links.push(Link { head: None, nucleus: true });
+    for i in tree.top_down() {
+        let Some(head) = tree[i].head else { continue };
+        let is_clause = tree[i].upos == "VERB" || tree.dependent(i, &["cop"]).is_some();
+        let mut link = Link { head: Some(units[head]), nucleus: tree[i].role() == "conj" };
+        match tree[i].role() {
+            "advcl" | "acl" | "parataxis" | "conj" if is_clause => {}
+            "ccomp" if tree[head].is(&REPORTS) && units[head] == nucleus => {
+                link = std::mem::replace(
+                    &mut links[nucleus],
+                    Link { head: Some(nucleus), nucleus: false },
+                );
+                links[nucleus].head = Some(links.len());
+                nucleus = links.len();
+            }
+            _ => {
+                units[i] = units[head];
+                continue;
+            }
+        }
+        units[i] = links.len();
+        links.push(link);
+    }
+    nucleus
+}
+
+/// The links of all units, and each sentence's nucleus.
+pub fn links(analysis: &Analysis, parser: &Parser) -> (Vec<Link>, Vec<usize>) {
+    let (mut links, mut nuclei) = (Vec::new(), Vec::new());
+    // The sentences that are the nuclei of this document's paragraphs, and whether the last says anything.
+    let (mut leaders, mut said) = (Vec::<usize>::new(), false);
+    let mut vector = vec![0.0; analysis.term_count()];
+    for (i, sentence) in analysis.sentences().iter().enumerate() {
+        let tree = parser.parse(analysis.text(i));
+        let (own, root) = (add_clauses(&tree, &mut links), tree.roots().first().copied());
+        nuclei.push(own);
+        // A label, a greeting or a question only prepares for what follows.
+        let has_subject =
+            root.is_some_and(|root| tree.dependent(root, &["nsubj", "csubj", "expl"]).is_some());
+        let says = has_subject
+            && analysis.counts().columns(i).len() > 3
+            && !analysis.text(i).ends_with('?');
+        if sentence.position == 0 {
+            (leaders, said) = (vec![i], says);
+            continue;
+        }
+        let leans =
+            cues::leans_on_previous(analysis, i) || cues::is_pure_quotation(analysis.text(i));
+        let bearing = root
+            .and_then(|root| bearing(&tree, root))
+            .or((leans || !says).then_some(Bearing::Supports));
+        let opens = analysis.sentences()[i - 1].block != sentence.block;
+        let leader = leaders.last_mut().expect("a document has a first paragraph");
+        links[own] = match bearing {
+            _ if !said && says || bearing == Some(Bearing::Concludes) && !opens => {
+                let old = nuclei[std::mem::replace(leader, i)];
+                said = says;
+                std::mem::replace(&mut links[old], Link { head: Some(own), nucleus: false })
+            }
+            Some(Bearing::Supports) => Link { head: Some(nuclei[i - 1]), nucleus: false },
+            Some(Bearing::Joins) if !opens => Link { head: Some(nuclei[i - 1]), nucleus: true },
+            _ if !opens => Link { head: Some(nuclei[*leader]), nucleus: false },
+            _ => {
+                // A new paragraph goes on from the one that it is most like, or else from the first.
+                analysis.vectors().add_row(i, 1.0, &mut vector);
+                let recent = leaders
+                    .iter()
+                    .rev()
+                    .take(REACH)
+                    .map(|&other| (analysis.vectors().dot(other, &vector), other));
+                let nearest = recent
+                    .filter(|&(cosine, _)| cosine >= ALIKE && bearing.is_none())
+                    .max_by(|a, b| a.0.total_cmp(&b.0));
+                analysis.vectors().columns(i).for_each(|term| vector[term] = 0.0);
+                let head = nuclei[nearest.map_or(leaders[0], |(_, other)| other)];
+                leaders.push(i);
+                said = says;
+                Link { head: Some(head), nucleus: bearing == Some(Bearing::Concludes) }
+            }
+        };
+    }
+    (links, nuclei)
+}
