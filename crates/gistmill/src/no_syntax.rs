@@ -1,5 +1,6 @@
 //! What stands in for the `syntax` module in a build without it.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use gistmill_core::{Analysis, Recipe};
@@ -15,13 +16,13 @@ impl Syntax {
         false
     }
 
-    pub fn new(options: &Options) -> Result<(Self, &Options), Error> {
+    pub fn new(options: &Options) -> Result<(Self, Cow<'_, Options>), Error> {
         if options.compress || options.tree.is_some() || options.parser.is_some() {
             return Err(Error::Options(
                 "this build has no parser; build it with the cargo feature `syntax`".into(),
             ));
         }
-        Ok((Self, options))
+        Ok((Self, Cow::Borrowed(options)))
     }
 
     pub fn check(&self, _: &str) -> Result<(), Error> {

@@ -98,7 +98,8 @@ impl<'a> Reading<'a> {
     /// The words that open a word's phrase: its prepositions and conjunctions.
     pub fn markers(&self, i: usize) -> impl Iterator<Item = usize> {
         let opens = |&&word: &&usize| matches!(self.tree[word].role(), "case" | "mark" | "cc");
-        self.tree.dependents(i).iter().filter(opens).copied()
+        // They come early, and a head of a long list is asked about once for each item.
+        self.tree.dependents(i).iter().take(16).filter(opens).copied()
     }
 
     pub fn is_marked(&self, i: usize, words: &[&str]) -> bool {
