@@ -124,6 +124,7 @@ pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
         | ("by", "contrast" | "comparison")
         | ("for", "example" | "instance")
         | ("the", "latter" | "same" | "other" | "rest") => true,
+        (_, "of") if matches!(&*words[2], "them" | "these" | "those") => true,
         ("as", "a") if words[2] == "result" => true,
         ("on", "the") if words[2] == "other" => true,
         (_, "this" | "that" | "these" | "those" | "such") if language.is_stop_word(&words[0]) => {

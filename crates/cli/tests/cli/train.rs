@@ -176,3 +176,38 @@ fn models_of_format_1_still_load_and_rank() {
         assert_eq!((&summary["summary"], &summary["method"]), (&json!(expected), &json!(learner)));
     }
 }
+
+#[test]
+fn query_features_tell_what_a_sentence_shares_with_its_question() {
+    let text = "The mayor closed the old harbour. The harbour closed to the mayor of Oxley. Nobody came to see it.";
+    let row = json!({ "text": text, "references": ["The mayor closed it."], "query": "Who closed the old harbour in Oxley?" });
+    let folder = Folder::new();
+    folder.write("rows.jsonl", format!("{row}\n").repeat(10));
+    let features = "query-unigrams,query-bigrams,query-names,query-basic-elements";
+    folder
+        .run(&[
+            "train",
+            "crf",
+            "--data",
+            "rows.jsonl",
+            "-o",
+            "model",
+            "--features",
+            features,
+            "--export",
+            "table.tsv",
+        ])
+        .text();
+    let table = std::fs::read_to_string(folder.path("table.tsv")).unwrap();
+    let rows: Vec<Vec<_>> = table.lines().take(4).map(|line| line.split('\t').collect()).collect();
+    let column = |name| {
+        rows[0].iter().position(|head| *head == name).map(|at| [1, 2, 3].map(|row| rows[row][at]))
+    };
+    assert_eq!(column("query-unigrams"), Some(["1", "1", "0"]));
+    assert_eq!(column("query-bigrams"), Some(["1", "0", "0"]));
+    assert_eq!(column("query-names"), Some(["0", "1", "0"]));
+    assert_eq!(
+        column("query-basic-elements").map(|[first, _, last]| [first, last]),
+        Some(["1", "0"])
+    );
+}

@@ -24,6 +24,8 @@ const COPY: f64 = 0.75;
 const HOLDERS: usize = 16;
 /// Leftover room is not filled with sentences under this share of the first pick's score.
 const WORTHWHILE: f64 = 0.05;
+/// The same share with a query, to which anything else is noise.
+const RELEVANT: f64 = 0.2;
 /// Shared word pairs are sought in this many of the best sentences.
 const COMPARED: usize = 3000;
 /// What is left of a sentence's score without its context. Even so it may answer a query best.
@@ -152,12 +154,13 @@ impl Coherent {
         careful: bool,
         whole: impl Fn(usize) -> bool,
     ) {
+        let worthwhile = if selection.context().query.is_some() { RELEVANT } else { WORTHWHILE };
         let consensus = if said.shared.is_some() { self.consensus } else { 0.0 };
         let mut scores = selection.scores().to_vec();
         let mut queue = Queue::new(scores.iter().copied().enumerate());
         while !selection.is_full() {
             let first = selection.picks().first().filter(|_| careful);
-            let floor = first.map_or(0.0, |pick| WORTHWHILE * pick.gain);
+            let floor = first.map_or(0.0, |pick| worthwhile * selection.scores()[pick.sentence]);
             // The cheap tests come first: most sentences need never be measured or compared.
             let gain = |i: usize| {
                 let agreed =
