@@ -99,7 +99,7 @@ impl Source {
                 documents
             }
         };
-        Ok(Input { documents, language: None, query: None, background: Vec::new() })
+        Ok(Input { documents, language: None, query: None, background: Vec::new(), tree: None })
     }
 }
 

@@ -26,6 +26,9 @@ impl Language {
         let most = votes.iter().copied().max().unwrap_or(0);
         let english = votes[0];
         // A few words can speak for English, which is the guess for a short text anyway.
+        if words < 4 && sample.is_ascii() {
+            return Self::ENGLISH;
+        }
         if most * 9 >= words && most >= if english == most { 1 } else { 6 } {
             let winner = MARKERS.iter().zip(votes).find(|&(_, votes)| votes == most);
             return winner

@@ -5,6 +5,7 @@ use gistmill_core::{Analysis, Document, Language};
 #[test]
 fn language_is_detected() {
     let cases = [
+        ("en", "Go."),
         ("en", "Owls hunt. Foxes dig."),
         ("en", "THE BRIDGE REOPENED ON MONDAY."),
         ("de", "Die Brücke wurde am Montag nach langen Arbeiten wieder für den Verkehr geöffnet."),
