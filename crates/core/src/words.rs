@@ -160,6 +160,21 @@ pub fn count(text: &str) -> usize {
     text.split_whitespace().map(in_piece).sum()
 }
 
+/// A word of up to 16 bytes as a number. One wide load and a mask avoid a copy of variable length.
+#[inline]
+pub(crate) fn pack(bytes: &[u8], start: usize, length: usize) -> Option<(u64, u64)> {
+    if length > 16 {
+        return None;
+    }
+    let window = bytes[start..].first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; 16];
+        padded[..length].copy_from_slice(&bytes[start..start + length]);
+        padded
+    });
+    let word = u128::from_le_bytes(window) & (u128::MAX >> (128 - 8 * length));
+    Some((word as u64, (word >> 64) as u64))
+}
+
 /// Whether the text holds a word at all.
 pub fn has_words(text: &str) -> bool {
     text.chars().any(char::is_alphanumeric)

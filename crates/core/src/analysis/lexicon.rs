@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use super::{Term, TermId, TermKey, Token};
 use crate::document::Span;
 use crate::language::Language;
+use crate::words::pack;
 
 /// The cache is emptied beyond this many forms, which bounds the memory of a long run.
 const CAPACITY: usize = 200_000;
@@ -115,19 +116,4 @@ fn is_filler(word: &str, language: Language) -> bool {
     let sound = matches!(word, "um" | "umm" | "uh" | "uhm" | "erm" | "eh" | "ah" | "oh" | "hm" | "hmm"
         | "mm" | "mmm" | "mhm" | "huh" | "yeah" | "yep" | "okay" | "ok" | "kay");
     word.starts_with(['[', '{']) || sound && language == Language::ENGLISH
-}
-
-/// The word's bytes as a number. One wide load and a mask avoid a copy of variable length.
-#[inline]
-fn pack(bytes: &[u8], start: usize, length: usize) -> Option<(u64, u64)> {
-    if length > 16 {
-        return None;
-    }
-    let window = bytes[start..].first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; 16];
-        padded[..length].copy_from_slice(&bytes[start..start + length]);
-        padded
-    });
-    let word = u128::from_le_bytes(window) & (u128::MAX >> (128 - 8 * length));
-    Some((word as u64, (word >> 64) as u64))
 }

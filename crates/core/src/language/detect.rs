@@ -3,13 +3,13 @@
 //! Trigram detection costs as much as summarizing an article, so the most usual languages are
 //! recognized by their commonest words first.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use super::{LANGUAGES, Language};
-use crate::document::Document;
-use crate::words::for_each_word;
+use crate::document::{Document, Span};
+use crate::words::{for_each_word, pack};
 
 const WINDOWS: usize = 4;
 const WINDOW_BYTES: usize = 200;
@@ -21,14 +21,14 @@ impl Language {
         let (mut words, mut votes) = (0, [0; MARKERS.len()]);
         for_each_word(&sample, |span| {
             words += 1;
-            marks(&sample[span]).inspect(|&language| votes[language] += 1);
+            marks(&sample, span).inspect(|&language| votes[language] += 1);
         });
         let most = votes.iter().copied().max().unwrap_or(0);
         let english = votes[0];
-        // A few words can speak for English, which is the guess for a short text anyway.
         if words < 4 && sample.is_ascii() {
             return Self::ENGLISH;
         }
+        // A few words can speak for English, which is the guess for a short text anyway.
         if most * 9 >= words && most >= if english == most { 1 } else { 6 } {
             let winner = MARKERS.iter().zip(votes).find(|&(_, votes)| votes == most);
             return winner
@@ -87,18 +87,23 @@ const MARKERS: [(&str, &str); 6] = [
     ("it", "di che della è gli nel sono dei alla delle anche nella più"),
 ];
 
-/// The index of the language that the word is a marker of.
-fn marks(word: &str) -> Option<usize> {
-    fn pack(word: &str) -> u64 {
-        word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte | 0x20))
-    }
-    static TABLE: LazyLock<HashMap<u64, usize>> = LazyLock::new(|| {
+/// The index of the language that a word of the text is a marker of.
+fn marks(text: &str, word: Span) -> Option<usize> {
+    // Setting one bit of each byte lowers the letters of ASCII.
+    let key = |text: &str, word: Span| {
+        pack(text.as_bytes(), word.start, word.len())
+            .map(|(low, high)| (low | 0x2020_2020_2020_2020, high))
+    };
+    static TABLE: OnceLock<HashMap<(u64, u64), usize>> = OnceLock::new();
+    let table = TABLE.get_or_init(|| {
         let entries = |(language, (_, words)): (usize, (&str, &'static str))| {
-            words.split_whitespace().map(move |word| (pack(word), language))
+            words
+                .split_whitespace()
+                .filter_map(move |word| Some((key(word, 0..word.len())?, language)))
         };
         MARKERS.into_iter().enumerate().flat_map(entries).collect()
     });
-    if word.len() > 8 { None } else { TABLE.get(&pack(word)).copied() }
+    table.get(&key(text, word)?).copied()
 }
 
 /// Windows spread evenly over the content, so that an abstract in another language does not decide.

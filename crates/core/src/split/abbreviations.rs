@@ -1,5 +1,6 @@
 //! Words whose dot need not end a sentence.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -105,8 +106,10 @@ pub fn classify(word: &str, language: Language, cased: bool) -> Option<Abbreviat
     if word.len() > 12 {
         return None;
     }
-    let (code, lower) = (language.code(), word.to_lowercase());
-    if let Some(&kind) = TABLE.get(&(code, &lower)).or_else(|| TABLE.get(&("", &*lower))) {
+    let is_lower = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    let lower = if is_lower { Cow::Borrowed(word) } else { word.to_lowercase().into() };
+    let code = language.code();
+    if let Some(&kind) = TABLE.get(&(code, &*lower)).or_else(|| TABLE.get(&("", &*lower))) {
         // `REP` is an acronym, not a title.
         let acronym =
             cased && kind == Leading && word.len() > 2 && !word.contains(char::is_lowercase);

@@ -41,18 +41,16 @@ pub fn measure(topic: &Topic) -> Table {
         let near =
             topic.nearness().map_or(0.0, |near| (near[0][i] * near[1][i] + 1e-4).powi(2) as f32);
         all_near += near * analysis.tokens(i).len() as f32;
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
         for token in analysis.tokens(i) {
             let term = &mut uses[token.term.index()];
-            *term = Uses {
-                count: term.count + 1.0,
-                first: term.first.min(i as u32),
-                last: i as u32,
-                earliest: term.earliest.min(sentence.position as u32),
-                score: term.score + score,
-                best: if score > term.best { score } else { term.best },
-                near: term.near + near,
-                nearest: if near > term.nearest { near } else { term.nearest },
-            };
+            (term.count, term.score, term.best) =
+                (term.count + 1.0, term.score + score, greater(score, term.best));
+            (term.first, term.last) = (term.first.min(i as u32), i as u32);
+            term.earliest = term.earliest.min(sentence.position as u32);
+            if near > 0.0 {
+                (term.near, term.nearest) = (term.near + near, greater(near, term.nearest));
+            }
         }
     }
     let mut marks = vec![(0.0, 0.0); uses.len()];

@@ -4,14 +4,18 @@ pub mod dual;
 pub mod lbfgs;
 pub mod network;
 
-/// A dot product in eight running sums, so that the compiler may vectorize.
+use wide::f32x4;
+
+/// A dot product in eight running sums.
 #[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
+    let (mut low, mut high) = (f32x4::ZERO, f32x4::ZERO);
+    let half = |eight: &[f32; 8], at: usize| f32x4::new(eight.as_chunks().0[at]);
     for (a, b) in a.iter().zip(b) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+        low += half(a, 0) * half(b, 0);
+        high += half(a, 1) * half(b, 1);
     }
-    let [p, q, r, s] = [sums[0] + sums[4], sums[1] + sums[5], sums[2] + sums[6], sums[3] + sums[7]];
+    let [p, q, r, s] = (low + high).to_array();
     a_rest.iter().zip(b_rest).fold((p + r) + (q + s), |sum, (a, b)| sum + a * b)
 }

@@ -3,8 +3,12 @@
 use std::array::from_fn;
 
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 use super::dot;
+
+/// The most hidden units.
+const WIDEST: usize = 32;
 
 /// Its weights, in rows of `H`: one for each input, the hidden biases, one for each output, and the
 /// outputs' biases.
@@ -16,6 +20,7 @@ pub type Part<'a> = (usize, &'a [f32]);
 
 impl<const H: usize, const O: usize> Network<H, O> {
     pub fn new(inputs: usize, rng: &mut fastrand::Rng) -> Self {
+        const { assert!(H <= WIDEST && H.is_multiple_of(4)) };
         let spread = |row: usize| if row < inputs { (6.0 / inputs as f32).sqrt() } else { 0.05 };
         Self((0..(inputs + O + 2) * H).map(|at| spread(at / H) * (2.0 * rng.f32() - 1.0)).collect())
     }
@@ -46,18 +51,30 @@ impl<const H: usize, const O: usize> Network<H, O> {
     /// The sums with some more inputs. Inputs that many rows share need be added only once.
     #[inline(always)]
     pub fn add(&self, mut sums: [f32; H], parts: &[Part]) -> [f32; H] {
+        // Left to itself, the compiler keeps the sums in memory.
+        let mut lanes = [f32x4::ZERO; WIDEST / 4];
+        lanes.iter_mut().zip(sums.as_chunks().0).for_each(|(lane, &four)| *lane = f32x4::new(four));
         for &(start, inputs) in parts {
-            for (weights, input) in self.rows()[start..].iter().zip(inputs) {
-                sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += input * weight);
+            for (weights, &input) in self.rows()[start..][..inputs.len()].iter().zip(inputs) {
+                for (lane, &four) in lanes.iter_mut().zip(weights.as_chunks().0) {
+                    *lane += f32x4::splat(input) * f32x4::new(four);
+                }
             }
         }
+        sums.as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(lanes)
+            .for_each(|(four, lane)| *four = lane.to_array());
         sums
     }
 
     #[inline(always)]
     pub fn output(&self, sums: &[f32; H]) -> [f32; O] {
         let mut hidden = *sums;
-        hidden.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
+        for four in hidden.as_chunks_mut().0 {
+            *four = f32x4::new(*four).fast_max(f32x4::ZERO).to_array();
+        }
         let (last, mut outputs) = (&self.rows()[self.rows().len() - O - 1..], [0.0; O]);
         for (at, output) in outputs.iter_mut().enumerate() {
             *output = dot(&hidden, &last[at]) + last[O][at];
