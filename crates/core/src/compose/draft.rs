@@ -207,8 +207,7 @@ impl<'a> Draft<'a> {
 
     fn matches(&self, passage: &Passage) -> Vec<Match> {
         let Some(query) = &self.focused.query else { return Vec::new() };
-        let asked: Vec<_> =
-            query.terms.iter().map(|(term, _)| self.analysis.terms()[term.index()].key).collect();
+        let asked = query.term_keys(self.analysis);
         let find = |text: &str, span: &crate::Span| {
             let mut found = Vec::new();
             for_each_word(&text[span.clone()], |word| {

@@ -32,6 +32,8 @@ pub struct Query {
     pub relevance: Vec<f64>,
     /// For each sentence, whether the query names its speaker; empty if it names nobody.
     pub by_speaker: Vec<bool>,
+    /// For each of its terms, the sentences that hold it and how often.
+    holders: Vec<Vec<(usize, f64)>>,
 }
 
 impl Query {
@@ -58,18 +60,16 @@ impl Query {
 
         let by_speaker = by_speaker(analysis, &words);
         let subject = subject.into_iter().map(|at| words[at].into()).collect();
-        let mut query =
-            Self { text: text.into(), keys, subject, terms, relevance: Vec::new(), by_speaker };
-        let usual = analysis.token_count() as f64 / n;
-        query.relevance = vec![0.0; analysis.len()];
-        for (&(_, idf), holders) in query.terms.iter().zip(query.holders(analysis)) {
-            for (i, count) in holders {
+        let (holders, usual) = (holders(analysis, &terms), analysis.token_count() as f64 / n);
+        let mut relevance = vec![0.0; analysis.len()];
+        for (&(_, idf), holders) in terms.iter().zip(&holders) {
+            for &(i, count) in holders {
                 let length = analysis.tokens(i).len() as f64 / usual;
-                query.relevance[i] += idf * count / (count + 1.2 * (0.7 + 0.3 * length));
+                relevance[i] += idf * count / (count + 1.2 * (0.7 + 0.3 * length));
             }
         }
-        scale_to_best(&mut query.relevance);
-        Some(query)
+        scale_to_best(&mut relevance);
+        Some(Self { text: text.into(), keys, subject, terms, relevance, by_speaker, holders })
     }
 
     /// Whether anything in the input bears on it.
@@ -77,29 +77,15 @@ impl Query {
         !self.terms.is_empty() || !self.by_speaker.is_empty()
     }
 
-    /// For each of its terms, the sentences that hold it and how often.
-    fn holders(&self, analysis: &Analysis) -> Vec<Vec<(usize, f64)>> {
-        let mut slots = vec![u8::MAX; analysis.term_count()];
-        self.terms.iter().zip(0..).for_each(|((term, _), slot)| slots[term.index()] = slot);
-        let mut holders = vec![Vec::new(); self.terms.len()];
-        for i in 0..analysis.len() {
-            for token in analysis.tokens(i) {
-                let Some(list) = holders.get_mut(usize::from(slots[token.term.index()])) else {
-                    continue;
-                };
-                match list.last_mut() {
-                    Some((last, count)) if *last == i => *count += 1.0,
-                    _ => list.push((i, 1.0)),
-                }
-            }
-        }
-        holders
+    /// The keys of its terms.
+    pub fn term_keys(&self, analysis: &Analysis) -> Vec<TermKey> {
+        self.terms.iter().map(|(term, _)| analysis.terms()[term.index()].key).collect()
     }
 
     /// For each radius in words, how well the text around each sentence matches, as a share of the
     /// best. An answer often stands beside the words of its question, and holds none of them.
     pub fn nearness<const N: usize>(&self, analysis: &Analysis, radii: [f64; N]) -> [Vec<f64>; N] {
-        let (n, holders) = (analysis.len(), self.holders(analysis));
+        let n = analysis.len();
         // A short text changes its subject sooner.
         let usual = analysis.token_count() as f64 / analysis.documents().len() as f64;
         radii.map(|radius| {
@@ -114,7 +100,7 @@ impl Query {
             };
             let fades: Vec<_> = (0..n).map(fade).collect();
             let (mut nearness, mut counts, mut before) = (vec![0.0; n], vec![0.0; n], vec![0.0; n]);
-            for (&(_, idf), holders) in self.terms.iter().zip(&holders) {
+            for (&(_, idf), holders) in self.terms.iter().zip(&self.holders) {
                 counts.fill(0.0);
                 holders.iter().for_each(|&(i, count)| counts[i] = count.sqrt());
                 // Arithmetic on what has faded to almost nothing is very slow.
@@ -168,6 +154,24 @@ fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<u
     // `When is the meeting?` and `The Who` have nothing better to go by.
     let is_about = words.last().is_some_and(|word| word.eq_ignore_ascii_case("about"));
     those(&|at| !is_stop(at)).or_else(|| those(&|_| true)).filter(|_| !is_about)
+}
+
+fn holders(analysis: &Analysis, terms: &[(TermId, f64)]) -> Vec<Vec<(usize, f64)>> {
+    let mut slots = vec![u8::MAX; analysis.term_count()];
+    terms.iter().zip(0..).for_each(|((term, _), slot)| slots[term.index()] = slot);
+    let mut holders = vec![Vec::new(); terms.len()];
+    for i in 0..analysis.len() {
+        for token in analysis.tokens(i) {
+            let Some(list) = holders.get_mut(usize::from(slots[token.term.index()])) else {
+                continue;
+            };
+            match list.last_mut() {
+                Some((last, count)) if *last == i => *count += 1.0,
+                _ => list.push((i, 1.0)),
+            }
+        }
+    }
+    holders
 }
 
 fn count(analysis: &Analysis, sentence: usize, term: TermId) -> f64 {

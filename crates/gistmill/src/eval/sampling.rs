@@ -18,9 +18,7 @@ impl Half {
     /// The half of an id, by the CRC-32 of its UTF-8: `zlib.crc32(id.encode()) % 2` in Python. This
     /// must never change, or tuned models would be tested on rows that they have seen.
     pub fn of(id: &str) -> Self {
-        let shift = |crc: u32, _| crc >> 1 ^ if crc & 1 == 1 { 0xEDB8_8320 } else { 0 };
-        let crc = !id.bytes().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(byte), shift));
-        if crc % 2 == 0 { Self::Even } else { Self::Odd }
+        if crc32fast::hash(id.as_bytes()).is_multiple_of(2) { Self::Even } else { Self::Odd }
     }
 }
 

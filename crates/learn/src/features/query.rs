@@ -26,10 +26,6 @@ fn by_words(topic: &Topic, mut measure: impl FnMut(&[TermKey]) -> f32) -> Vec<f3
     }))
 }
 
-fn subject(topic: &Topic, query: &Query) -> Vec<TermKey> {
-    query.terms.iter().map(|(term, _)| topic.analysis().terms()[term.index()].key).collect()
-}
-
 pub fn asked(topic: &Topic) -> Vec<f32> {
     topic.constant(topic.is_asked().into())
 }
@@ -53,7 +49,7 @@ pub fn speaker(topic: &Topic) -> Vec<f32> {
 
 pub fn unigrams(topic: &Topic) -> Vec<f32> {
     against(topic, |query| {
-        let subject = subject(topic, query);
+        let subject = query.term_keys(topic.analysis());
         by_words(topic, |keys| subject.iter().filter(|key| keys.contains(key)).count() as f32)
     })
 }
@@ -66,7 +62,7 @@ fn pairs(keys: &[TermKey], gap: usize) -> impl Iterator<Item = (TermKey, TermKey
 /// Only the query's pairs with a word of its subject count, so a sentence without one need not be read.
 fn shared_pairs(topic: &Topic, gap: usize) -> Vec<f32> {
     against(topic, |query| {
-        let subject = subject(topic, query);
+        let subject = query.term_keys(topic.analysis());
         let asked: HashSet<_> = pairs(&query.keys, gap)
             .filter(|(a, b)| subject.contains(a) || subject.contains(b))
             .collect();
