@@ -39,6 +39,9 @@ pub enum Error {
     /// The caller's discourse tree is malformed, or is of another text.
     #[error("the discourse tree {0}")]
     DiscourseTree(String),
+    /// A model or a server could not do its part; the text gives the cause and the remedy.
+    #[error("{0}")]
+    Model(String),
     /// Not even one character fits.
     #[error("the budget is too small for any text; raise it")]
     BudgetTooSmall,

@@ -17,6 +17,7 @@ pub mod cues;
 pub mod document;
 mod error;
 pub mod focus;
+pub mod generate;
 pub mod graph;
 pub mod language;
 mod parameter;

@@ -1,0 +1,52 @@
+//! What writes: a pretrained model, a trained one, or a server.
+
+use crate::error::Error;
+use crate::language::Language;
+
+/// Turns text into a shorter text. Choosing its input, holding the budget and checking what it wrote
+/// are not its concern.
+pub trait Generator: Send + Sync {
+    /// How much text it reads at once, by [`measure`](Self::measure).
+    fn window(&self) -> usize;
+
+    /// A text's size in its own tokens. The sizes of sentences should add up to no less than that of
+    /// the sentences joined by spaces.
+    fn measure(&self, text: &str) -> usize;
+
+    /// Refuses a language that it does not know.
+    fn check(&self, language: Language) -> Result<(), Error>;
+
+    /// One writing for each brief. They come together so that they can share the work.
+    fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, Error>;
+}
+
+/// What a generator is asked for.
+#[derive(Debug, Clone, Copy)]
+pub struct Brief<'a> {
+    /// The text, which fits the window.
+    pub text: &'a str,
+    /// The language to write in.
+    pub language: Language,
+    /// The reader's question. The text was chosen for it already, so a generator may pass over it.
+    pub query: Option<&'a str>,
+    /// How long the writing should be.
+    pub length: Length,
+}
+
+/// The length that is wanted; with neither field, the generator's own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Length {
+    /// About the most words that there is room for.
+    pub words: Option<usize>,
+    /// The most sentences.
+    pub sentences: Option<usize>,
+}
+
+/// What a generator wrote.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Writing {
+    /// Its text.
+    pub text: String,
+    /// Whether it ended by its own choice. If not, its last sentence may be unfinished.
+    pub ended: bool,
+}
