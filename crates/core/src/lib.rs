@@ -15,6 +15,7 @@ pub mod compose;
 pub mod corpus;
 pub mod cues;
 pub mod document;
+pub mod embed;
 mod error;
 pub mod focus;
 pub mod generate;

@@ -6,19 +6,19 @@ const LENGTH: usize = 5;
 /// A longer match says no more about the place.
 const CONTEXT: usize = 8;
 
-pub struct Drafter<'a> {
-    source: &'a [u32],
+pub struct Drafter {
+    source: Vec<u32>,
     /// Where the last draft began. Of equal matches, the next one from there is the likeliest.
     place: usize,
 }
 
-impl<'a> Drafter<'a> {
-    pub fn new(source: &'a [u32]) -> Self {
-        Self { source, place: 0 }
+impl Drafter {
+    pub fn new(source: &[u32]) -> Self {
+        Self { source: source.into(), place: 0 }
     }
 
     /// What follows the longest match of the end of `written`; nothing if there is none.
-    pub fn draft(&mut self, written: &[u32]) -> &'a [u32] {
+    pub fn draft(&mut self, written: &[u32]) -> &[u32] {
         let matched = |end: usize| {
             let pairs = self.source[..end].iter().rev().zip(written.iter().rev());
             pairs.take(CONTEXT).take_while(|(a, b)| a == b).count()

@@ -6,9 +6,9 @@ use crate::draft::Drafter;
 use crate::{Hypothesis, Search, Settings, Step, chain};
 
 /// Takes the best token each time.
-pub struct Greedy<'a> {
+pub struct Greedy {
     settings: Settings,
-    drafter: Drafter<'a>,
+    drafter: Drafter,
     written: Vec<u32>,
     chosen_at: Vec<usize>,
     sum: f32,
@@ -20,9 +20,9 @@ pub struct Greedy<'a> {
     ended: bool,
 }
 
-impl<'a> Greedy<'a> {
+impl Greedy {
     /// It drafts from `source`, unless that is empty.
-    pub fn new(settings: Settings, source: &'a [u32]) -> Self {
+    pub fn new(settings: Settings, source: &[u32]) -> Self {
         let mut search = Self {
             written: settings.start.clone(),
             settings,
@@ -50,7 +50,7 @@ impl<'a> Greedy<'a> {
     }
 }
 
-impl Search for Greedy<'_> {
+impl Search for Greedy {
     fn steps(&self) -> &[Step] {
         &self.steps
     }

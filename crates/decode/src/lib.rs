@@ -65,7 +65,7 @@ impl dyn Search + '_ {
 }
 
 /// The search that the settings ask for. A greedy one drafts from `source`, unless that is empty.
-pub fn search<'a>(settings: Settings, source: &'a [u32]) -> Box<dyn Search + 'a> {
+pub fn search(settings: Settings, source: &[u32]) -> Box<dyn Search> {
     match settings.beams {
         0 | 1 => Box::new(Greedy::new(settings, source)),
         _ => Box::new(Beam::new(settings)),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gistmill_core::Document;
+use ureq::config::ConfigBuilder;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::AgentScope;
 
 use crate::error::{Error, Problem};
 use crate::{Encoding, Format, Reader, limits};
@@ -41,6 +43,18 @@ impl Reader {
     }
 }
 
+/// The settings that every request starts from. It trusts the system's certificates.
+pub fn http_client() -> ConfigBuilder<AgentScope> {
+    #[allow(deprecated, reason = "it lacks only post-quantum key exchange, and builds far sooner")]
+    let provider = rustls::crypto::ring::default_provider();
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(provider));
+    ureq::Agent::config_builder()
+        .tls_config(tls.build())
+        .user_agent(concat!("gistmill/", env!("CARGO_PKG_VERSION")))
+}
+
 fn get(url: &str, limits: FetchLimits) -> Result<(Vec<u8>, String, Option<Encoding>), Problem> {
     let failed = |error| {
         Problem::Unreachable(match error {
@@ -49,16 +63,7 @@ fn get(url: &str, limits: FetchLimits) -> Result<(Vec<u8>, String, Option<Encodi
             other => other.to_string(),
         })
     };
-    #[allow(deprecated, reason = "it lacks only post-quantum key exchange, and builds far sooner")]
-    let provider = rustls::crypto::ring::default_provider();
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(provider));
-    let config = ureq::Agent::config_builder()
-        .tls_config(tls.build())
-        .timeout_global(Some(limits.time))
-        .max_redirects(5)
-        .user_agent(concat!("gistmill/", env!("CARGO_PKG_VERSION")));
+    let config = http_client().timeout_global(Some(limits.time)).max_redirects(5);
     let body = config.build().new_agent().get(url).call().map_err(failed)?.into_body();
     let media_type = body.mime_type().unwrap_or_default().to_owned();
     let charset = body.charset().and_then(|label| label.trim_matches('"').parse().ok());

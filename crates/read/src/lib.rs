@@ -45,7 +45,7 @@ use std::path::Path;
 pub use decode::Encoding;
 pub use error::{Error, Problem};
 #[cfg(feature = "fetch")]
-pub use fetch::FetchLimits;
+pub use fetch::{FetchLimits, http_client};
 pub use folder::{Listing, walk};
 pub use format::Format;
 use gistmill_core::Document;

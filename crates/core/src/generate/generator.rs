@@ -16,6 +16,11 @@ pub trait Generator: Send + Sync {
     /// Refuses a language that it does not know.
     fn check(&self, language: Language) -> Result<(), Error>;
 
+    /// Whether it can be told a length and a question, and can merge what it wrote about several parts.
+    fn takes_orders(&self) -> bool {
+        false
+    }
+
     /// One writing for each brief. They come together so that they can share the work.
     fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, Error>;
 }
@@ -49,4 +54,23 @@ pub struct Writing {
     pub text: String,
     /// Whether it ended by its own choice. If not, its last sentence may be unfinished.
     pub ended: bool,
+}
+
+/// Judges whether one text follows from another.
+pub trait Entailment: Send + Sync {
+    /// Refuses a language that it does not know.
+    fn check(&self, language: Language) -> Result<(), Error>;
+
+    /// For each premise and claim, the probability that the claim follows.
+    fn entails(&self, pairs: &[(&str, &str)]) -> Result<Vec<f64>, Error>;
+}
+
+/// Puts sentences into another language.
+pub trait Translator: Send + Sync {
+    /// Refuses a pair of languages that it does not know.
+    fn check(&self, from: Language, to: Language) -> Result<(), Error>;
+
+    /// Each text's translation.
+    fn translate(&self, texts: &[&str], from: Language, to: Language)
+    -> Result<Vec<String>, Error>;
 }

@@ -2,4 +2,4 @@
 
 mod generator;
 
-pub use generator::{Brief, Generator, Length, Writing};
+pub use generator::{Brief, Entailment, Generator, Length, Translator, Writing};

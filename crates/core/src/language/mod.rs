@@ -83,14 +83,18 @@ impl Language {
         LANGUAGES[self.0].1
     }
 
+    /// Its standard list of function words, which some languages lack.
+    pub fn stop_words(self) -> &'static [&'static str] {
+        stop_words::lookup(self.code()).unwrap_or_default()
+    }
+
     /// Whether this lower-case word is a function word.
     pub fn is_stop_word(self, word: &str) -> bool {
         static LISTS: [OnceLock<HashSet<&str>>; LANGUAGES.len()] =
             [const { OnceLock::new() }; LANGUAGES.len()];
         let load = || {
             let more = if self == Self::ENGLISH { MORE_ENGLISH_STOP_WORDS } else { "" };
-            let standard = stop_words::lookup(self.code()).unwrap_or_default();
-            standard.iter().copied().chain(more.split_whitespace()).collect()
+            self.stop_words().iter().copied().chain(more.split_whitespace()).collect()
         };
         LISTS[self.0].get_or_init(load).contains(word)
     }

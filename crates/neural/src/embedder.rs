@@ -1,0 +1,111 @@
+//! Vectors for sentences (Reimers and Gurevych 2019), and for each of their tokens.
+
+use std::sync::Arc;
+
+use gistmill_core::Language;
+
+use crate::error::Error;
+use crate::families::Task;
+use crate::kernels::{add, dot};
+use crate::model::{Loading, Model, passes};
+use crate::pool::with_threads;
+
+/// An encoder.
+#[derive(Clone)]
+pub struct Embedder {
+    model: Arc<Model>,
+    /// Whether a text's vector is its first token's, and not the mean of all.
+    by_first: bool,
+    threads: usize,
+}
+
+/// A text's tokens, each with a vector.
+#[derive(Debug, Clone, Default)]
+pub struct TokenVectors {
+    /// Whether each is part of the text, and not one that the model wants around it.
+    pub is_text: Vec<bool>,
+    /// Their vectors.
+    pub vectors: Vec<Vec<f32>>,
+}
+
+impl Embedder {
+    /// The model in this folder, or with this name on the hub.
+    pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
+        let model = Model::load(name, Task::Embed, loading)?;
+        let by_first = model.files.json("1_Pooling/config.json")?["pooling_mode_cls_token"] == true;
+        Ok(Self { model, by_first, threads: loading.threads })
+    }
+
+    /// How many layers it has.
+    pub fn depth(&self) -> usize {
+        self.model.network.encoder.layers.len()
+    }
+
+    /// Hands `keep` the states after `depth` layers for each text, by its number. A text that is too long
+    /// for the model comes in several pieces, and an empty one in none.
+    pub fn for_each_piece(
+        &self,
+        texts: &[&str],
+        depth: usize,
+        mut keep: impl FnMut(usize, TokenVectors) + Send,
+    ) -> Result<(), Error> {
+        let (tokenizer, mut sequences, mut owners) =
+            (&self.model.tokenizer, Vec::new(), Vec::new());
+        for (text, tokens) in texts.iter().map(|text| tokenizer.encode(text)).enumerate() {
+            for piece in tokens?.chunks(self.model.room(false)) {
+                sequences.push(tokenizer.frame(piece, None));
+                owners.push((text, tokenizer.opening()..tokenizer.opening() + piece.len()));
+            }
+        }
+        let mut owners = owners.into_iter();
+        with_threads(self.threads, || {
+            for pass in passes(&sequences) {
+                let states = self.model.network.encoder.encode_all(pass, depth, false)?;
+                let mut rows = states.values.chunks(states.width).map(<[f32]>::to_vec);
+                for (sequence, (text, own)) in pass.iter().zip(&mut owners) {
+                    let is_text = (0..sequence.tokens.len()).map(|at| own.contains(&at)).collect();
+                    keep(
+                        text,
+                        TokenVectors {
+                            is_text,
+                            vectors: rows.by_ref().take(sequence.tokens.len()).collect(),
+                        },
+                    );
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+impl TokenVectors {
+    /// For each token of the text, its greatest cosine with any token of the other.
+    pub fn best_cosines(&self, other: &Self) -> Vec<f32> {
+        let length = |vector: &Vec<f32>| dot(vector, vector).sqrt().max(f32::MIN_POSITIVE);
+        let lengths: Vec<_> = other.vectors.iter().map(length).collect();
+        let own = self.vectors.iter().zip(&self.is_text).filter(|(_, is_text)| **is_text);
+        let best = |(vector, _): (&Vec<f32>, _)| {
+            let cosines =
+                other.vectors.iter().zip(&lengths).map(|(other, size)| dot(vector, other) / size);
+            cosines.reduce(f32::max).unwrap_or(0.0) / length(vector)
+        };
+        own.map(best).collect()
+    }
+}
+
+impl gistmill_core::embed::Embedder for Embedder {
+    fn embed(
+        &self,
+        texts: &[&str],
+        language: Language,
+    ) -> Result<Vec<Vec<f32>>, gistmill_core::Error> {
+        self.model.check(language)?;
+        let mut sums =
+            vec![vec![0.0; self.model.network.encoder.embedding.words.width]; texts.len()];
+        self.for_each_piece(texts, self.depth(), |text, TokenVectors { vectors, .. }| {
+            let pooled = vectors.iter().take(if self.by_first { 1 } else { usize::MAX });
+            pooled.for_each(|vector| add(&mut sums[text], 1.0, vector));
+        })?;
+        Ok(sums)
+    }
+}

@@ -1,0 +1,133 @@
+//! Finding a model's files: in a folder, in the standard Hugging Face cache, or by download into it.
+
+mod download;
+mod place;
+
+use std::path::{Path, PathBuf};
+
+pub use download::{Progress, report_downloads};
+pub use place::place;
+use serde_json::Value;
+
+use crate::error::Error;
+
+const WEIGHTS: &str = "model.safetensors";
+const SHARDS: &str = "model.safetensors.index.json";
+
+/// A model's folder.
+pub struct Files {
+    /// What the user called it.
+    pub name: String,
+    folder: PathBuf,
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn home() -> PathBuf {
+    let caches = || match variable("XDG_CACHE_HOME") {
+        Some(caches) => caches.into(),
+        None => std::env::home_dir().unwrap_or_default().join(".cache"),
+    };
+    variable("HF_HOME").map_or_else(|| caches().join("huggingface"), PathBuf::from)
+}
+
+/// Where what is made from models is kept.
+pub fn assets() -> PathBuf {
+    variable("HF_ASSETS_CACHE")
+        .map_or_else(|| home().join("assets"), PathBuf::from)
+        .join("gistmill")
+}
+
+/// Whether this can stand in an address and a path without leading anywhere else.
+fn is_plain(part: &str) -> bool {
+    part.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+impl Files {
+    /// The folder with this name, or else the model with it. Only what is missing is downloaded, and the
+    /// weights only once `accept` has seen the configuration.
+    pub fn find(name: &str, accept: impl Fn(&Self) -> Result<(), Error>) -> Result<Self, Error> {
+        let files = |folder| Self { name: name.into(), folder };
+        if Path::new(name).is_dir() {
+            let files = files(name.into());
+            return accept(&files).map(|()| files);
+        }
+        if name.split('/').count() > 2 || !name.split('/').all(is_plain) {
+            let problem = "there is no such folder; give a model's folder, or a name such as \
+                           facebook/bart-large-cnn";
+            return Err(Error::new(name, problem));
+        }
+        let cache = variable("HF_HUB_CACHE").map_or_else(|| home().join("hub"), PathBuf::from);
+        let cache = cache.join(format!("models--{}", name.replace('/', "--")));
+        let snapshot = |commit: &str| files(cache.join("snapshots").join(commit));
+        let head = cache.join("refs").join("main");
+        let cached = std::fs::read_to_string(&head).map(|commit| snapshot(commit.trim()));
+        if let Some(files) = cached.ok().filter(Self::is_whole) {
+            return accept(&files).map(|()| files);
+        }
+        let remote = download::Remote::open(name)?;
+        let files = snapshot(&remote.commit);
+        let fetch = |file: &str| remote.fetch(file, &files.folder.join(file), &cache);
+        fetch("config.json")?;
+        accept(&files)?;
+        for file in ["generation_config.json", "1_Pooling/config.json", "tokenizer.json"] {
+            fetch(file)?;
+        }
+        files.required("tokenizer.json")?;
+        // The weights come last, so a snapshot that has them lacks nothing.
+        if !fetch(WEIGHTS)? && fetch(SHARDS)? {
+            files.shards()?.iter().try_for_each(|shard| fetch(shard).map(drop))?;
+        }
+        files.weights()?;
+        place(&head, &cache, |_| false, |file| Ok(file.write_all(remote.commit.as_bytes())?))?;
+        Ok(files)
+    }
+
+    fn is_whole(&self) -> bool {
+        ["config.json", "tokenizer.json"].iter().all(|file| self.required(file).is_ok())
+            && self.weights().is_ok()
+    }
+
+    /// The path of a file that every model has.
+    pub fn required(&self, file: &str) -> Result<PathBuf, Error> {
+        Some(self.folder.join(file)).filter(|path| path.is_file()).ok_or_else(|| {
+            let problem = format!(
+                "it has no {file}; choose another model, or load this one and its tokenizer with \
+                 transformers and give the folder that their `save_pretrained` writes"
+            );
+            Error::new(&self.name, problem)
+        })
+    }
+
+    /// A file of settings; null if there is none.
+    pub fn json(&self, file: &str) -> Result<Value, Error> {
+        let Ok(path) = self.required(file) else { return Ok(Value::Null) };
+        let bytes = std::fs::read(&path).map_err(|error| Error::broken(&path, error))?;
+        serde_json::from_slice(&bytes).map_err(|error| Error::broken(&path, error))
+    }
+
+    fn shards(&self) -> Result<Vec<String>, Error> {
+        let index = self.json(SHARDS)?;
+        let names = index["weight_map"].as_object().into_iter().flatten();
+        let names = names.filter_map(|(_, file)| file.as_str()).filter(|file| is_plain(file));
+        Ok(Vec::from_iter(std::collections::BTreeSet::from_iter(names.map(String::from))))
+    }
+
+    /// The files of its weights.
+    pub fn weights(&self) -> Result<Vec<PathBuf>, Error> {
+        match (self.required(WEIGHTS), self.shards()?) {
+            (Err(_), shards) if !shards.is_empty() => {
+                shards.iter().map(|shard| self.required(shard)).collect()
+            }
+            (single, _) => Ok(vec![single?]),
+        }
+    }
+}
+
+/// Bytes as lower-case hexadecimal digits.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,103 @@
+//! Natural language inference: whether one text follows from another.
+
+use std::sync::Arc;
+
+use gistmill_core::Language;
+use gistmill_core::generate::Entailment;
+
+use crate::error::Error;
+use crate::families::Task;
+use crate::kernels::exponentiate;
+use crate::layers::Sequence;
+use crate::model::{Loading, Model, passes};
+use crate::pool::with_threads;
+
+/// What models call the class of pairs in which the second text follows.
+const LABELS: [&str; 4] = ["entailment", "entails", "supported", "consistent"];
+
+/// A model that was trained on inference, such as one for MNLI.
+#[derive(Clone)]
+pub struct Judge {
+    model: Arc<Model>,
+    entailment: usize,
+    threads: usize,
+}
+
+impl Judge {
+    /// The model in this folder, or with this name on the hub.
+    pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
+        let model = Model::load(name, Task::Classify, loading)?;
+        let labels = model.config.json["id2label"].as_object().cloned().unwrap_or_default();
+        let is_it = |label: &str| LABELS.iter().any(|known| known.eq_ignore_ascii_case(label));
+        let class = labels.iter().find(|(_, label)| label.as_str().is_some_and(is_it));
+        match class.and_then(|(class, _)| class.parse().ok()).filter(|&class| class < labels.len())
+        {
+            Some(entailment) => Ok(Self { model, entailment, threads: loading.threads }),
+            None => Err(Error::new(
+                name,
+                "none of its classes is `entailment`; choose a model that was trained on inference",
+            )),
+        }
+    }
+
+    /// What the user called it.
+    pub fn name(&self) -> &str {
+        &self.model.files.name
+    }
+
+    fn probabilities(&self, pass: &[Sequence]) -> Result<Vec<f64>, Error> {
+        let network = &self.model.network;
+        let mut logits = Vec::new();
+        if network.decoder.is_none() {
+            logits.push(network.logits(network.encoder.encode_all(
+                pass,
+                network.encoder.layers.len(),
+                true,
+            )?));
+        }
+        // BART decodes the pair, shifted by a place, and is judged by its last state.
+        for pair in pass.iter().filter(|_| network.decoder.is_some()) {
+            let mut shifted = pair.tokens.clone();
+            shifted.rotate_right(1);
+            logits.push(network.logits(network.follow(pair, &shifted)?.pick([shifted.len() - 1])));
+        }
+        let rows = logits.iter_mut().flat_map(|rows| rows.values.chunks_mut(rows.width));
+        let probability = |row: &mut [f32]| {
+            let (_, sum) = exponentiate(row);
+            f64::from(row[self.entailment] / sum)
+        };
+        Ok(rows.map(probability).collect())
+    }
+}
+
+impl Entailment for Judge {
+    fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
+        Ok(self.model.check(language)?)
+    }
+
+    /// What is too long for the model goes in pieces: each piece of a claim must follow from some piece
+    /// of its premise.
+    fn entails(&self, pairs: &[(&str, &str)]) -> Result<Vec<f64>, gistmill_core::Error> {
+        let (tokenizer, room) = (&self.model.tokenizer, self.model.room(true));
+        let (mut sequences, mut shapes) = (Vec::new(), Vec::new());
+        for (premise, claim) in pairs {
+            let (premise, claim) = (tokenizer.encode(premise)?, tokenizer.encode(claim)?);
+            let claims = claim.chunks(room / 2);
+            let premises = premise.chunks(room - claim.len().min(room / 2));
+            shapes.push((claims.len(), premises.len()));
+            for claim in claims {
+                sequences
+                    .extend(premises.clone().map(|premise| tokenizer.frame(premise, Some(claim))));
+            }
+        }
+        let judge = || {
+            passes(&sequences).map(|pass| self.probabilities(pass)).collect::<Result<Vec<_>, _>>()
+        };
+        let mut found = with_threads(self.threads, judge)?.into_iter().flatten();
+        let combine = |(claims, premises)| {
+            let best = (0..claims).map(|_| found.by_ref().take(premises).fold(0.0, f64::max));
+            best.reduce(f64::min).unwrap_or(0.0)
+        };
+        Ok(shapes.into_iter().map(combine).collect())
+    }
+}

@@ -1,0 +1,61 @@
+//! Evening out a map's inputs (SmoothQuant, Xiao et al. 2023).
+//!
+//! A few channels of a transformer's activations are far larger than the rest, and would take all of a
+//! row's range. So inputs are centred and those channels scaled down, and the weights and bias make up
+//! for both.
+
+use super::Bytes;
+use crate::kernels::{dot, total};
+
+/// How much of a channel's excess moves into the weights, as a power. More costs them their precision.
+const SHIFT: f32 = 0.4;
+
+/// What the inputs of a map were like.
+#[derive(Debug, Clone)]
+pub struct Profile {
+    pub(super) centres: Vec<f32>,
+    /// What each channel is multiplied by once it is centred.
+    pub(super) factors: Vec<f32>,
+    /// The usual row's scale, over the sum of its values' sizes.
+    pub(super) coarseness: f32,
+}
+
+/// Quantiles stand in for means and maxima, because a few tokens have values a hundred times the others'.
+fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<_> = values.collect();
+    let place = ((values.len() - 1) as f32 * share) as usize;
+    *values.select_nth_unstable_by(place, f32::total_cmp).1
+}
+
+impl Profile {
+    /// The profile that changes nothing.
+    pub fn plain(width: usize) -> Self {
+        Self { centres: vec![0.0; width], factors: vec![1.0; width], coarseness: f32::INFINITY }
+    }
+
+    pub fn of(inputs: &[f32], width: usize) -> Self {
+        let channels = (0..width).map(|channel| {
+            let values: Vec<_> = inputs[channel..].iter().step_by(width).copied().collect();
+            let centre = quantile(values.iter().copied(), 0.5);
+            (centre, quantile(values.iter().map(|value| (value - centre).abs()), 0.97))
+        });
+        let (centres, sizes): (Vec<_>, Vec<_>) = channels.unzip();
+        // No channel is scaled up: one that the sample left idle may be large in another text.
+        let usual = (dot(&sizes, &sizes) / width as f32).sqrt().max(f32::MIN_POSITIVE);
+        let factors: Vec<_> =
+            sizes.iter().map(|size| (usual / size.max(usual)).powf(SHIFT)).collect();
+        let (mut rows, mut even) = (Bytes::new(0, width), vec![0.0; width]);
+        let coarseness = inputs.chunks(width).map(|row| {
+            even_out(row, &centres, &factors, &mut even);
+            rows.push(&even) / total(&even, f32::abs)
+        });
+        Self { coarseness: quantile(coarseness, 0.5), centres, factors }
+    }
+}
+
+#[inline(always)]
+pub fn even_out(row: &[f32], centres: &[f32], factors: &[f32], out: &mut [f32]) {
+    for (((out, value), centre), factor) in out.iter_mut().zip(row).zip(centres).zip(factors) {
+        *out = (value - centre) * factor;
+    }
+}
