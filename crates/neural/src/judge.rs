@@ -24,6 +24,9 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// The model that judges unless another is named.
+    pub const DEFAULT: &str = "cross-encoder/nli-MiniLM2-L6-H768";
+
     /// The model in this folder, or with this name on the hub.
     pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
         let model = Model::load(name, Task::Classify, loading)?;
