@@ -41,4 +41,6 @@ pub use focus::Focus;
 pub use language::Language;
 pub use rank::Ranker;
 pub use select::Selector;
-pub use summary::{Action, Aspect, Explanation, Heading, Match, Passage, PassageKind, Summary};
+pub use summary::{
+    Action, Aspect, Evidence, Explanation, Heading, Match, Passage, PassageKind, Replaced, Summary,
+};

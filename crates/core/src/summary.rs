@@ -13,6 +13,8 @@ pub struct Summary {
     pub passages: Vec<Passage>,
     /// The language that the input was taken to be in.
     pub language: Language,
+    /// The language that it is written in, if that is another.
+    pub translated_to: Option<Language>,
     /// The name of the method that made it.
     pub method: String,
     /// What a meeting or mail thread decided. These stand outside the text and its budget.
@@ -37,7 +39,7 @@ pub struct Passage {
     pub heading: Option<Heading>,
     /// The index of its document among the inputs.
     pub document: usize,
-    /// Its bytes in that document's text.
+    /// Its bytes in that document's text; for a generated passage, those of its closest evidence.
     pub span: Span,
     /// The parts of that span that a compressed passage keeps; empty for other kinds.
     pub spans: Vec<Span>,
@@ -51,6 +53,33 @@ pub struct Passage {
     pub location: Location,
     /// Why it was chosen, if that was asked for.
     pub explanation: Option<Explanation>,
+    /// In an abstractive summary, the source sentences that bear it out, the closest first.
+    pub evidence: Vec<Evidence>,
+    /// How well they do, from 0 to 1: the share of its content words that they hold, or with a verifier
+    /// the probability that it follows from them.
+    pub support: Option<f64>,
+    /// The generated sentence whose place it took.
+    pub replaced: Option<Replaced>,
+    /// Its text before it was translated.
+    pub original: Option<String>,
+}
+
+/// A source sentence that bears out a passage.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Evidence {
+    /// The index of its document among the inputs.
+    pub document: usize,
+    /// Its bytes in that document's text.
+    pub span: Span,
+}
+
+/// A generated sentence that the source did not bear out.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Replaced {
+    /// What the model wrote.
+    pub text: String,
+    /// What was wrong with it.
+    pub reason: String,
 }
 
 /// How a passage relates to its source.
@@ -64,6 +93,8 @@ pub enum PassageKind {
     Truncated,
     /// A sentence without some of its words.
     Compressed,
+    /// A sentence that a model wrote or translated.
+    Generated,
 }
 
 /// A word of the query in a passage.

@@ -54,6 +54,22 @@ impl<'a> Draft<'a> {
         })
     }
 
+    /// The same ranking under a recipe that differs only in its budget.
+    pub(crate) fn with_recipe<'b>(&self, recipe: &'b Recipe<'b>) -> Draft<'b>
+    where
+        'a: 'b,
+    {
+        Draft {
+            analysis: self.analysis,
+            recipe,
+            limit: recipe.budget.limit(self.analysis),
+            focused: self.focused.clone(),
+            warnings: Vec::new(),
+            explainer: None,
+            shortened: RefCell::default(),
+        }
+    }
+
     /// The reviser followed by the recipe's shortener, if it has one.
     fn shortening<'b>(&'b self, first: Option<&'b dyn Reviser>) -> Option<Shortened<'b>> {
         let (worth, done) = (&self.focused.ranking.worth, &self.shortened);
@@ -67,9 +83,14 @@ impl<'a> Draft<'a> {
 
     /// The selector's picks in its order, and the sentence to cut if there are none.
     pub fn select(&mut self, reviser: Option<&dyn Reviser>) -> (Vec<Pick>, Option<usize>) {
-        let (analysis, Focused { ranking, query, known }) = (self.analysis, &self.focused);
-        let context =
-            Context { corpus: self.recipe.corpus, query: query.as_ref(), ..Context::of(analysis) };
+        let (analysis, Focused { ranking, query, known, meanings }) =
+            (self.analysis, &self.focused);
+        let context = Context {
+            corpus: self.recipe.corpus,
+            query: query.as_ref(),
+            meanings: meanings.as_ref(),
+            ..Context::of(analysis)
+        };
         let shortened = self.shortening(reviser);
         let mut selection = Selection::new(analysis, &ranking.scores, self.limit)
             .within(context, &ranking.worth)
@@ -120,6 +141,10 @@ impl<'a> Draft<'a> {
                 .explainer
                 .as_ref()
                 .map(|why| why.explain(analysis, ranking, order, pick)),
+            evidence: Vec::new(),
+            support: None,
+            replaced: None,
+            original: None,
         }
     }
 
@@ -170,6 +195,7 @@ impl<'a> Draft<'a> {
         Ok(Summary {
             passages,
             language: self.analysis.language(),
+            translated_to: None,
             method: self.recipe.name.into(),
             decisions: Vec::new(),
             actions: Vec::new(),
@@ -206,7 +232,8 @@ impl<'a> Draft<'a> {
     }
 
     fn matches(&self, passage: &Passage) -> Vec<Match> {
-        let Some(query) = &self.focused.query else { return Vec::new() };
+        let query = self.focused.query.as_ref().filter(|_| passage.kind != PassageKind::Generated);
+        let Some(query) = query else { return Vec::new() };
         let asked = query.term_keys(self.analysis);
         let find = |text: &str, span: &crate::Span| {
             let mut found = Vec::new();

@@ -27,6 +27,7 @@ use crate::budget::Budget;
 use crate::corpus::Corpus;
 use crate::error::Error;
 use crate::focus::Focus;
+use crate::generate::{Models, translated};
 use crate::rank::Ranker;
 use crate::revise::Shortener;
 use crate::select::Selector;
@@ -67,6 +68,11 @@ impl Recipe<'_> {
         if analysis.is_empty() {
             return Err(Error::NoWords);
         }
-        self.composer.compose(analysis, self)
+        match analysis.attached::<Models>().and_then(|models| models.translator.as_ref()) {
+            Some((translator, to)) if *to != analysis.language() => {
+                translated(analysis, self, &**translator, *to)
+            }
+            _ => self.composer.compose(analysis, self),
+        }
     }
 }

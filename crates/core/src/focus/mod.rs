@@ -9,6 +9,7 @@ pub use known::Statements;
 pub use query::Query;
 
 use crate::corpus::Corpus;
+use crate::embed::Meanings;
 use crate::error::Error;
 use crate::rank::{Context, Ranker, Ranking};
 use crate::select::normalize;
@@ -35,6 +36,8 @@ pub struct Focused {
     pub query: Option<Query>,
     /// For each sentence, whether the reader knows it already; empty if the reader knows nothing.
     pub known: Vec<bool>,
+    /// The sentences' embeddings, if they are to be compared by those.
+    pub meanings: Option<Meanings>,
 }
 
 /// The share of the best score that the worst keeps, so that focus can lift any sentence.
@@ -44,10 +47,18 @@ impl Focus<'_> {
     /// Runs the ranker, and applies what it does not read for itself.
     pub fn rank(&self, ranker: &dyn Ranker, context: Context) -> Result<Focused, Error> {
         let analysis = context.analysis;
-        let asked = self.query.and_then(|text| Query::new(text, analysis));
+        let mut asked = self.query.and_then(|text| Query::new(text, analysis));
+        let meanings = Meanings::of(analysis, self.query.filter(|_| asked.is_some()))?;
+        if let Some((query, meanings)) = asked.as_mut().zip(meanings.as_ref()) {
+            meanings.query.iter().for_each(|vector| query.widen(&meanings.cosines(vector)));
+        }
         let unanswered = asked.as_ref().is_some_and(|query| !query.is_met());
         let query = asked.filter(Query::is_met);
-        let mut ranking = ranker.rank(&Context { query: query.as_ref(), ..context })?;
+        let mut ranking = ranker.rank(&Context {
+            query: query.as_ref(),
+            meanings: meanings.as_ref(),
+            ..context
+        })?;
         if unanswered {
             let warning = "nothing in the text bears on the query, so this is a general summary";
             ranking.warnings.push(warning.into());
@@ -75,6 +86,6 @@ impl Focus<'_> {
             }
             ranking.factors.append(&mut factors);
         }
-        Ok(Focused { ranking, query, known })
+        Ok(Focused { ranking, query, known, meanings })
     }
 }

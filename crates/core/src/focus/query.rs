@@ -14,6 +14,8 @@ static THE_TEXT: WordList =
     WordList::new("meeting story text document article paper thread conversation passage");
 /// Of a longer query, only this many of the rarest words count.
 const MOST_TERMS: usize = 64;
+/// Embeddings with a lesser cosine are of different subjects.
+const RELATED: f64 = 0.2;
 /// Radii shrink in documents of fewer words than this.
 const LONG_TEXT: f64 = 2500.0;
 
@@ -28,12 +30,12 @@ pub struct Query {
     pub subject: Vec<String>,
     /// Those of them that the input has, with their idf.
     pub terms: Vec<(TermId, f64)>,
-    /// For each sentence, its BM25 score as a share of the best.
+    /// For each sentence, its BM25 score as a share of the best; with embeddings, half of it is likeness.
     pub relevance: Vec<f64>,
     /// For each sentence, whether the query names its speaker; empty if it names nobody.
     pub by_speaker: Vec<bool>,
-    /// For each of its terms, the sentences that hold it and how often.
-    holders: Vec<Vec<(usize, f64)>>,
+    /// For each of its terms, its idf, and the sentences that hold it and how often.
+    holders: Vec<(f64, Vec<(usize, f64)>)>,
 }
 
 impl Query {
@@ -61,8 +63,9 @@ impl Query {
         let by_speaker = by_speaker(analysis, &words);
         let subject = subject.into_iter().map(|at| words[at].into()).collect();
         let (holders, usual) = (holders(analysis, &terms), analysis.token_count() as f64 / n);
+        let holders: Vec<_> = terms.iter().map(|&(_, idf)| idf).zip(holders).collect();
         let mut relevance = vec![0.0; analysis.len()];
-        for (&(_, idf), holders) in terms.iter().zip(&holders) {
+        for (idf, holders) in &holders {
             for &(i, count) in holders {
                 let length = analysis.tokens(i).len() as f64 / usual;
                 relevance[i] += idf * count / (count + 1.2 * (0.7 + 0.3 * length));
@@ -72,9 +75,30 @@ impl Query {
         Some(Self { text: text.into(), keys, subject, terms, relevance, by_speaker, holders })
     }
 
+    /// Counts its meaning as one more term, which weighs as much as the others together. A sentence holds
+    /// that term by as much as its cosine with the query stands out.
+    pub(crate) fn widen(&mut self, cosines: &[f64]) {
+        let best = cosines.iter().copied().fold(0.0, f64::max);
+        if best < RELATED {
+            return;
+        }
+        let usual = (cosines.iter().sum::<f64>() / cosines.len() as f64).min(0.9 * best);
+        let share = |cosine: &f64| ((cosine - usual) / (best - usual)).max(0.0).powi(2);
+        let shares = cosines.iter().map(share).enumerate().filter(|&(_, share)| share > 0.1);
+        let shares: Vec<_> = shares.collect();
+        shares.iter().for_each(|&(i, share)| self.relevance[i] += share);
+        scale_to_best(&mut self.relevance);
+        self.holders.push((self.terms.iter().map(|(_, idf)| idf).sum::<f64>().max(1.0), shares));
+    }
+
+    /// Whether any sentence has its words, or its meaning.
+    pub fn is_answered(&self) -> bool {
+        !self.holders.is_empty()
+    }
+
     /// Whether anything in the input bears on it.
     pub fn is_met(&self) -> bool {
-        !self.terms.is_empty() || !self.by_speaker.is_empty()
+        self.is_answered() || !self.by_speaker.is_empty()
     }
 
     /// The keys of its terms.
@@ -100,7 +124,7 @@ impl Query {
             };
             let fades: Vec<_> = (0..n).map(fade).collect();
             let (mut nearness, mut counts, mut before) = (vec![0.0; n], vec![0.0; n], vec![0.0; n]);
-            for (&(_, idf), holders) in self.terms.iter().zip(&self.holders) {
+            for (idf, holders) in &self.holders {
                 counts.fill(0.0);
                 holders.iter().for_each(|&(i, count)| counts[i] = count.sqrt());
                 // Arithmetic on what has faded to almost nothing is very slow.

@@ -8,7 +8,7 @@ use crate::sparse::Matrix;
 const MOST_MEETINGS: usize = 60_000_000;
 
 /// Calls `visit(i, j, product)` for each pair of rows `j < i` whose dot product is above the
-/// threshold, in order of `i`. Entries must not be negative.
+/// threshold, in order of `i`. The threshold must not be negative.
 ///
 /// A row's commonest columns stay out of the index while they alone cannot lift a product over the
 /// threshold (Bayardo, Ma and Srikant 2007), which removes the longest lists.

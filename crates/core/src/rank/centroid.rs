@@ -1,7 +1,8 @@
 //! Centroid (Radev, Jing and Budzikowska 2000): a sentence scores the sum of its words' weights in the
 //! input's tf-idf centroid, from which the small entries are dropped.
 //!
-//! Linear in the text. This is the centroid feature alone, without MEAD's position and overlap.
+//! Linear in the text. This is the centroid feature alone, without MEAD's position and overlap. With
+//! embeddings it is the cosine to their mean (Rossiello, Basile and Semeraro 2017).
 
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,9 @@ impl Default for Centroid {
 
 impl Ranker for Centroid {
     fn rank(&self, context: &Context) -> Result<Ranking, Error> {
+        if let Some(meanings) = context.meanings {
+            return Ok(meanings.cosines(&meanings.centre).into());
+        }
         let (analysis, centroid) = (context.analysis, tfidf::weights(context));
         let least = self.threshold * centroid.iter().copied().fold(0.0, f64::max);
         let score = |i| {

@@ -10,6 +10,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Ranker, Ranking, tfidf};
+use crate::embed::Meanings;
 use crate::error::Error;
 use crate::graph::{self, Directed, Direction, Edges, Side, Weights, walks};
 
@@ -54,7 +55,11 @@ impl Ranker for LexRank {
             .corpus
             .map(|_| analysis.counts().scale_columns(&tfidf::idf(context)).with_unit_rows());
         let vectors = against_corpus.as_ref().unwrap_or_else(|| analysis.vectors());
-        let (damping, jumps) = match context.query.filter(|query| !query.terms.is_empty()) {
+        let (vectors, threshold) = match context.meanings {
+            Some(meanings) => (&meanings.sentences, Meanings::product(self.threshold)),
+            None => (vectors, self.threshold),
+        };
+        let (damping, jumps) = match context.query.filter(|query| query.is_answered()) {
             Some(query) => (1.0 - self.bias, query.relevance.clone()),
             None => (self.damping, vec![1.0; analysis.len()]),
         };
@@ -63,8 +68,8 @@ impl Ranker for LexRank {
         };
         let scores = match self.variant {
             LexRankVariant::Continuous => walk(&*graph::dot_products(vectors)),
-            LexRankVariant::Thresholded => walk(&Edges::above(vectors, self.threshold)?),
-            LexRankVariant::Degree => Edges::above(vectors, self.threshold)?.degrees(Side::Both),
+            LexRankVariant::Thresholded => walk(&Edges::above(vectors, threshold)?),
+            LexRankVariant::Degree => Edges::above(vectors, threshold)?.degrees(Side::Both),
         };
         Ok(scores.into())
     }

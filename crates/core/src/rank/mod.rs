@@ -31,6 +31,7 @@ pub use topic_signature::{SignatureTest, TopicSignature};
 
 use crate::analysis::Analysis;
 use crate::corpus::Corpus;
+use crate::embed::Meanings;
 use crate::error::Error;
 use crate::focus::Query;
 
@@ -54,6 +55,8 @@ pub struct Context<'a> {
     pub corpus: Option<&'a Corpus>,
     /// The query, if there is one that the input bears on.
     pub query: Option<&'a Query>,
+    /// The sentences' embeddings, if they are to be compared by those.
+    pub meanings: Option<&'a Meanings>,
     /// Whether the ranking's factors will be shown, for a ranker to which they are costly.
     pub explain: bool,
 }
@@ -61,7 +64,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// The input alone.
     pub fn of(analysis: &'a Analysis<'a>) -> Self {
-        Self { analysis, corpus: None, query: None, explain: false }
+        Self { analysis, corpus: None, query: None, meanings: None, explain: false }
     }
 }
 

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Ranker, Ranking};
+use crate::embed::Meanings;
 use crate::error::Error;
 use crate::sparse::Matrix;
 
@@ -14,7 +15,18 @@ use crate::sparse::Matrix;
 pub struct Similarity {}
 
 /// The topic's vector and then each sentence's, at unit length.
-pub(super) fn vectors(&Context { analysis, query, .. }: &Context) -> Matrix {
+pub(super) fn vectors(&Context { analysis, query, meanings, .. }: &Context) -> Matrix {
+    if let Some(Meanings { sentences, query: asked, centre }) = meanings {
+        let topic = query
+            .and(asked.as_ref())
+            .unwrap_or(centre)
+            .iter()
+            .copied()
+            .enumerate()
+            .collect::<Vec<_>>();
+        let rows = (0..sentences.height()).map(|i| sentences.row(i).collect());
+        return Matrix::from_rows(sentences.width(), [topic].into_iter().chain(rows));
+    }
     let mut topic = analysis.term_totals();
     if let Some(query) = query {
         topic.fill(0.0);

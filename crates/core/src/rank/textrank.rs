@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Ranker, Ranking};
+use crate::embed::Meanings;
 use crate::error::Error;
 use crate::graph::{self, Directed, Direction, Edges, Reversed, Weights, walks};
 
@@ -66,13 +67,19 @@ impl TextRank {
 }
 
 impl Ranker for TextRank {
-    fn rank(&self, &Context { analysis, .. }: &Context) -> Result<Ranking, Error> {
+    fn rank(&self, &Context { analysis, meanings, .. }: &Context) -> Result<Ranking, Error> {
         let words = analysis.counts().map(|_, _| 1.0);
         let lengths: Vec<_> = (0..analysis.len()).map(|i| analysis.tokens(i).len()).collect();
-        // Two one-word sentences have weight 0, and so no edge.
-        let edges = || Edges::linking(&words, 0.0, |i, j| lengths[i] > 1 || lengths[j] > 1);
+        let edges = || match meanings {
+            Some(meanings) => Edges::above(&meanings.sentences, Meanings::product(0.0)),
+            // Two one-word sentences have weight 0, and so no edge.
+            None => Edges::linking(&words, 0.0, |i, j| lengths[i] > 1 || lengths[j] > 1),
+        };
         let scores = if self.weighted {
-            let weights = &*graph::overlaps(&words, &lengths);
+            let weights = &*match meanings {
+                Some(meanings) => graph::dot_products(&meanings.sentences),
+                None => graph::overlaps(&words, &lengths),
+            };
             match self.variant {
                 TextRankVariant::Power | TextRankVariant::Weakness => {
                     self.scores(weights, &edges()?)

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::lazy::{Objective, Queue, maximize};
 use super::vector_sum::VectorSum;
 use super::{Selection, Selector};
+use crate::embed::Meanings;
 use crate::sparse::{Matrix, Neighbours};
 
 /// How a sentence is compared with the summary so far.
@@ -77,14 +78,18 @@ impl Mmr {
 
 impl Selector for Mmr {
     fn select(&self, selection: &mut Selection) {
-        let vectors = selection.analysis().vectors();
+        let meanings = selection.context().meanings;
+        let vectors =
+            meanings.map_or_else(|| selection.analysis().vectors(), |meanings| &meanings.sentences);
+        let cosine = |product| if meanings.is_some() { Meanings::cosine(product) } else { product };
         if self.redundancy == Redundancy::Whole {
             return self.select_against_whole(selection, vectors);
         }
         let mut neighbours = Neighbours::new(vectors);
         self.select_with(selection, |sentence, nearest| {
-            neighbours
-                .for_each(sentence, |other, cosine| nearest[other] = nearest[other].max(cosine));
+            neighbours.for_each(sentence, |other, product| {
+                nearest[other] = nearest[other].max(cosine(product))
+            });
         });
     }
 }

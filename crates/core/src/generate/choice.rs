@@ -1,0 +1,86 @@
+//! Making passages of claims, within the budget.
+
+use super::claims::Claim;
+use crate::analysis::Analysis;
+use crate::compose::Draft;
+use crate::revise::{Reviser, Speech};
+use crate::summary::{Evidence, Passage, PassageKind, Replaced};
+
+/// A passage, with its place in the summary.
+type Placed = ((usize, usize), Passage);
+
+fn evidence(analysis: &Analysis, sentence: usize) -> Evidence {
+    let sentence = &analysis.sentences()[sentence];
+    Evidence { document: sentence.document, span: sentence.span.clone() }
+}
+
+fn quotation(draft: &Draft, order: usize, sentence: usize) -> Passage {
+    let passage =
+        draft.cite(order, sentence, draft.analysis.is_spoken().then_some(&Speech as &dyn Reviser));
+    Passage { support: Some(1.0), evidence: vec![evidence(draft.analysis, sentence)], ..passage }
+}
+
+/// The claim as it was written, or else the source sentence in its place.
+fn passage(draft: &Draft, order: usize, claim: &Claim, closest: usize) -> Passage {
+    let (quoted, text) = (quotation(draft, order, closest), claim.written.text.clone());
+    match claim.fault.clone() {
+        Some(reason) => Passage { replaced: Some(Replaced { text, reason }), ..quoted },
+        None => Passage {
+            text,
+            kind: PassageKind::Generated,
+            label: None,
+            spans: Vec::new(),
+            support: Some(claim.support),
+            evidence: claim
+                .backing
+                .sentences
+                .iter()
+                .map(|&i| evidence(draft.analysis, i))
+                .collect(),
+            ..quoted
+        },
+    }
+}
+
+/// Whether `passage` adds nothing to `other`: it is the same, or made only of the sentence that is quoted.
+fn is_covered(passage: &Passage, other: &Passage) -> bool {
+    passage.text == other.text
+        || other.kind != PassageKind::Generated && passage.evidence == other.evidence
+}
+
+/// The passages that fit, in the order of the claims. `read` has the sentences that the generator read,
+/// best first. With `thins`, a claim that repeats another is left out.
+pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> Vec<Placed> {
+    let mut chosen = Vec::<Placed>::new();
+    // A model that was not told the question may pass over its answer.
+    if let Some((query, &best)) = draft.focused.query.as_ref().zip(read.first())
+        && !claims
+            .iter()
+            .flat_map(|claim| &claim.backing.sentences)
+            .any(|&i| i == best || query.relevance[i] > 0.0)
+    {
+        chosen = draft.fitting([((0, 0), quotation(draft, 0, best))]);
+    }
+    let is_free = |i: &&usize| claims.iter().all(|claim| !claim.backing.sentences.contains(i));
+    let mut spare = read.iter().filter(is_free).chain(read);
+    for claim in claims {
+        let Some(&closest) = claim.backing.sentences.first().or_else(|| spare.next()) else {
+            continue;
+        };
+        let ((part, number), passage) = (claim.place, passage(draft, chosen.len(), claim, closest));
+        let follows = |(place, _): &Placed| *place == (part, number - 1);
+        let dangles = claim.written.leans && claim.fault.is_none() && !chosen.iter().any(follows);
+        let repeats = chosen.iter().any(|(_, other)| is_covered(&passage, other));
+        if dangles || thins && (repeats || draft.is_known(closest)) {
+            continue;
+        }
+        let mut longer = chosen.clone();
+        longer.retain(|(_, other)| !(thins && is_covered(other, &passage)));
+        longer.push((claim.place, passage));
+        let is_alone = chosen.is_empty() && draft.limit.lenient;
+        if is_alone || draft.fitting(longer.iter().cloned()).len() == longer.len() {
+            chosen = longer;
+        }
+    }
+    chosen
+}

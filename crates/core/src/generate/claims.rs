@@ -1,0 +1,86 @@
+//! Each generated sentence, with what the source says to it.
+
+use super::written::{self, Written};
+use super::{Backing, Grounds, Models, Rewrite, Writing};
+use crate::analysis::Analysis;
+use crate::error::Error;
+use crate::summary::Passage;
+
+/// With a verifier, a sentence stands if it is likelier than not to follow.
+const ENTAILED: f64 = 0.5;
+
+pub struct Claim {
+    /// The number of its writing, and its own there from 1.
+    pub place: (usize, usize),
+    pub written: Written,
+    pub backing: Backing,
+    /// A verifier's probability that it follows, or else the share of it that its evidence holds.
+    pub support: f64,
+    /// Why it may not stand.
+    pub fault: Option<String>,
+}
+
+/// Every writing's first sentence, then every second one, and so on.
+pub fn claims(
+    rewrite: &Rewrite,
+    analysis: &Analysis,
+    models: &Models,
+    writings: &[Writing],
+) -> Result<Vec<Claim>, Error> {
+    let (grounds, mut claims) = (Grounds::new(analysis), Vec::new());
+    for (part, writing) in writings.iter().enumerate() {
+        for (written, number) in
+            written::sentences(writing, analysis.language()).into_iter().zip(1..)
+        {
+            let backing = grounds.find(&written.text);
+            claims.push(Claim {
+                place: (part, number),
+                support: backing.share,
+                written,
+                backing,
+                fault: None,
+            });
+        }
+    }
+    claims.sort_by_key(|claim| claim.place.1);
+    if let Some(verifier) = &models.verifier {
+        let premises: Vec<_> =
+            claims.iter().map(|claim| grounds.premise(&claim.backing.sentences)).collect();
+        let pairs =
+            premises.iter().zip(&claims).map(|(premise, claim)| (&**premise, &*claim.written.text));
+        let entailed = verifier.entails(&pairs.collect::<Vec<_>>())?;
+        claims.iter_mut().zip(entailed).for_each(|(claim, entailed)| claim.support = entailed);
+    }
+    for Claim { backing, support, fault, .. } in claims.iter_mut().filter(|_| rewrite.grounding) {
+        let is_thin = backing.share < rewrite.least_support && models.verifier.is_none();
+        *fault = match &backing.lack {
+            _ if backing.sentences.is_empty() || is_thin => {
+                Some("the source has too little evidence for it".into())
+            }
+            Some(lack) => Some(lack.to_string()),
+            None => (models.verifier.is_some() && *support < ENTAILED)
+                .then(|| "it does not follow from its evidence".into()),
+        };
+    }
+    Ok(claims)
+}
+
+impl Claim {
+    /// What the reader of these passages should know about it.
+    pub fn warning(&self, passages: &[Passage]) -> Option<String> {
+        let Written { text, is_cut, .. } = &self.written;
+        let is_replaced =
+            |passage: &Passage| passage.replaced.as_ref().is_some_and(|was| was.text == *text);
+        let fate = if passages.iter().any(is_replaced) {
+            "replaced by the closest source sentence"
+        } else {
+            "left out"
+        };
+        match &self.fault {
+            Some(reason) => Some(format!("a generated sentence was {fate}, because {reason}")),
+            None => (*is_cut && passages.iter().any(|passage| passage.text == *text)).then(|| {
+                "the model ran out of room within its first sentence, so that was cut".into()
+            }),
+        }
+    }
+}

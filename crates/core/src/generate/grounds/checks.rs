@@ -1,0 +1,222 @@
+//! The faults that matter most in a summary, and that words alone can show: a wrong name, number or
+//! negation.
+
+use super::units::{Kind, Unit, numeral};
+use super::{Grounds, Witness};
+use crate::analysis::{TermKey, WordList};
+use crate::corpus::Counts;
+use crate::language::Language;
+
+/// Words that deny without a negation, which a summary may fairly put as one.
+static DENIALS: WordList = WordList::new(
+    "deny refuse decline reject fail lack unable unclear unknown unharmed unhurt uninjured unlikely \
+    impossible unavailable unaware yet hardly barely",
+);
+
+/// What a claim has and its evidence lacks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Lack {
+    /// A name that the evidence does not have, or where it has another.
+    Name(String),
+    /// A number, likewise.
+    Number(String),
+    /// It denies what the evidence does not.
+    Negation,
+    /// It affirms what the evidence denies.
+    Affirmation,
+}
+
+impl std::fmt::Display for Lack {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Name(name) => write!(f, "its evidence does not bear out the name \"{name}\""),
+            Self::Number(number) => {
+                write!(f, "its evidence does not bear out the number \"{number}\"")
+            }
+            Self::Negation => f.write_str("it has a negation that its evidence lacks"),
+            Self::Affirmation => f.write_str("it drops a negation of its evidence"),
+        }
+    }
+}
+
+/// The first fault of a claim. A sentence that only says who or how many is added to the evidence.
+pub(super) fn check(
+    grounds: &Grounds,
+    text: &str,
+    claim: &[Unit],
+    evidence: &mut Vec<Witness>,
+    others: &[Witness],
+) -> Option<Lack> {
+    let (mut lack, joined) = (negation(claim, evidence), evidence.len());
+    for (at, unit) in claim.iter().enumerate().rev() {
+        let is_number = unit.kind == Kind::Number;
+        if !is_number && !grounds.is_name(claim, at) {
+            continue;
+        }
+        let is_rival = |units: &[Unit], at: usize| match is_number {
+            true => units[at].kind == Kind::Number,
+            false => grounds.is_name(units, at),
+        };
+        let mut is_borne = !is_displaced(claim, at, &evidence[..joined], others, is_rival);
+        if is_borne && !evidence.iter().any(|witness| witness.has(unit)) {
+            // A name may stand for a pronoun anywhere; a number must have the same thing beside it.
+            let holder = match is_number {
+                true => others
+                    .iter()
+                    .find(|other| shares_neighbour(claim, at, &other.units))
+                    .map(|other| other.sentence),
+                false => grounds.nearest_holder(unit.key, evidence),
+            };
+            evidence.extend(holder.map(|sentence| grounds.witness(sentence)));
+            is_borne = holder.is_some() || !is_number && grounds.is_in_frame(unit.key, evidence);
+        }
+        if !is_borne {
+            let written = text[unit.span.clone()].to_owned();
+            lack = Some(if is_number { Lack::Number(written) } else { Lack::Name(written) });
+        }
+    }
+    lack
+}
+
+impl Witness {
+    /// A numeral may also be one end of a range, as `2019` is of `2019-20`.
+    fn has(&self, wanted: &Unit) -> bool {
+        let ends = |unit: &Unit| {
+            self.text[unit.span.clone()]
+                .split(['-', '–', '/'])
+                .any(|end| numeral(end) == wanted.key)
+        };
+        self.units
+            .iter()
+            .any(|unit| unit.key == wanted.key || unit.kind == Kind::Number && ends(unit))
+    }
+}
+
+impl Grounds<'_> {
+    fn is_name(&self, units: &[Unit], at: usize) -> bool {
+        let (unit, term) = (&units[at], self.analysis.find(units[at].key));
+        let is_rare = || {
+            self.analysis.language() == Language::ENGLISH
+                && Counts::english().surprise(unit.key) >= 1.0
+        };
+        let is_called = || match term {
+            Some(term) => {
+                self.is_proper[term.index()]
+                    || is_rare() && self.analysis.form(term.index()).starts_with(char::is_uppercase)
+            }
+            None => unit.capitalized && is_rare(),
+        };
+        unit.kind == Kind::Word
+            && unit.span.len() > 1
+            && (unit.capitalized && !unit.opens || is_called())
+    }
+
+    fn nearest_holder(&self, key: TermKey, evidence: &[Witness]) -> Option<usize> {
+        let near = evidence.first()?.sentence;
+        let document = |sentence: usize| self.analysis.sentences()[sentence].document;
+        self.holders(key).min_by_key(|&holder| {
+            (document(holder) != document(near), holder > near, holder.abs_diff(near))
+        })
+    }
+
+    /// Whether the name stands in what was set aside before the evidence, as a title's or a dateline's does.
+    fn is_in_frame(&self, key: TermKey, evidence: &[Witness]) -> bool {
+        let Some(first) = evidence.first() else { return false };
+        let (document, sentence) =
+            (self.analysis.document(first.sentence), &self.analysis.sentences()[first.sentence]);
+        let before =
+            document.blocks()[..sentence.block].iter().filter(|block| !block.kind.is_content());
+        let texts = before
+            .clone()
+            .take(4)
+            .chain(before.rev().take(4))
+            .map(|block| &document.text()[block.span.clone()]);
+        let has = |text: &str| {
+            super::units(&text[..text.floor_char_boundary(400)], self.analysis.language())
+                .iter()
+                .any(|unit| unit.key == key)
+        };
+        texts.chain(document.title()).any(has)
+    }
+}
+
+/// The unit after this one, if nothing parts them.
+fn next(units: &[Unit], at: usize) -> Option<&Unit> {
+    units.get(at + 1).filter(|next| !next.after_pause)
+}
+
+/// Whether these units have the claim's with the same content word before or after it.
+fn shares_neighbour(claim: &[Unit], at: usize, units: &[Unit]) -> bool {
+    let pairs = claim[at.saturating_sub(1)..claim.len().min(at + 2)].windows(2);
+    let mut pairs = pairs.filter(|pair| pair.iter().all(Unit::is_content));
+    pairs.any(|pair| {
+        units.windows(2).any(|other| other[0].key == pair[0].key && other[1].key == pair[1].key)
+    })
+}
+
+/// Whether the evidence has another name or number in this one's place: before the same word, which this
+/// one never precedes. Two that the source ever puts side by side are parts of one name.
+fn is_displaced(
+    claim: &[Unit],
+    at: usize,
+    evidence: &[Witness],
+    others: &[Witness],
+    is_rival: impl Fn(&[Unit], usize) -> bool,
+) -> bool {
+    let Some(after) = next(claim, at).filter(|after| after.is_content()) else { return false };
+    let key = claim[at].key;
+    let meet = |a, b| {
+        evidence.iter().chain(others).any(|witness| {
+            witness.units.windows(2).any(|pair| pair[0].key == a && pair[1].key == b)
+        })
+    };
+    let has_rival = |Witness { units, .. }: &Witness| {
+        let stands_there =
+            |&place: &usize| next(units, place).is_some_and(|next| next.key == after.key);
+        let is_other = |rival: TermKey| rival != key && !meet(key, rival) && !meet(rival, key);
+        (0..units.len())
+            .filter(stands_there)
+            .any(|place| is_rival(units, place) && is_other(units[place].key))
+    };
+    let agrees = |witness: &Witness| {
+        witness.units.windows(2).any(|pair| pair[0].key == key && pair[1].key == after.key)
+    };
+    !evidence.iter().any(agrees) && evidence.iter().any(has_rival)
+}
+
+/// Each content word, with whether a negation stands shortly before it.
+fn stances(units: &[Unit]) -> impl Iterator<Item = (TermKey, bool)> {
+    let content = units.iter().enumerate().filter(|(_, unit)| unit.is_content());
+    content.map(|(at, unit)| {
+        let phrase = units[..=at].iter().rposition(|unit| unit.after_pause).unwrap_or(0);
+        let mut before = units[phrase..at].iter().rev().take_while(|unit| !unit.is_content());
+        (unit.key, before.any(|unit| unit.kind == Kind::Negation))
+    })
+}
+
+fn negation(claim: &[Unit], evidence: &[Witness]) -> Option<Lack> {
+    let denies = |units: &[Unit]| {
+        units.iter().any(|unit| unit.kind == Kind::Negation || DENIALS.has(unit.key))
+    };
+    let holds = |witness: &Witness, key| witness.units.iter().any(|unit| unit.key == key);
+    let is_negated = claim.iter().any(|unit| unit.kind == Kind::Negation);
+    // A negation is borne out by one in a sentence that has the word it bears on, if any has that word.
+    let is_unfounded = |(key, denied): (TermKey, bool)| {
+        let mut holders = evidence.iter().filter(|witness| holds(witness, key)).peekable();
+        denied && holders.peek().is_some() && !holders.any(|witness| denies(&witness.units))
+    };
+    if is_negated
+        && (!evidence.iter().any(|witness| denies(&witness.units))
+            || stances(claim).any(is_unfounded))
+    {
+        return Some(Lack::Negation);
+    }
+    let is_only_denied = |(key, _): (TermKey, bool)| {
+        let uses = evidence
+            .iter()
+            .flat_map(|witness| stances(&witness.units))
+            .filter(|used| used.0 == key);
+        uses.map(|(_, denied)| denied).reduce(|a, b| a && b) == Some(true)
+    };
+    (!denies(claim) && stances(claim).any(is_only_denied)).then_some(Lack::Affirmation)
+}

@@ -1,0 +1,122 @@
+//! A sentence as the units that can be checked: words, whole numerals and negations.
+
+use crate::analysis::{TermKey, normalize};
+use crate::document::Span;
+use crate::language::Language;
+use crate::words::for_each_word;
+
+#[rustfmt::skip]
+const NEGATIONS: &[(&str, &str)] = &[
+    ("en", "not no never cannot none nothing nobody neither nor without"),
+    ("de", "nicht kein keine keinen keinem keiner keines nie niemals nichts niemand ohne"),
+    ("es", "no nunca jamás nada nadie ningún ninguna ni sin"),
+    ("fr", "pas jamais rien aucun aucune ni sans"),
+    ("it", "non mai nessun nessuno nessuna niente senza"),
+    ("ja", "ない なかった ません ず"),
+    ("nl", "niet geen nooit niets niemand zonder"),
+    ("pl", "nie nigdy bez"),
+    ("pt", "não nunca jamais nada ninguém nenhum nenhuma nem sem"),
+    ("ru", "не нет ни никогда без"),
+    ("sv", "inte aldrig ingen inget inga utan"),
+    ("uk", "не ні ніколи без"),
+    ("zh", "不 没 没有 未 无 不是 不会 不能"),
+];
+/// The numbers from 2, in English. `one` is seldom a count that matters.
+const COUNTS: &str = "two three four five six seven eight nine ten eleven twelve thirteen fourteen \
+    fifteen sixteen seventeen eighteen nineteen twenty";
+const TENS: &str = "thirty forty fifty sixty seventy eighty ninety";
+const MAGNITUDES: &str = "dozen hundred thousand million billion trillion";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Stop,
+    Word,
+    Number,
+    Negation,
+}
+
+#[derive(Debug, Clone)]
+pub struct Unit {
+    pub key: TermKey,
+    pub kind: Kind,
+    pub span: Span,
+    /// Whether it opens the sentence, a quotation or what follows a colon, where a capital says nothing.
+    pub opens: bool,
+    /// Whether punctuation stands before it.
+    pub after_pause: bool,
+    pub capitalized: bool,
+}
+
+impl Unit {
+    pub fn is_content(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Number)
+    }
+}
+
+fn place(list: &str, word: &str) -> Option<usize> {
+    list.split_whitespace().position(|listed| listed == word)
+}
+
+/// The key of a numeral, which is the same for `1,200` and `1200`, and for `3-1` and `3–1`.
+pub fn numeral(text: &str) -> TermKey {
+    let plain = text.chars().filter(|c| *c != ',' && !c.is_whitespace());
+    TermKey::of_stem(&plain.map(|c| if c == '–' { '-' } else { c }).collect::<String>(), false)
+}
+
+pub fn units(text: &str, language: Language) -> Vec<Unit> {
+    let negations = NEGATIONS.iter().find(|(code, _)| *code == language.code());
+    let negations = negations.map_or("", |(_, words)| words);
+    let is_english = language == Language::ENGLISH;
+    let mut units = Vec::<Unit>::new();
+    for_each_word(text, |span| {
+        let (word, gap) =
+            (&text[span.clone()], &text[units.last().map_or(0, |last| last.span.end)..span.start]);
+        let is_numeral = word.starts_with(char::is_numeric);
+        if let Some(last) = units.last_mut()
+            && is_numeral
+            && text[..last.span.end].ends_with(char::is_numeric)
+            && [".", ",", ":", "-", "–", "/"].contains(&gap)
+        {
+            last.span.end = span.end;
+            (last.key, last.kind) = (numeral(&text[last.span.clone()]), Kind::Number);
+            return;
+        }
+        let (lower, (stem, stop)) = (language.fold(word), normalize(word, language));
+        let count =
+            place(COUNTS, &lower).map(|at| at + 2).or(place(TENS, &lower).map(|at| 10 * at + 30));
+        let is_contraction = is_english && lower == "t" && ["'", "’"].contains(&gap);
+        let is_acronym = word.len() > 1
+            && word.chars().all(char::is_uppercase)
+            && text.contains(char::is_lowercase);
+        let (key, kind) = match count.filter(|_| is_english) {
+            Some(count) => (numeral(&count.to_string()), Kind::Number),
+            None if is_numeral => (numeral(&lower), Kind::Number),
+            None if is_english && place(MAGNITUDES, &lower).is_some() => {
+                (numeral(&lower), Kind::Number)
+            }
+            None if is_contraction || place(negations, &lower).is_some() => {
+                (numeral("not"), Kind::Negation)
+            }
+            None => (
+                TermKey::of_stem(&stem, stop),
+                if stop && !is_acronym { Kind::Stop } else { Kind::Word },
+            ),
+        };
+        // `not only` and `no less` deny nothing.
+        if let Some(last) = units.last_mut().filter(|last| last.kind == Kind::Negation)
+            && is_english
+            && ["only", "just", "less", "fewer"].contains(&&*lower)
+        {
+            last.kind = Kind::Stop;
+        }
+        units.push(Unit {
+            key,
+            kind,
+            span,
+            opens: units.is_empty() || gap.contains(['"', '“', '„', '«', ':', '`', '‘', '!', '?']),
+            after_pause: !gap.chars().all(|c| c.is_whitespace() || "-'’$£€%".contains(c)),
+            capitalized: word.starts_with(char::is_uppercase),
+        });
+    });
+    units
+}

@@ -1,0 +1,72 @@
+//! A summary in another language. It is made and checked in the source's, and translated last.
+
+use super::Translator;
+use crate::analysis::Analysis;
+use crate::compose::Recipe;
+use crate::document::fold_whitespace;
+use crate::error::Error;
+use crate::language::Language;
+use crate::shorten::{MARK, fitting_start};
+use crate::summary::{Passage, PassageKind, Summary};
+
+/// The digits of a text, in order of size. Languages group and order numbers in their own ways.
+fn digits(text: &str) -> Vec<char> {
+    let mut digits: Vec<_> = text.chars().filter(|c| ('1'..='9').contains(c)).collect();
+    digits.sort_unstable();
+    digits
+}
+
+/// The recipe's summary, in the language `to`.
+pub fn translated(
+    analysis: &Analysis,
+    recipe: &Recipe,
+    translator: &dyn Translator,
+    to: Language,
+) -> Result<Summary, Error> {
+    let from = analysis.language();
+    translator.check(from, to)?;
+    let mut summary = recipe.composer.compose(analysis, recipe)?;
+    let Summary { passages, decisions, actions, warnings, .. } = &mut summary;
+    let tasks = actions.iter_mut().map(|action| &mut action.passage);
+    let all: Vec<&mut Passage> = passages.iter_mut().chain(decisions).chain(tasks).collect();
+    let texts = translator.translate(
+        &all.iter().map(|passage| &*passage.text).collect::<Vec<_>>(),
+        from,
+        to,
+    )?;
+    for (passage, text) in all.into_iter().zip(texts) {
+        let (text, own) = (fold_whitespace(&text), digits(&passage.text));
+        // A number in words may fairly become digits, and a lone digit a word.
+        let mut found = digits(&text).into_iter();
+        if text.is_empty()
+            || own.len() > 1 && !own.iter().all(|digit| found.any(|other| other == *digit))
+        {
+            warnings.push("a sentence is left untranslated, because its translation lost a number or all its words".into());
+            continue;
+        }
+        passage.original = Some(std::mem::replace(&mut passage.text, text));
+        passage.kind = PassageKind::Generated;
+        (passage.spans, passage.matches) = Default::default();
+    }
+
+    // A translation may be longer, and the budget is a limit on the final text.
+    let limit = recipe.budget.limit(analysis);
+    while limit.by_length && limit.measure(&summary.to_string()) > limit.length {
+        let passages = &mut summary.passages;
+        if let Some(weakest) = (1..passages.len())
+            .rev()
+            .min_by(|&a, &b| passages[a].score.total_cmp(&passages[b].score))
+        {
+            passages.remove(weakest);
+            continue;
+        }
+        let only = passages.first_mut().ok_or(Error::BudgetTooSmall)?;
+        let end = fitting_start(&only.text, &limit).ok_or(Error::BudgetTooSmall)?;
+        (only.text, only.label) = (format!("{}{MARK}", &only.text[..end]), None);
+        summary
+            .warnings
+            .push("no whole translated sentence fits the budget, so the first was cut".into());
+        break;
+    }
+    Ok(Summary { translated_to: Some(to), ..summary })
+}

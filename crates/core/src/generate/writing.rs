@@ -1,0 +1,83 @@
+//! Briefing a generator, and merging what it writes about several parts.
+
+use super::written::{self, Written};
+use super::{Brief, Generator, Length, Writing};
+use crate::budget::{Budget, Limit};
+use crate::compose::Draft;
+use crate::error::Error;
+use crate::words;
+
+/// About how many words a summary's sentence has.
+const SENTENCE: usize = 20;
+
+/// The budget in the terms that a generator understands.
+pub fn wanted(draft: &Draft) -> Length {
+    let Limit { sentences, length, by_length, .. } = draft.limit;
+    if !by_length {
+        return Length { words: None, sentences: Some(sentences) };
+    }
+    let sample: Vec<_> =
+        (0..draft.analysis.len().min(20)).map(|i| draft.analysis.text(i)).collect();
+    let sample = sample.join(" ");
+    let per_unit = words::count(&sample) as f64 / draft.limit.measure(&sample).max(1) as f64;
+    Length { words: Some(((length as f64 * per_unit) as usize).max(1)), sentences: None }
+}
+
+impl Length {
+    pub(super) fn in_sentences(self) -> usize {
+        self.sentences.unwrap_or(self.words.unwrap_or(0) / SENTENCE).max(1)
+    }
+
+    fn share(self, parts: usize) -> Self {
+        let words = self
+            .words
+            .map(|words| if parts > 1 { (words / parts).max(2 * SENTENCE) } else { words });
+        Self { words, sentences: self.sentences.map(|sentences| sentences.div_ceil(parts)) }
+    }
+}
+
+/// Writes about each part. A generator that can be told to then merges its writings, as any must where
+/// there are more of them than the summary has sentences.
+pub fn write(
+    draft: &Draft,
+    generator: &dyn Generator,
+    mut texts: Vec<String>,
+) -> Result<Vec<Writing>, Error> {
+    let (wanted, language) = (wanted(draft), draft.analysis.language());
+    let is_free = matches!(draft.recipe.budget, Budget::Automatic) && !generator.takes_orders();
+    loop {
+        let merges =
+            texts.len() > 1 && (generator.takes_orders() || texts.len() > wanted.in_sentences());
+        let length = match (merges, generator.takes_orders()) {
+            (true, true) => {
+                Length { words: Some((generator.window() / 24).max(SENTENCE)), sentences: None }
+            }
+            _ if merges || is_free && texts.len() == 1 => Length::default(),
+            _ => wanted.share(texts.len()),
+        };
+        let brief = |text| Brief { text, language, query: draft.recipe.focus.query, length };
+        let writings =
+            generator.write(&texts.iter().map(String::as_str).map(brief).collect::<Vec<_>>())?;
+        let mut merged = Vec::<String>::new();
+        let sentences = writings
+            .iter()
+            .filter(|_| merges)
+            .flat_map(|writing| written::sentences(writing, language));
+        for Written { text, .. } in
+            sentences.filter(|sentence| generator.measure(&sentence.text) <= generator.window())
+        {
+            let longer = merged.last().map(|last| format!("{last} {text}"));
+            match longer
+                .filter(|longer| generator.measure(longer) <= generator.window())
+                .zip(merged.last_mut())
+            {
+                Some((longer, last)) => *last = longer,
+                None => merged.push(text),
+            }
+        }
+        if merged.is_empty() || merged.len() >= texts.len() {
+            return Ok(writings);
+        }
+        texts = merged;
+    }
+}

@@ -1,0 +1,56 @@
+//! From what a generator wrote to whole sentences.
+
+use super::Writing;
+use crate::analysis::Analysis;
+use crate::cues::leans_on_previous;
+use crate::document::{Block, BlockKind, Document, fold_whitespace};
+use crate::language::Language;
+use crate::shorten::MARK;
+use crate::split::is_punctuated;
+
+/// A generated sentence.
+pub struct Written {
+    pub text: String,
+    /// Whether it needs the one before it.
+    pub leans: bool,
+    /// Whether the generator ran out of room in it. Only a writing's first sentence is kept so.
+    pub is_cut: bool,
+}
+
+/// A line without the Markdown that chat models add. A heading or a lead-in is no part of the summary.
+fn plain(line: &str) -> Option<String> {
+    let line = line.trim();
+    let marker = line.split_once(' ').filter(|(marker, _)| {
+        let number = marker.strip_suffix(['.', ')']).filter(|digits| digits.len() < 3);
+        ["-", "*", "•"].contains(marker)
+            || number.is_some_and(|digits| digits.parse::<u8>().is_ok())
+    });
+    let text = marker.map_or(line, |(_, text)| text).replace("**", "");
+    (!text.starts_with("```")
+        && !text.trim_start_matches('#').starts_with(' ')
+        && !text.ends_with(':'))
+    .then_some(text)
+}
+
+pub fn sentences(writing: &Writing, language: Language) -> Vec<Written> {
+    let (mut text, mut blocks) = (String::new(), Vec::new());
+    for line in writing.text.lines().filter_map(plain) {
+        blocks.push(Block::new(text.len()..text.len() + line.len(), BlockKind::Paragraph));
+        text += &line;
+        text += "\n";
+    }
+    let document = [Document::verbatim(text, blocks)];
+    let analysis = Analysis::new(&document, language);
+    let sentence = |i| Written {
+        text: fold_whitespace(analysis.text(i)),
+        leans: leans_on_previous(&analysis, i),
+        is_cut: false,
+    };
+    let mut sentences: Vec<_> = (0..analysis.len()).map(sentence).collect();
+    if let Some(last) = sentences.pop_if(|last| !writing.ended && !is_punctuated(&last.text))
+        && sentences.is_empty()
+    {
+        sentences.push(Written { text: format!("{}{MARK}", last.text), is_cut: true, ..last });
+    }
+    sentences
+}
