@@ -51,6 +51,14 @@ class Passage(Sentence):
     """The query's words in its document."""
     highlights: Sequence[dict[str, int]] = ()
     """The query's words in its `text`."""
+    support: float | None = None
+    """In an abstractive summary, how well its evidence bears it out, from 0 to 1."""
+    evidence: Sequence[dict[str, int]] = ()
+    """The source sentences that do, closest first, each with its `document` too."""
+    replaced: dict[str, str] | None = None
+    """The `text` of the generated sentence whose place it took, and the `reason`."""
+    original: str | None = None
+    """Its text before it was translated."""
     explanation: dict[str, Any] | None = None
     """Why it was chosen, with `explain=True`."""
 

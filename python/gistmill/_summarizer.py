@@ -27,7 +27,9 @@ class Summarizer:
     - One budget: `sentences`, `words`, `chars`, `tokens` (with `tokenizer`) or `ratio`. With none,
       the length grows slowly with the input.
     - `method` and `select`, from `methods()`; `set`, a dict of their parameters; `model`, a `Model`
-      or its path; `corpus`, texts at large; `language`; `explain`.
+      or its path, or a generator's folder or name; `corpus`, texts at large; `language`; `explain`.
+    - Pretrained models: `verify`, `to` and `embeddings`, with `verifier`, `translator` and
+      `embedder` to choose theirs; `endpoint`; `precision`; `threads`.
     - The reader: `query`; `known` and `liked`, which are texts or paths; `interests`, a dict of
       words and weights.
     - How to read files: `input_format`, `encoding`, `pages` and `sections`.
@@ -35,10 +37,12 @@ class Summarizer:
 
     def __init__(self, **options: Any) -> None:
         model = options.pop("model", None)
-        if isinstance(model, str | os.PathLike):
+        if isinstance(model, str | os.PathLike) and os.path.isfile(model):
             model = Model.load(model)
+        elif isinstance(model, str | os.PathLike):
+            model, options["model"] = None, model
         elif not isinstance(model, Model | None):
-            raise OptionsError("option `model` is wrong: give a Model, or its path")
+            raise OptionsError("option `model` is wrong: give a Model, a path or a name")
         texts = [(name, options.pop(name)) for name in TEXTS if name in options]
         self._parts = (
             _values.keywords(options),
@@ -139,7 +143,7 @@ def summarize_many(
     A source that fails gives a null, with one `GistmillWarning` for all. With `errors="raise"` the
     first is raised. With `errors="return"` the result is a list, with each exception in its place.
     """
-    return Summarizer(**options)._many(sources, threads, errors)
+    return Summarizer(threads=_values.threads(threads), **options)._many(sources, threads, errors)
 
 
 def methods() -> dict[str, list[dict[str, Any]]]:

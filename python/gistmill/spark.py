@@ -47,7 +47,8 @@ def with_summary(
             sources.setdefault(field, present[field])
     if not sources.keys() & TEXT_FIELDS:
         _find(frame, "text")
-    summarizer = Summarizer(**options)
+    # Spark gives each task a core.
+    summarizer = Summarizer(**{"threads": 1, **options})
 
     def summarize(batch: pa.RecordBatch) -> list[pa.Array]:
         rows = pa.table({field: batch.column(name) for field, name in sources.items()})

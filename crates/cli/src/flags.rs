@@ -21,8 +21,9 @@ pub struct SummaryFlags {
     /// Set a parameter of the method or selector, as in --set damping=0.9
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, value_delimiter = ',', help_heading = "Method")]
     set: Vec<(String, Value)>,
-    /// Use a model that `gistmill train` made
-    #[arg(long, value_name = "PATH", help_heading = "Method")]
+    /// A model that `gistmill train` made, a generator's folder or Hugging Face name, or a model of the
+    /// --endpoint
+    #[arg(long, value_name = "PATH|NAME", help_heading = "Method")]
     model: Option<PathBuf>,
     /// Drop asides and minor clauses, so that more sentences fit
     #[arg(long, help_heading = "Method")]
@@ -56,12 +57,56 @@ pub struct SummaryFlags {
     #[arg(long, value_name = "PATH", help_heading = "Reader")]
     liked: Vec<PathBuf>,
 
+    /// Check each generated sentence with an entailment model too
+    #[arg(long, help_heading = "Pretrained models")]
+    verify: bool,
+    /// Write the summary in this language, through the --endpoint or with T5
+    #[arg(long, value_name = "LANGUAGE", help_heading = "Pretrained models")]
+    to: Option<String>,
+    /// Compare sentences and the query by meaning, in the graph methods and MMR
+    #[arg(long, help_heading = "Pretrained models")]
+    embeddings: bool,
+    #[command(flatten)]
+    models: ModelFlags,
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
     threads: ThreadFlags,
     #[command(flatten)]
     wordnet: WordNetFlags,
+}
+
+/// What the operator of a server chooses too.
+#[derive(clap::Args)]
+pub struct ModelFlags {
+    /// An OpenAI-compatible server to send the text to, for llm and --to; its key goes in GISTMILL_API_KEY
+    #[arg(long, value_name = "URL", help_heading = "Pretrained models")]
+    endpoint: Option<String>,
+    /// The folder or name of the model that verifies
+    #[arg(long, value_name = "MODEL", help_heading = "Pretrained models")]
+    verifier: Option<String>,
+    /// The same for the one that translates
+    #[arg(long, value_name = "MODEL", help_heading = "Pretrained models")]
+    translator: Option<String>,
+    /// The same for the one that embeds
+    #[arg(long, value_name = "MODEL", help_heading = "Pretrained models")]
+    embedder: Option<String>,
+    /// What they compute in: int8, or f32 for exactly the published model [default: int8]
+    #[arg(long, value_name = "TYPE", help_heading = "Pretrained models")]
+    precision: Option<String>,
+}
+
+impl ModelFlags {
+    pub fn apply(&self, options: Options) -> Options {
+        Options {
+            endpoint: self.endpoint.clone(),
+            verifier: self.verifier.clone(),
+            translator: self.translator.clone(),
+            embedder: self.embedder.clone(),
+            precision: self.precision.clone(),
+            ..options
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -116,7 +161,7 @@ impl BudgetFlags {
 
 #[derive(clap::Args)]
 pub struct ThreadFlags {
-    /// How many inputs to work on at once [default: one for each core]
+    /// How many threads to work with [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: Option<u16>,
 }
@@ -159,7 +204,11 @@ impl SummaryFlags {
             interests: self.interest.iter().cloned().collect(),
             language: self.language.clone(),
             explain: self.explain,
-            ..self.budget.options()
+            verify: self.verify,
+            to: self.to.clone(),
+            embeddings: self.embeddings,
+            threads: self.threads.threads.map(usize::from),
+            ..self.models.apply(self.budget.options())
         }
     }
 

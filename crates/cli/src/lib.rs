@@ -14,6 +14,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 use commands::{batch, methods, read, summarize};
+pub use report::download as report_download;
 
 /// Short, faithful summaries that point back to their sources
 #[derive(Parser)]
@@ -58,6 +59,7 @@ enum Command {
 /// takes the process over: it sets the panic hook, and exits on a wrong flag.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     report::silence_parser_panics();
+    gistmill::generators::report_downloads(report::download);
     let cli = Cli::parse_from(args);
     report::exit(match cli.command.unwrap_or(Command::Summarize(cli.summarize)) {
         Command::Summarize(args) => summarize::run(args),

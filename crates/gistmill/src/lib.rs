@@ -19,6 +19,11 @@ pub mod batch;
 mod error;
 pub mod eval;
 pub mod fields;
+#[cfg(feature = "neural")]
+pub mod generators;
+#[cfg(not(feature = "neural"))]
+#[path = "no_generators.rs"]
+mod generators;
 mod graph;
 pub mod methods;
 pub mod model;
@@ -39,8 +44,8 @@ pub use error::Error;
 /// The stages of the pipeline, for callers who bring a ranker or selector of their own.
 pub use gistmill_core as pipeline;
 pub use gistmill_core::{
-    Action, Aspect, BlockKind, Corpus, Document, Explanation, Heading, Language, Location, Match,
-    Passage, PassageKind, Summary,
+    Action, Aspect, BlockKind, Corpus, Document, Evidence, Explanation, Heading, Language,
+    Location, Match, Passage, PassageKind, Replaced, Summary,
 };
 pub use gistmill_read as read;
 pub use options::{Options, setting};

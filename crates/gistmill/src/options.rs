@@ -21,7 +21,8 @@ pub struct Options {
     pub select: Option<String>,
     /// Parameters of the method and its selector, by name.
     pub set: BTreeMap<String, serde_json::Value>,
-    /// The file of a trained model, which implies its method.
+    /// A trained model's file, or a generator's folder or name on the Hugging Face hub. It implies its
+    /// method. With an `endpoint`, it is the model to ask that for.
     pub model: Option<PathBuf>,
     /// The folder of WordNet's database, for a model whose features read it.
     pub wordnet: Option<PathBuf>,
@@ -55,9 +56,38 @@ pub struct Options {
     pub language: Option<String>,
     /// Whether each passage says why it was chosen.
     pub explain: bool,
+    /// The address of an OpenAI-compatible server, for `llm` and `to`. The text is sent there.
+    pub endpoint: Option<String>,
+    /// Whether an entailment model checks each generated sentence.
+    pub verify: bool,
+    /// That model's folder or name; it implies `verify`.
+    pub verifier: Option<String>,
+    /// The language to write the summary in, as a code or name.
+    pub to: Option<String>,
+    /// The folder or name of the model that translates; with an `endpoint`, one of its models.
+    pub translator: Option<String>,
+    /// Whether sentences and the query are compared by their embeddings.
+    pub embeddings: bool,
+    /// The folder or name of the model that makes them; it implies `embeddings`.
+    pub embedder: Option<String>,
+    /// What pretrained models compute in: `int8` (the default) or `f32`.
+    pub precision: Option<String>,
+    /// How many threads they compute on; by default one for each core.
+    pub threads: Option<usize>,
 }
 
 impl Options {
+    /// Whether they name a pretrained model or a server, apart from their method and `model`.
+    pub(crate) fn asks_for_models(&self) -> bool {
+        let named = [&self.endpoint, &self.verifier, &self.to, &self.translator, &self.embedder];
+        self.verify || self.embeddings || named.iter().any(|name| name.is_some())
+    }
+
+    /// Whether they may need a download, and summaries that take seconds.
+    pub fn are_slow(&self) -> bool {
+        self.asks_for_models() || crate::methods::generates(self)
+    }
+
     pub(crate) fn wordnet(&self) -> Result<Option<Arc<WordNet>>, Error> {
         Ok(self.wordnet.as_deref().map(WordNet::open).transpose()?.map(Arc::new))
     }

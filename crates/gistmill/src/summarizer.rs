@@ -1,12 +1,15 @@
 //! Options checked once, for any number of inputs.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use gistmill_core::generate::Models;
 use gistmill_core::{Analysis, Budget, Corpus, Document, Focus, Language, Recipe, Summary};
 use gistmill_read::text;
 
 use crate::error::Error;
-use crate::methods::Configured;
+use crate::generators;
+use crate::methods::{self, Configured};
 use crate::model::{self, Model};
 use crate::options::{self, Options};
 use crate::syntax::Syntax;
@@ -15,6 +18,7 @@ use crate::syntax::Syntax;
 pub struct Summarizer {
     method: Configured,
     syntax: Syntax,
+    models: Models,
     budget: Budget,
     language: Option<Language>,
     query: Option<String>,
@@ -39,9 +43,18 @@ pub struct Particulars<'a> {
 }
 
 impl Summarizer {
-    /// Checks the options, and reads the model that they name.
+    /// Checks the options, and loads the models that they name. A pretrained one that is not cached is
+    /// downloaded.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        let ranker = options.model.as_deref().filter(|path| !Syntax::reads(path));
+        let is_served = |path: &Path| options.endpoint.is_some() && !path.exists();
+        let is_other =
+            |path: &Path| methods::generates(options) || is_served(path) || Syntax::reads(path);
+        let ranker = options.model.as_deref().filter(|path| !is_other(path));
+        if ranker.is_some() && generators::implied_method(options).is_some() {
+            let problem =
+                "the model is a generator, whose method is `abstractive`; leave the method out";
+            return Err(Error::Options(problem.into()));
+        }
         let model = ranker.map(model::load).transpose()?;
         Self::build(options, model.map(Arc::new))
     }
@@ -59,8 +72,6 @@ impl Summarizer {
         let method = Configured::new(&options, model)?;
         syntax.check(method.name)?;
         Ok(Self {
-            method,
-            syntax,
             budget: options.budget()?,
             language: options::language(options.language.as_deref())?,
             query: options.query.clone(),
@@ -69,6 +80,14 @@ impl Summarizer {
             liked: corpus(&options.liked),
             corpus: None,
             explain: options.explain,
+            // Last, so that a wrong option is found before any download.
+            models: generators::models(
+                &options,
+                method.name,
+                methods::writer(method.name, &options)?.as_deref(),
+            )?,
+            method,
+            syntax,
         })
     }
 
@@ -87,6 +106,12 @@ impl Summarizer {
     /// Gives it documents of any format that the reader liked, in place of the option's texts.
     pub fn with_liked(self, liked: Corpus) -> Self {
         Self { liked: Some(liked), ..self }
+    }
+
+    /// How many inputs to give it at once, for this many threads. A local generator has threads of its
+    /// own, and does several inputs in little more time than one.
+    pub fn at_once(&self, threads: usize) -> usize {
+        self.models.generator.as_ref().map_or(threads, |generator| generator.at_once().max(threads))
     }
 
     /// One summary of all the documents.
@@ -128,7 +153,7 @@ impl Summarizer {
             corpus: self.corpus.as_ref(),
             explain: self.explain,
         };
-        self.syntax.equip(analysis, recipe, own.tree, work)
+        self.syntax.equip(analysis.attach(&self.models), recipe, own.tree, work)
     }
 
     /// The sentences that a summary would be chosen from; with `all`, those set aside as well.

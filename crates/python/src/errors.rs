@@ -25,7 +25,9 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
             }
             _ => ReadError::new_err(message),
         },
-        Error::Model(_) => ModelError::new_err(message),
+        Error::Model(_) | Error::Input(gistmill::pipeline::Error::Model(_)) => {
+            ModelError::new_err(message)
+        }
         Error::Score(_) => ScoreError::new_err(message),
         _ => InputError::new_err(message),
     }

@@ -1,8 +1,8 @@
 //! The native half of the Python package, whose other half is in `python/gistmill`.
 //!
 //! Options and results cross as JSON, in the shapes that the command and the server have, so a new option
-//! or field needs no code here. Texts cross without a copy. No thread outlives a call that returns, so a
-//! process may fork between calls.
+//! or field needs no code here. Texts cross without a copy. A process may fork between calls: only the
+//! idle threads of pretrained models outlive one, and a child makes its own.
 
 mod calls;
 mod errors;
@@ -32,6 +32,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(_: &Bound<PyModule>) -> PyResult<()> {
+        gistmill::generators::report_downloads(gistmill_cli::report_download);
+        Ok(())
+    }
 
     #[pyfunction]
     fn methods() -> String {

@@ -21,6 +21,8 @@ pub struct Summarizer(Arc<Parts>);
 struct Parts {
     summarizer: gistmill::Summarizer,
     reader: Reader,
+    /// The least work of any call, in bytes: with a model, even a short text takes a while.
+    least: usize,
 }
 
 /// A summary with its documents. Its forms are made only when they are asked for.
@@ -63,11 +65,12 @@ impl Summarizer {
             .map_err(raise)?;
         let options: Options = fields::parse(given).map_err(raise)?;
         let model = model.map(|model| model.0.clone());
-        let build = || match model {
+        let least = if options.are_slow() { usize::MAX } else { 0 };
+        let build = move || match model {
             Some(model) => gistmill::Summarizer::with_model(&options, model),
             None => gistmill::Summarizer::new(&options),
         };
-        let mut summarizer = py.detach(build).map_err(raise)?;
+        let mut summarizer = detached(py, least, |_| build().map_err(raise))?;
         for (name, source) in texts {
             let source = Source::new(&source)?;
             let corpus = Corpus::new(py.detach(|| source.input(&Reader::default()))?.documents);
@@ -77,12 +80,12 @@ impl Summarizer {
                 _ => summarizer.with_corpus(corpus),
             };
         }
-        Ok(Self(Arc::new(Parts { summarizer, reader })))
+        Ok(Self(Arc::new(Parts { summarizer, reader, least })))
     }
 
     fn summarize(&self, py: Python, source: &Bound<PyAny>) -> PyResult<Summary> {
         let (source, parts) = (Source::new(source)?, self.0.clone());
-        detached(py, source.size(), move |_| parts.summarize(&source))
+        detached(py, source.size().max(parts.least), move |_| parts.summarize(&source))
     }
 
     /// For each source its summary (its text, if `bare`), `None` for `None`, or its exception.
@@ -95,9 +98,14 @@ impl Summarizer {
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let sources: Vec<_> =
             sources.iter().map(|source| source.as_ref().map(Source::new).transpose()).collect();
-        let size =
-            sources.iter().flatten().flatten().map(Source::size).fold(0, usize::saturating_add);
-        let (parts, threads) = (self.0.clone(), thread_count(threads).min(sources.len()));
+        let size = sources
+            .iter()
+            .flatten()
+            .flatten()
+            .map(Source::size)
+            .fold(self.0.least, usize::saturating_add);
+        let (parts, threads) =
+            (self.0.clone(), self.0.summarizer.at_once(thread_count(threads)).min(sources.len()));
         let results = detached(py, size, move |stop| {
             let make = |source: Source| {
                 let made = parts.summarize(&source)?;

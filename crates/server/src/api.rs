@@ -1,13 +1,11 @@
 //! The answers. Each turns a request's fields into the library's options, and its result into a body.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use gistmill::batch::{Input, Outcome};
 use gistmill::fields::{self, Fields};
-use gistmill::model::{self, Model};
 use gistmill::score::metrics::rouge::Profile;
 use gistmill::score::{self, Pair, Scorer};
 use gistmill::{Error, Options, Particulars, Summarizer, render};
@@ -16,6 +14,7 @@ use serde_json::{Value, json};
 
 use crate::Settings;
 use crate::error::Refusal;
+use crate::models::Models;
 use crate::request::Request;
 use crate::rows::{self, Row};
 use crate::work::Work;
@@ -51,7 +50,7 @@ enum Format {
 
 pub struct Api {
     pub settings: Settings,
-    models: Vec<(String, Arc<Model>)>,
+    models: Models,
     scorers: Mutex<Vec<(score::Options, Arc<Scorer>)>>,
 }
 
@@ -70,30 +69,16 @@ impl IntoResponse for Answer {
 
 impl Api {
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        let mut models: Vec<(String, _)> = Vec::new();
-        for path in &settings.models {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            if models.iter().any(|(other, _)| *other == name) {
-                return Err(Error::Options(format!(
-                    "two models are called `{name}`; rename one file"
-                )));
-            }
-            models.push((name.into(), Arc::new(model::load(path)?)));
-        }
+        let models = Models::new(&settings)?;
         Ok(Self { settings, models, scorers: Mutex::default() })
     }
 
     /// The methods and selectors, the metrics, and the operator's models.
     pub fn methods(&self) -> Value {
-        let mut all = gistmill::methods::describe();
+        let mut all = self.models.describe();
         all["metrics"] = score::METRICS
             .iter()
             .map(|kind| json!({ "name": kind.name, "about": kind.about }))
-            .collect();
-        all["models"] = self
-            .models
-            .iter()
-            .map(|(name, model)| json!({ "name": name, "method": model.learner().name() }))
             .collect();
         all
     }
@@ -106,20 +91,7 @@ impl Api {
     ) -> Result<(Summarizer, Options), Refusal> {
         let mut options: Options = fields::parse(fields)?;
         work.spend_on_options(&options)?;
-        let model = match options.model.take() {
-            None => self.models.first().filter(|_| options.method.is_none()),
-            Some(asked) => Some(self.models.iter().find(|(name, _)| Path::new(name) == asked).ok_or_else(|| {
-                Refusal::options("`model` must be one that the server was started with; /v1/methods lists them")
-            })?),
-        };
-        let summarizer = match model {
-            Some((_, model)) => {
-                options.wordnet = self.settings.wordnet.clone().filter(|_| model.needs_wordnet());
-                Summarizer::with_model(&options, model.clone())
-            }
-            None => Summarizer::new(&options),
-        };
-        Ok((summarizer?, options))
+        Ok((self.models.summarizer(&mut options)?, options))
     }
 
     fn summarize(&self, mut request: Request, work: &mut Work) -> Result<Answer, Refusal> {

@@ -15,6 +15,7 @@ mod guard;
 mod lanes;
 mod listen;
 mod meters;
+mod models;
 mod openapi;
 mod request;
 mod routes;
@@ -37,8 +38,13 @@ pub struct Settings {
     pub token: Option<String>,
     /// Names besides `localhost` by which a server on loopback may be called, as through a proxy.
     pub hosts: Vec<String>,
-    /// Trained models. A request names one by its file's stem, and the first is the default.
+    /// Trained models and generators. A request names one by its file's stem or its last name, and the
+    /// first is the default.
     pub models: Vec<PathBuf>,
+    /// The methods, options and metrics that requests may use with their default pretrained models.
+    pub pretrained: Vec<String>,
+    /// The `endpoint`, `verifier`, `translator`, `embedder` and `precision` for all requests.
+    pub loading: gistmill::Options,
     /// The folder of WordNet's database, for METEOR and for models that need it.
     pub wordnet: Option<PathBuf>,
     /// The `data` folder of ROUGE-1.5.5.

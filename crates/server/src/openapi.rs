@@ -48,7 +48,17 @@ mod tests {
     use super::*;
 
     /// The options that only the operator may set.
-    const WITHHELD: &[&str] = &["wordnet", "rouge_data", "parser"];
+    const WITHHELD: &[&str] = &[
+        "wordnet",
+        "rouge_data",
+        "parser",
+        "endpoint",
+        "verifier",
+        "translator",
+        "embedder",
+        "precision",
+        "threads",
+    ];
 
     fn check<T: Named>(path: &str) {
         for name in names::<T>() {

@@ -18,6 +18,12 @@ const MOST_COMPARED: f64 = 1e12;
 /// The most rows times resamples times metrics.
 const MOST_DRAWS: usize = 200_000_000;
 const MOST_METRICS: usize = 32;
+/// For one summary: the most bytes that a generator may read section by section, that may be embedded and
+/// that may be translated, and the most beams.
+const MOST_READ: f64 = 200_000.0;
+const MOST_EMBEDDED: f64 = 1_000_000.0;
+const MOST_TRANSLATED: f64 = 20_000.0;
+const MOST_BEAMS: f64 = 8.0;
 /// The most sentences to list, each of which takes a kilobyte while it is written.
 const MOST_LISTED: usize = 300_000;
 
@@ -81,6 +87,20 @@ impl<'a> Work<'a> {
                 )
             });
         }
+        let is_great = |(name, value): &(&String, &serde_json::Value)| match &*name
+            .replace(['-', '_'], "")
+            .to_lowercase()
+        {
+            "beams" => value.as_f64().is_some_and(|beams| beams > MOST_BEAMS),
+            name => ["timeout", "retries", "window"].contains(&name),
+        };
+        if let Some((name, _)) = options.set.iter().find(is_great) {
+            return refuse_if(true, || {
+                format!(
+                    "the server takes up to {MOST_BEAMS} beams, and no setting for its endpoint; leave `{name}` out"
+                )
+            });
+        }
         let texts = options.known.iter().chain(&options.liked).chain(&options.query);
         self.spend(texts.chain(options.interests.keys()).map(String::len).sum())
     }
@@ -96,6 +116,19 @@ impl<'a> Work<'a> {
         ];
         let asked = lengths.iter().find_map(|&(count, bytes)| Some(count? as f64 * bytes));
         let asked = asked.or(options.ratio.map(|ratio| ratio * size)).unwrap_or_default();
+        let by_sections = options.set.values().any(|value| value == "sections");
+        let lists = options.method.as_deref().and_then(gistmill::methods::name_of);
+        let written =
+            if matches!(lists, Some("outline" | "compress")) { size } else { asked.min(size) };
+        refuse_if(
+            by_sections && size > MOST_READ
+                || options.embeddings && size > MOST_EMBEDDED
+                || options.to.is_some() && written > MOST_TRANSLATED,
+            || {
+                "this would keep a model busy too long; send less text, or use the command line"
+                    .into()
+            },
+        )?;
         let queries = options.query.iter().chain(&input.query).chain(options.interests.keys());
         let reader: usize = queries.map(String::len).sum();
         self.compare(

@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let (failed_before, mut first_error, mut flushed) = (tally.failed, None, Instant::now());
     let result = map_in_order(
         items,
-        args.flags.threads(),
+        summarizer.at_once(args.flags.threads()),
         |item| item.map(summarize),
         |row| {
             let (line, error) = row?;

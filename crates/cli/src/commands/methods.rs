@@ -32,6 +32,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn lines(stage: &Value) -> String {
     let shown = |value: &Value| match (value.as_str(), value.as_f64()) {
         (Some(text), _) => text.to_owned(),
+        _ if value.is_null() => "(the model's)".into(),
         (_, Some(number)) => ((number * 1e4).round() / 1e4).to_string(),
         _ => value.to_string(),
     };

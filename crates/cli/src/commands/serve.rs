@@ -25,8 +25,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
 
-    /// A trained model, which requests name by its file's stem; the first is the default
-    #[arg(long, value_name = "PATH", help_heading = "Files")]
+    /// A trained model, a generator or a model of the --endpoint, which requests name by its file's stem or
+    /// its last name; the first is the default
+    #[arg(long, value_name = "PATH|NAME", help_heading = "Files")]
     model: Vec<PathBuf>,
     /// The folder of WordNet's database, for METEOR and for models that need it
     #[arg(long, value_name = "DIR", help_heading = "Files")]
@@ -34,6 +35,13 @@ pub struct Args {
     /// The data folder of ROUGE-1.5.5, for its word lists
     #[arg(long, value_name = "DIR", help_heading = "Files")]
     rouge_data: Option<PathBuf>,
+
+    /// What requests may use with its default model, which is downloaded at the start: abstractive, verify,
+    /// embeddings, to, or a metric
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Pretrained models")]
+    allow: Vec<String>,
+    #[command(flatten)]
+    loading: crate::flags::ModelFlags,
 
     #[command(flatten)]
     threads: crate::flags::ThreadFlags,
@@ -92,6 +100,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         token,
         hosts,
         models,
+        pretrained: args.allow,
+        loading: args.loading.apply(Default::default()),
         wordnet,
         rouge_data,
         threads,

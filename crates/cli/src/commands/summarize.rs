@@ -54,8 +54,10 @@ fn each(args: &Args, summarizer: &Summarizer) -> Result<(), Failure> {
     };
     // JSON and HTML are one whole, which is printed at the end.
     let (mut objects, mut pages, mut gap) = (Vec::new(), Vec::new(), "");
-    let result =
-        args.inputs.for_each(args.flags.threads(), summarize, |(summary, documents, name)| {
+    let result = args.inputs.for_each(
+        summarizer.at_once(args.flags.threads()),
+        summarize,
+        |(summary, documents, name)| {
             documents.iter().flat_map(render::reading_warnings).for_each(report::warning);
             summary
                 .warnings
@@ -86,7 +88,8 @@ fn each(args: &Args, summarizer: &Summarizer) -> Result<(), Failure> {
                 ""
             };
             print(&format!("{}{heading}{deeper}{body}", std::mem::replace(&mut gap, "\n")))
-        });
+        },
+    );
     if !objects.is_empty() {
         print(&format!("{:#}\n", Value::from(objects)))?;
     } else if !pages.is_empty() {

@@ -101,6 +101,12 @@ impl Query {
         self.is_answered() || !self.by_speaker.is_empty()
     }
 
+    /// The sentence that has its words, if just one does.
+    pub(super) fn only_match(&self) -> Option<usize> {
+        let mut matches = (0..self.relevance.len()).filter(|&i| self.relevance[i] > 0.0);
+        matches.next().filter(|_| matches.next().is_none())
+    }
+
     /// The keys of its terms.
     pub fn term_keys(&self, analysis: &Analysis) -> Vec<TermKey> {
         self.terms.iter().map(|(term, _)| analysis.terms()[term.index()].key).collect()

@@ -21,6 +21,11 @@ pub trait Generator: Send + Sync {
         false
     }
 
+    /// How many callers it takes to keep it busy.
+    fn at_once(&self) -> usize {
+        1
+    }
+
     /// One writing for each brief. They come together so that they can share the work.
     fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, Error>;
 }

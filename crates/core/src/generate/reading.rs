@@ -9,7 +9,6 @@ use super::Generator;
 use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::compose::{Draft, Recipe};
-use crate::document::fold_whitespace;
 use crate::error::Error;
 use crate::revise::{Reviser, Speech};
 use crate::split::is_punctuated;
@@ -20,8 +19,10 @@ const SECTION: f64 = 2.5;
 /// Unless told, it reads no more sections than this, so that any length takes a bounded time.
 const USUAL_SECTIONS: usize = 8;
 const MOST_SECTIONS: usize = 500;
-/// A model that cannot be told the query writes about all that it reads, so it gets this many words.
+/// A model that cannot be told the query writes about all that it reads, so it gets this many words,
 const ON_QUERY: usize = 160;
+/// and no more than this for each sentence that matches.
+const AROUND_MATCH: usize = 70;
 /// No token has more bytes than this on average, so a longer text need not be measured.
 const TOKEN: usize = 16;
 
@@ -65,10 +66,12 @@ fn join(analysis: &Analysis, sentences: &[usize]) -> String {
             text += ".";
         }
         if next.is_none() || !goes_on || after.contains(['\n', '\r']) {
-            text += " ";
+            text += "\n";
         }
     }
-    fold_whitespace(&text)
+    // Spaces within a line stay as they are, so that a model writes what it does under other tools.
+    let lines = text.split(['\n', '\r', '\x0c']).map(str::trim).filter(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join(" ")
 }
 
 /// `count` runs of sentences with about as many words each.
@@ -146,7 +149,17 @@ pub fn parts(
     let windows = all.clone().map(|i| words::count(analysis.text(i))).sum::<usize>() as f64 / room;
 
     let parts = if is_focused && !generator.takes_orders() && long != Long::Sections {
-        vec![reader.best(all, ON_QUERY.max(wanted.saturating_mul(30)).min(room as usize))?]
+        let relevance = draft
+            .focused
+            .query
+            .as_ref()
+            .filter(|query| query.is_answered())
+            .map(|query| &query.relevance);
+        let matches = relevance
+            .map_or(usize::MAX, |relevance| relevance.iter().filter(|&&share| share > 0.0).count());
+        let words =
+            ON_QUERY.max(wanted.saturating_mul(30)).min(matches.saturating_mul(AROUND_MATCH));
+        vec![reader.best(all, words.min(room as usize))?]
     } else if let Some(whole) = reader.whole(all.clone()) {
         vec![Some(whole)]
     } else {

@@ -69,7 +69,9 @@ impl Variant {
     pub fn list(options: &Options, sweep: Option<&Sweep>) -> Result<Vec<Self>, Error> {
         let mut unused: Vec<_> = options.set.keys().chain(sweep.map(|sweep| &sweep.name)).collect();
         let mut variants = Vec::new();
-        let usual = if options.model.is_some() { "lead,auto,trained" } else { "lead,auto" };
+        let own = crate::generators::implied_method(options)
+            .or(options.model.as_ref().map(|_| "trained"));
+        let usual = &own.map_or("lead,auto".into(), |own| format!("lead,auto,{own}"));
         for spec in options.method.as_deref().unwrap_or(usual).split(',').map(str::trim) {
             let mut variant = Self::parse(spec, options)?;
             for (name, value) in &options.set {
@@ -102,10 +104,17 @@ impl Variant {
         let mut parts = spec.split(':').map(str::trim);
         let method = parts.next().unwrap_or_default();
         let oracle = method.eq_ignore_ascii_case("oracle");
-        let model = shared.model.clone().filter(|_| crate::methods::needs_model(method));
+        let alone = Options { method: Some(method.into()), ..Options::default() };
+        let generates = crate::methods::generates(&alone);
+        let model =
+            shared.model.clone().filter(|_| generates || crate::methods::needs_model(method));
+        let method_is_llm = crate::methods::name_of(method) == Some("llm");
         let method = Some(if oracle { "lead" } else { method }.into());
         let mut options = Options { method, model, set: Default::default(), ..shared.clone() };
         options.select = options.select.filter(|_| !oracle);
+        options.verify &= generates;
+        options.verifier = options.verifier.filter(|_| generates);
+        options.endpoint = options.endpoint.filter(|_| shared.to.is_some() || method_is_llm);
         for setting in parts {
             let wrong = || {
                 Error::Options(format!(
@@ -136,7 +145,10 @@ fn with_setting(options: &Options, name: &str, text: &str) -> Result<Options, Er
         BUDGETS.iter().for_each(|budget| fields[budget] = Value::Null);
     }
     let holder = if fields.get(name).is_some() { &mut fields } else { &mut fields["set"] };
-    holder[name] =
-        if ["model", "query"].contains(&name) { text.into() } else { crate::setting(text) };
+    holder[name] = if ["model", "query", "verifier", "embedder", "translator"].contains(&name) {
+        text.into()
+    } else {
+        crate::setting(text)
+    };
     serde_json::from_value(fields).map_err(wrong)
 }

@@ -4,7 +4,8 @@ mod stage;
 
 use std::sync::Arc;
 
-use gistmill_core::{Composer, Ranker, Selector, compose, rank, select};
+use gistmill_core::generate::{Generator, Translator};
+use gistmill_core::{Composer, Language, Ranker, Selector, compose, rank, select};
 use gistmill_learn::{Auto, Learner, Linear, Model, Trained};
 use serde_json::{Map, Value, json};
 pub use stage::Stage;
@@ -20,11 +21,35 @@ pub struct Method {
     pub selector: &'static str,
     /// What it makes of the ranking.
     pub composer: Stage<dyn Composer>,
+    /// What writes, if it is abstractive.
+    pub(crate) writer: Option<Stage<dyn Open>>,
+}
+
+/// The parameters of a kind of generator, which can load one.
+#[cfg_attr(not(feature = "neural"), expect(dead_code, reason = "no method of this build has one"))]
+pub(crate) trait Open {
+    fn generator(&self, options: &Options) -> Result<Box<dyn Generator>, Error>;
+
+    /// What translates its summaries.
+    fn translator(&self, options: &Options, to: Language) -> Result<Box<dyn Translator>, Error>;
 }
 
 impl Method {
     fn defaults(&self) -> Map<String, Value> {
-        self.ranker.defaults().into_iter().chain(self.composer.defaults()).collect()
+        let written = self.writer.iter().flat_map(Stage::defaults);
+        self.ranker.defaults().into_iter().chain(self.composer.defaults()).chain(written).collect()
+    }
+
+    /// Whether a model writes its summaries.
+    pub fn generates(&self) -> bool {
+        self.writer.is_some()
+    }
+
+    #[cfg(feature = "neural")]
+    const fn writing<O: Open + stage::Parameters>(self) -> Self {
+        let writer =
+            Stage::<dyn Open>::new::<O>("", "", |values| Ok(Box::new(stage::parse::<O>(values)?)));
+        Self { writer: Some(writer), ..self.making::<gistmill_core::generate::Rewrite>() }
     }
 
     const fn making<C: Composer + stage::Parameters>(self) -> Self {
@@ -36,6 +61,10 @@ impl Method {
 #[rustfmt::skip]
 pub static METHODS: &[Method] = &[
     method::<Auto>("auto", "coherent", "The default: trained on news, papers, meetings and stories; never repeats itself").making::<compose::Adaptive>(),
+    #[cfg(feature = "neural")]
+    method::<Auto>("abstractive", "coherent", "Fresh words from a local model, checked against the source; downloads 1.6 GB once").writing::<crate::generators::Decoding>(),
+    #[cfg(feature = "neural")]
+    method::<Auto>("llm", "coherent", "The same from the language model at your --endpoint").writing::<crate::generators::Patience>(),
     method::<rank::Gist>("outline", "coherent", "A short summary under each heading; for long documents").making::<compose::Outline>(),
     method::<Auto>("minutes", "coherent", "The gist, decisions and action items; for notes and mail as plain text").making::<compose::Minutes>(),
     method::<rank::Gist>("opinions", "coherent", "What reviews discuss, and how many are for and against").making::<compose::Opinions>(),
@@ -105,6 +134,7 @@ const fn method<R: Ranker + stage::Parameters>(
         ranker: Stage::new::<R>(name, about, |values| Ok(Box::new(stage::parse::<R>(values)?))),
         selector,
         composer: composer::<compose::Extract>(),
+        writer: None,
     }
 }
 
@@ -127,6 +157,32 @@ pub(crate) struct Configured {
     pub composer: Box<dyn Composer>,
 }
 
+/// The method that goes by this name, as the table spells it.
+pub fn name_of(method: &str) -> Option<&'static str> {
+    METHODS.iter().map(|method| method.ranker.name).find(|known| is_named(known, method))
+}
+
+/// The name of the options' method, if they give or imply one that needs no ranker's file.
+fn asked(options: &Options) -> Option<&str> {
+    options.method.as_deref().or_else(|| crate::generators::implied_method(options))
+}
+
+/// Whether the options' method is one in which a model writes.
+pub(crate) fn generates(options: &Options) -> bool {
+    let is_asked =
+        |method: &Method| asked(options).is_some_and(|name| is_named(method.ranker.name, name));
+    METHODS.iter().any(|method| method.generates() && is_asked(method))
+}
+
+/// The parameters of the options' generator, if their method has one.
+pub(crate) fn writer(method: &str, options: &Options) -> Result<Option<Box<dyn Open>>, Error> {
+    let method = METHODS.iter().find(|known| known.ranker.name == method);
+    method
+        .and_then(|method| method.writer.as_ref())
+        .map(|stage| stage.build(&options.set))
+        .transpose()
+}
+
 /// Whether this names the method of a trained model: `trained`, or its learner.
 pub(crate) fn needs_model(method: &str) -> bool {
     is_named("trained", method)
@@ -137,7 +193,7 @@ impl Configured {
     /// A model takes the place of `auto`'s ranker.
     pub fn new(options: &Options, model: Option<Arc<Model>>) -> Result<Self, Error> {
         let wrong = |message| Err(Error::Options(message));
-        match (options.method.as_deref(), model) {
+        match (if model.is_some() { options.method.as_deref() } else { asked(options) }, model) {
             (Some(name), None) if needs_model(name) => wrong(format!(
                 "`{name}` needs a model; make one with `gistmill train`, and give it with --model"
             )),

@@ -76,6 +76,8 @@ impl Spread<'_> {
             escape(&heading(documents)),
         )?;
         let entries = entries(summary);
+        let written =
+            summary.translated_to.map_or(String::new(), |to| format!(" lang=\"{}\"", to.code()));
         for (entry, anchor) in entries.iter().zip(before + 1..) {
             if let Some(heading) = &entry.heading {
                 let number = anchor - before - 1;
@@ -88,7 +90,7 @@ impl Spread<'_> {
             let passage = entry.passage;
             write!(
                 out,
-                "<li id=\"s{anchor}\"><a href=\"#p{anchor}\"><span dir=\"auto\">{}</span> <cite><bdi>{}</bdi></cite>",
+                "<li id=\"s{anchor}\"><a href=\"#p{anchor}\"><span dir=\"auto\"{written}>{}</span> <cite><bdi>{}</bdi></cite>",
                 entry.line(escape, ("<b>", "</b>")),
                 escape(&citation(passage, documents, false)),
             )?;
@@ -104,10 +106,13 @@ impl Spread<'_> {
         *out += "</section>\n<section class=\"source\">\n";
         let mut marks = vec![Vec::new(); documents.len()];
         for (index, passage) in entries.iter().map(|entry| entry.passage).enumerate() {
-            marks[passage.document].push((passage.span.clone(), index + 1));
+            marks[passage.document].push((passage.span.clone(), index + 1, true));
+            for more in passage.evidence.iter().skip(1) {
+                marks[more.document].push((more.span.clone(), index + 1, false));
+            }
         }
         for (document, mut marks) in documents.iter().zip(marks) {
-            marks.sort_by_key(|(span, _)| span.start);
+            marks.sort_by_key(|(span, _, is_target)| (span.start, !is_target));
             let name = document.name.as_deref().unwrap_or("Source");
             writeln!(out, "<p class=\"label name\"><bdi>{}</bdi></p>", escape(name))?;
             self.write_source(document, &marks, out)?;
@@ -115,11 +120,12 @@ impl Spread<'_> {
         writeln!(out, "</section>\n</article>")
     }
 
-    /// The document's blocks. Each mark is a passage's span and its number; they are in order.
+    /// The document's blocks. Each mark is a span, its passage's number, and whether that links to it;
+    /// they are in order.
     fn write_source(
         &self,
         document: &Document,
-        mut marks: &[(Span, usize)],
+        mut marks: &[(Span, usize, bool)],
         out: &mut String,
     ) -> std::fmt::Result {
         let (text, blocks) = (document.text(), document.blocks());
@@ -136,7 +142,7 @@ impl Spread<'_> {
                     shown = place;
                 }
             }
-            let is_marked = marks.first().is_some_and(|(span, _)| span.start < block.span.end);
+            let is_marked = marks.first().is_some_and(|(span, ..)| span.start < block.span.end);
             // A speaker's name or a dateline stays on the line that it opens.
             let runs_in = blocks.get(index + 1).is_some_and(|next| {
                 next.kind.is_content()
@@ -159,14 +165,15 @@ impl Spread<'_> {
                 write!(out, "<b>{}</b> ", escape(label))?;
             }
             let mut at = block.span.start;
-            while let [(span, number), rest @ ..] = marks
+            while let [(span, number, is_target), rest @ ..] = marks
                 && span.start < block.span.end
             {
                 let start = span.start.max(at);
                 let (end, anchor) = (span.end.clamp(start, block.span.end), self.before + number);
+                let id = if *is_target { format!(" id=\"p{anchor}\"") } else { String::new() };
                 write!(
                     out,
-                    "{}<a id=\"p{anchor}\" href=\"#s{anchor}\" data-number=\"{number}\"><mark>{}</mark></a>",
+                    "{}<a{id} href=\"#s{anchor}\" data-number=\"{number}\"><mark>{}</mark></a>",
                     escape(&text[at..start]),
                     escape(&text[start..end]),
                 )?;

@@ -1,7 +1,7 @@
 //! JSON, whose offsets count code points as Python's do.
 
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::{Analysis, Document, Passage, Span, Summary};
+use gistmill_core::{Analysis, Document, Evidence, Passage, Span, Summary};
 use serde_json::{Map, Value, json};
 
 /// Turns byte offsets into code points, at the cost of the distance from the last.
@@ -29,6 +29,11 @@ impl<'a> CodePoints<'a> {
 }
 
 fn passage(passage: &Passage, offsets: &mut [CodePoints]) -> Value {
+    let evidence = passage.evidence.iter().map(|Evidence { document, span }| {
+        let offsets = &mut offsets[*document];
+        json!({ "document": document, "start": offsets.at(span.start), "end": offsets.at(span.end) })
+    });
+    let evidence = evidence.collect();
     let offsets = &mut offsets[passage.document];
     let mut fields = json!({
         "text": passage.text,
@@ -46,6 +51,10 @@ fn passage(passage: &Passage, offsets: &mut [CodePoints]) -> Value {
         ("spans", passage.spans.iter().map(|span| offsets.span(span)).collect()),
         ("matches", passage.matches.iter().map(|found| offsets.span(&found.in_source)).collect()),
         ("highlights", passage.matches.iter().map(|found| in_text.span(&found.in_text)).collect()),
+        ("support", json!(passage.support)),
+        ("evidence", evidence),
+        ("replaced", json!(passage.replaced)),
+        ("original", json!(passage.original)),
         ("explanation", json!(passage.explanation)),
     ];
     optional.into_iter().filter(is_given).for_each(|(name, value)| fields[name] = value);
@@ -57,7 +66,7 @@ fn is_given((_, value): &(&str, Value)) -> bool {
 }
 
 /// The fields `summary`, `passages`, `sources`, `language`, `method` and `warnings`, and `decisions`,
-/// `actions` and `aspects` where there are any.
+/// `actions`, `aspects` and `translated_to` where there are any.
 pub fn json(summary: &Summary, documents: &[Document]) -> Map<String, Value> {
     let offsets = &mut CodePoints::of(documents);
     let fields = [
@@ -76,6 +85,7 @@ pub fn json(summary: &Summary, documents: &[Document]) -> Map<String, Value> {
     let lists = [
         ("actions", actions.collect()),
         ("decisions", summary.decisions.iter().map(|each| passage(each, offsets)).collect()),
+        ("translated_to", json!(summary.translated_to.map(|language| language.code()))),
         ("aspects", json!(summary.aspects)),
     ];
     let all = fields.into_iter().chain(lists.into_iter().filter(is_given));

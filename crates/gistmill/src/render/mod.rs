@@ -6,7 +6,7 @@ mod markdown;
 mod text;
 
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::{Document, Explanation, Heading, Passage, Summary};
+use gistmill_core::{Document, Explanation, Heading, Passage, PassageKind, Summary};
 pub use html::{html, html_of_each};
 pub(crate) use json::sentences;
 pub use json::{json, sentences_json};
@@ -102,7 +102,14 @@ fn citation(passage: &Passage, documents: &[Document], always_named: bool) -> St
     location.section.take_if(|section| {
         (documents.len() == 1 || several) && title(document).as_deref() == Some(section)
     });
-    let parts = name.into_iter().chain([location.to_string()]);
+    let standing = match (&passage.replaced, passage.support) {
+        (Some(_), _) => "quoted in place of an unsupported sentence".into(),
+        (None, Some(support)) if passage.kind == PassageKind::Generated => {
+            format!("support {support:.2}")
+        }
+        _ => String::new(),
+    };
+    let parts = name.into_iter().chain([location.to_string(), standing]);
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 

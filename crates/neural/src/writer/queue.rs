@@ -23,6 +23,9 @@ const ROWS: usize = 24;
 /// or have this many tokens, each of which takes 48 kB in bart-large.
 const TOKENS: usize = 4096;
 
+/// With this many sources at hand, the next is waiting whenever one ends.
+pub const SOURCES: usize = 8;
+
 type Reply = Sender<Result<Hypothesis, Error>>;
 
 #[derive(Default)]

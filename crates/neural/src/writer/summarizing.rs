@@ -80,6 +80,10 @@ impl Generator for Summarizing {
         Ok(self.writer.model.check(language)?)
     }
 
+    fn at_once(&self) -> usize {
+        super::queue::SOURCES
+    }
+
     fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
         let writing = |output: Hypothesis| {
             Ok(Writing {
