@@ -7,6 +7,7 @@ mod score;
 mod server;
 mod summarize;
 mod syntax;
+mod training;
 
 use std::path::PathBuf;
 
@@ -28,6 +29,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("bleu", score::bleu),
     ("long-rouge", score::long),
     ("server", server::load),
+    ("training", training::steps),
     ("python", python::all),
 ];
 

@@ -11,6 +11,7 @@ The library will open on Sundays.
 
 from . import _native
 from ._model import Model, train
+from ._neural import NeuralModel
 from ._results import Action, Document, Passage, Sentence, Summary
 from ._score import Scorer, Scores, score
 from ._sources import read
@@ -36,6 +37,7 @@ __all__ = [
     "MissingFileError",
     "Model",
     "ModelError",
+    "NeuralModel",
     "OptionsError",
     "Passage",
     "ReadError",

@@ -19,6 +19,15 @@ def bootstrap(
 def train(
     data: Sequence[_Path | list[str]], out: _Path | None, options: str, threads: int | None
 ) -> tuple[Model, tuple[str, str] | None, list[str]]: ...
+def train_neural(
+    kind: str,
+    data: Sequence[_Path | list[str]],
+    dev: Sequence[_Path | list[str]],
+    out: _Path,
+    options: str,
+    threads: int | None,
+) -> tuple[str, str, tuple[str, str] | None, list[str]]: ...
+def attention(folder: _Path, text: str, language: str | None) -> str: ...
 
 class File:
     def __new__(cls, path: _Path | None, bytes: bytes | None, options: str) -> File: ...

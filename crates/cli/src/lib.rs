@@ -46,7 +46,9 @@ enum Command {
     Correlate(commands::correlate::Args),
     /// Train a model on your own examples
     #[command(subcommand)]
-    Train(commands::train::Kind),
+    Train(Box<commands::train::Kind>),
+    /// Show what a trained neural model attends to and copies, as a web page
+    Attention(commands::attention::Args),
     /// Tag and parse sentences, and print them as CoNLL-U
     Parse(commands::parse::Args),
     /// List the methods, their selectors and their parameters
@@ -68,7 +70,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Score(args) => commands::score::run(args),
         Command::Eval(args) => commands::eval::run(*args),
         Command::Correlate(args) => commands::correlate::run(args),
-        Command::Train(kind) => commands::train::run(kind),
+        Command::Train(kind) => commands::train::run(*kind),
+        Command::Attention(args) => commands::attention::run(args),
         Command::Parse(args) => commands::parse::run(args),
         Command::Methods(args) => methods::run(args),
         Command::Serve(args) => commands::serve::run(args),

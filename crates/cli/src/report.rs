@@ -46,6 +46,10 @@ pub fn warning(message: impl std::fmt::Display) {
     say("warning", message);
 }
 
+pub fn note(message: impl std::fmt::Display) {
+    say("note", message);
+}
+
 /// Shows a large download: as a bar on a terminal, and elsewhere as one line, so that a log explains the wait.
 pub fn download(Progress { model, file, done, total }: Progress) {
     static BAR: Mutex<Option<(String, ProgressBar)>> = Mutex::new(None);
@@ -56,10 +60,7 @@ pub fn download(Progress { model, file, done, total }: Progress) {
         (BAR.lock().unwrap_or_else(PoisonError::into_inner), format!("{model}/{file}"));
     bar.take_if(|(shown, _)| *shown != name);
     let (_, shown) = bar.get_or_insert_with(|| {
-        say(
-            "note",
-            format!("downloading {name} ({}); it is kept for next time", DecimalBytes(total)),
-        );
+        note(format!("downloading {name} ({}); it is kept for next time", DecimalBytes(total)));
         let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes}, {eta} left");
         (
             name,

@@ -69,6 +69,10 @@ fn model_name(options: &Options) -> Option<&str> {
 
 impl Open for Decoding {
     fn generator(&self, options: &Options) -> Result<Box<dyn Generator>, Error> {
+        #[cfg(feature = "seq2seq")]
+        if let Some(folder) = options.model.as_deref().filter(|it| crate::seq2seq::is_folder(it)) {
+            return Ok(Box::new(crate::seq2seq::generator(folder, self)?));
+        }
         let writer = Writer::load(model_name(options).unwrap_or(WRITER), loading(options)?)?;
         Ok(Box::new(Summarizing::new(writer, self)?))
     }

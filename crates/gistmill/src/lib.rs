@@ -31,7 +31,10 @@ mod options;
 pub mod parallel;
 pub mod render;
 pub mod score;
+#[cfg(feature = "seq2seq")]
+pub mod seq2seq;
 mod summarizer;
+mod svg;
 #[cfg(feature = "syntax")]
 pub mod syntax;
 #[cfg(not(feature = "syntax"))]

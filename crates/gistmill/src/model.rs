@@ -56,7 +56,7 @@ impl<'a> Destination<'a> {
     }
 }
 
-fn unwritable(path: &Path, error: std::io::Error) -> Error {
+pub(crate) fn unwritable(path: &Path, error: std::io::Error) -> Error {
     Error::Model(format!(
         "{}: it cannot be written ({}); check its folder and the free space",
         path.display(),

@@ -9,6 +9,7 @@ mod errors;
 mod read;
 mod rouge;
 mod score;
+mod seq2seq;
 mod summarize;
 mod train;
 
@@ -26,6 +27,7 @@ mod _native {
         read::{File, files, rows},
         rouge::{Rouge, bootstrap},
         score::Scorer,
+        seq2seq::{attention, train_neural},
         summarize::{Summarizer, Summary},
         train::{Model, train},
     };
@@ -34,7 +36,7 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]
-    fn init(_: &Bound<PyModule>) -> PyResult<()> {
+    fn init(_module: &Bound<PyModule>) -> PyResult<()> {
         gistmill::generators::report_downloads(gistmill_cli::report_download);
         Ok(())
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use gistmill::model::{self, Destination};
 use gistmill::parallel::thread_count;
 use gistmill::read::rows::Rows;
-use gistmill::train::Training;
+use gistmill::score::Tally;
+use gistmill::train::{Examples, Training};
 use gistmill::{Error, fields};
 use pyo3::prelude::*;
 
-use crate::calls::{detached, keywords};
+use crate::calls::{Stop, detached, keywords};
 use crate::errors::{ModelError, raise};
 use crate::read::record;
 
@@ -55,6 +56,33 @@ pub enum Data {
     Rows(Vec<String>),
 }
 
+impl Data {
+    /// Gives its rows to `add`, and passes on the notice of those that were of no use.
+    pub fn give(
+        self,
+        stop: &Stop,
+        add: impl FnOnce(Examples) -> Result<Option<String>, Error>,
+    ) -> Result<Option<String>, Error> {
+        match self {
+            Self::Rows(rows) => {
+                add(&mut stop.until(rows).zip(1..).map(|(row, line)| Ok((line, record(&row)))))
+            }
+            Self::Table(path) => {
+                let rows = stop.until(Rows::open(&path, Default::default())?);
+                let notice = add(&mut rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)))?;
+                Ok(notice.map(|notice| format!("{}: {notice}", path.display())))
+            }
+        }
+    }
+}
+
+/// A comparison on held-out rows, as JSON and as a table.
+pub fn report(tally: &Tally) -> Option<(String, String)> {
+    let report = tally.report()?;
+    let json = serde_json::json!(report.comparison_json(false));
+    Some((json.to_string(), report.comparison_table(None).text()))
+}
+
 /// The model, its report as JSON and as a table, and notices of the rows that were of no use.
 type Trained = (Model, Option<(String, String)>, Vec<String>);
 
@@ -72,23 +100,10 @@ pub fn train(
     let mut training =
         Training::new(&options, &fields::parse(given).map_err(raise)?).map_err(raise)?;
     out.as_deref().map(Destination::new).transpose().map_err(raise)?;
-    let work = move |stop: &crate::calls::Stop| {
+    let work = move |stop: &Stop| {
         let (mut notices, threads) = (Vec::new(), thread_count(threads));
         for data in data {
-            notices.extend(match data {
-                Data::Rows(rows) => training.add(
-                    stop.until(rows).zip(1..).map(|(row, line)| Ok((line, record(&row)))),
-                    threads,
-                )?,
-                Data::Table(path) => {
-                    let rows = stop.until(Rows::open(&path, Default::default())?);
-                    let notice = training.add(
-                        rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)),
-                        threads,
-                    )?;
-                    notice.map(|notice| format!("{}: {notice}", path.display()))
-                }
-            });
+            notices.extend(data.give(stop, |rows| training.add(rows, threads))?);
         }
         if stop.is_set() {
             return Err(Error::Model("the training was interrupted".into()));
@@ -97,12 +112,7 @@ pub fn train(
             Some(notice) => Error::Model(format!("{error} ({notice})")),
             None => error,
         })?;
-        let report = training.compare(&model)?.report().map(|report| {
-            (
-                serde_json::json!(report.comparison_json(false)).to_string(),
-                report.comparison_table(None).text(),
-            )
-        });
+        let report = report(&training.compare(&model)?);
         Ok((Model(model), report, notices))
     };
     detached(py, usize::MAX, |stop| work(stop).map_err(raise))

@@ -13,7 +13,7 @@ const PREFIXES: [&str; 16] = [
 const BRACKETS: [&str; 6] = ["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"];
 
 /// What corpora write in place of a rare word.
-pub(crate) const UNKNOWN: &str = "<unk>";
+pub const UNKNOWN: &str = "<unk>";
 
 /// The tokens of one sentence.
 pub fn tokens(sentence: &str) -> Vec<Span> {
@@ -114,7 +114,7 @@ fn before_clitic(token: &str) -> usize {
 }
 
 /// A token as models know it: in lower case, with one spelling for each mark and for all numbers.
-pub(crate) fn normalize(token: &str) -> String {
+pub fn normalize(token: &str) -> String {
     let lower = token.to_lowercase();
     let mark = match &*lower {
         "``" | "''" | "“" | "”" | "„" | "«" | "»" => "\"",

@@ -1,5 +1,6 @@
 //! A file for each command.
 
+pub mod attention;
 pub mod batch;
 pub mod correlate;
 pub mod eval;

@@ -8,6 +8,7 @@ mod train;
 mod eval;
 mod inputs;
 mod score;
+mod seq2seq;
 mod streaming;
 mod summarize;
 mod syntax;

@@ -1,18 +1,13 @@
 //! A comparison as an SVG picture, with a panel for each metric: points, or a sweep's curves.
 
 use super::{Sweep, Variant};
-use crate::render::printable;
 use crate::score::{Report, System};
+use crate::svg::{Axis, COLOURS, GRID, Svg, extent, stroke, text_width};
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [&str; 7] =
-    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555"];
 const PANEL: f64 = 240.0;
 const GAP: f64 = 52.0;
 const TOP: f64 = 72.0;
 const LINE: f64 = 24.0;
-/// About the width of a character.
-const CHARACTER: f64 = 7.2;
 
 /// The chart of a report whose first systems are these variants. `field` is as in [`Report::shown`].
 pub fn chart(
@@ -31,17 +26,7 @@ pub fn chart(
     let intervals =
         report.interval_name().map(|name| format!(", with the {name}")).unwrap_or_default();
     let note = format!("{} rows{intervals}", report.count());
-    svg.text(16.0, 24.0, r#"font-size="15" font-weight="bold""#, title);
-    svg.text(16.0, 42.0, r##"fill="#666""##, &note);
-    let width = width.max(32.0 + 1.25 * text_width([title, &note])).ceil();
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\" role=\"img\">\n\
-         <title>{}</title>\n<desc>{}</desc>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
-        escape(title),
-        escape(&report.signature()),
-        svg.0
-    )
+    svg.finish([title, &note, &report.signature()], width, height)
 }
 
 /// A row for each system, with its value on its interval. Returns the size.
@@ -53,7 +38,7 @@ fn points(svg: &mut Svg, report: &Report, columns: &[usize]) -> (f64, f64) {
         svg.text(16.0, y + 4.0, "", system.name);
     }
     for &column in columns {
-        let axis = Axis::of_column(report, column, [left, left + PANEL - 40.0]);
+        let axis = column_axis(report, column, [left, left + PANEL - 40.0]);
         svg.text(left, TOP - 8.0, r#"font-weight="bold""#, &report.columns()[column].title());
         for (x, label) in axis.ticks() {
             svg.line(&[(x, TOP), (x, bottom)], GRID);
@@ -105,13 +90,10 @@ fn curves(
             step: 1.0,
             pixels: [left + 20.0, right - 20.0],
         };
-        let up = Axis::of_column(report, column, [bottom, TOP]);
+        let up = column_axis(report, column, [bottom, TOP]);
         svg.text(left, TOP - 8.0, r#"font-weight="bold""#, &report.columns()[column].title());
         svg.text(left + PANEL / 2.0, bottom + 34.0, r#"text-anchor="middle""#, &sweep.name);
-        for (y, label) in up.ticks() {
-            svg.line(&[(left, y), (right, y)], GRID);
-            svg.text(left - 6.0, y + 4.0, r##"text-anchor="end" fill="#666""##, &label);
-        }
+        svg.levels(&up, [left, right]);
         let (room, mut last) =
             (text_width(sweep.values.iter().map(String::as_str)) + 4.0, f64::MIN);
         for (x, label) in places.iter().map(|&place| across.at(place)).zip(&sweep.values) {
@@ -154,71 +136,7 @@ fn figures(report: &Report, system: &System, column: usize) -> [f64; 3] {
     [low, estimate.value, high].map(|figure| figure * 100.0 / report.columns()[column].full_marks)
 }
 
-fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let [low, high] =
-        values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)]);
-    if high - low > 1e-9 { [low, high] } else { [low - 1.0, high + 1.0] }
-}
-
-fn text_width<'a>(texts: impl IntoIterator<Item = &'a str>) -> f64 {
-    texts.into_iter().map(|text| text.chars().count()).max().unwrap_or(0) as f64 * CHARACTER
-}
-
-struct Axis {
-    ends: [f64; 2],
-    step: f64,
-    pixels: [f64; 2],
-}
-
-impl Axis {
-    /// Round ends around every system's interval, with a tick at each 1, 2 or 5 of some power of ten.
-    fn of_column(report: &Report, column: usize, pixels: [f64; 2]) -> Self {
-        let [low, high] =
-            extent(report.systems.iter().flat_map(|system| figures(report, system, column)));
-        let least = (high - low) / 4.0;
-        let power = 10f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|times| times * power >= least).unwrap_or(10.0)
-            * power;
-        Self { ends: [(low / step).floor() * step, (high / step).ceil() * step], step, pixels }
-    }
-
-    fn at(&self, value: f64) -> f64 {
-        let ([low, high], [from, to]) = (self.ends, self.pixels);
-        from + (value - low) / (high - low) * (to - from)
-    }
-
-    fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
-        let decimals = (-self.step.log10().floor()) as usize;
-        let steps = ((self.ends[1] - self.ends[0]) / self.step).round() as u32;
-        let values = (0..=steps).map(|index| self.ends[0] + f64::from(index) * self.step);
-        values.map(move |value| (self.at(value), format!("{value:.decimals$}")))
-    }
-}
-
-const GRID: &str = r##"fill="none" stroke="#ddd""##;
-
-fn stroke(colour: &str) -> String {
-    format!(r#"fill="none" stroke="{colour}" stroke-width="2""#)
-}
-
-fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-#[derive(Default)]
-struct Svg(String);
-
-impl Svg {
-    fn text(&mut self, x: f64, y: f64, style: &str, text: &str) {
-        self.0 += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{}</text>\n", escape(text));
-    }
-
-    fn line(&mut self, points: &[(f64, f64)], style: &str) {
-        let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-        self.0 += &format!("<polyline points=\"{}\" {style}/>\n", points.join(" "));
-    }
-
-    fn dot(&mut self, x: f64, y: f64, colour: &str) {
-        self.0 += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{colour}\"/>\n");
-    }
+/// An axis that holds every system's interval.
+fn column_axis(report: &Report, column: usize, pixels: [f64; 2]) -> Axis {
+    Axis::around(report.systems.iter().flat_map(|system| figures(report, system, column)), pixels)
 }

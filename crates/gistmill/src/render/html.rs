@@ -19,14 +19,7 @@ pub fn html_of_each(summaries: &[(&Summary, &[Document])]) -> String {
         [(_, documents)] => heading(documents),
         _ => format!("{} summaries", summaries.len()),
     };
-    let mut out = format!(
-        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{}</title>\n<style>\n{}</style>\n</head>\n<body>\n",
-        escape(&name),
-        include_str!("page.css")
-    );
+    let mut out = opening(&name, "");
     let mut before = 0;
     for (summary, documents) in summaries {
         // Writing to a string cannot fail.
@@ -36,6 +29,18 @@ pub fn html_of_each(summaries: &[(&Summary, &[Document])]) -> String {
     out + "</body>\n</html>\n"
 }
 
+/// A page up to its body, with these styles after the usual ones.
+pub(super) fn opening(name: &str, styles: &str) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{}</title>\n<style>\n{}{styles}</style>\n</head>\n<body>\n",
+        escape(name),
+        include_str!("page.css")
+    )
+}
+
 fn heading(documents: &[Document]) -> String {
     match documents {
         [one] => title(one).or(one.name.clone()).unwrap_or("Summary".into()),
@@ -43,7 +48,7 @@ fn heading(documents: &[Document]) -> String {
     }
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let text = text.replace(['\r', '\x0c'], " ");
     printable(&text)
         .replace('&', "&amp;")

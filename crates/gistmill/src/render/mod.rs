@@ -1,10 +1,14 @@
 //! Renderers: functions from a summary and its documents to text.
 
+#[cfg(feature = "seq2seq")]
+mod attention;
 mod html;
 mod json;
 mod markdown;
 mod text;
 
+#[cfg(feature = "seq2seq")]
+pub use attention::attention;
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::{Document, Explanation, Heading, Passage, PassageKind, Summary};
 pub use html::{html, html_of_each};

@@ -4,6 +4,8 @@
 //! [`Training`] its tables, [`fit`](Training::fit) it, and [`compare`](Training::compare) the model with
 //! `lead` and `auto` on the rows that were held out.
 
+#[cfg(feature = "seq2seq")]
+pub mod neural;
 mod options;
 
 use std::collections::HashMap;
@@ -35,10 +37,67 @@ const MOST_HELD_OUT: usize = 1000;
 
 /// A row's line or number, and its fields or why it has none.
 pub type Example = (usize, Result<Record, String>);
+/// The rows of one data set.
+pub type Examples<'a> = &'a mut (dyn Iterator<Item = Result<Example, Error>> + Send);
 
 struct Row {
     input: Input,
     references: Vec<String>,
+}
+
+impl Row {
+    /// It keeps the references that pass the test.
+    fn take(mut record: Record, is_usable: fn(&str) -> bool) -> Result<Self, String> {
+        let mut references = score::take_references(&mut record)?;
+        references.retain(|reference| is_usable(reference));
+        Ok(Self { input: Input::take(&mut record)?, references })
+    }
+
+    /// Its sentences, unless it lacks them or references.
+    fn analyze(&self, language: Option<Language>) -> Result<Analysis<'_>, String> {
+        let Self { input, references } = self;
+        let language =
+            language.or(input.language).unwrap_or_else(|| Language::detect(&input.documents));
+        let analysis = Analysis::new(&input.documents, language);
+        if references.is_empty() || analysis.is_empty() {
+            let missing = if references.is_empty() { "`references`" } else { "text" };
+            return Err(format!("it has no {missing}; fill that in, or remove the row"));
+        }
+        Ok(analysis)
+    }
+}
+
+/// Prepares rows side by side and keeps them in order. If some cannot be used, it says how many and why.
+fn gather<T: Send>(
+    rows: impl Iterator<Item = Result<Example, Error>> + Send,
+    threads: usize,
+    prepare: impl Fn(Record) -> Result<T, String> + Sync,
+    mut keep: impl FnMut(T) + Send,
+) -> Result<Option<String>, Error> {
+    let work = |(line, record): Example| {
+        record.and_then(&prepare).map_err(|cause| format!("line {line}: {cause}"))
+    };
+    let (mut count, mut failures) = (0, Vec::new());
+    map_in_order(
+        rows,
+        threads,
+        |row| row.map(work),
+        |row| {
+            count += 1;
+            row?.map_or_else(|failure| failures.push(failure), &mut keep);
+            Ok::<_, Error>(())
+        },
+    )?;
+    let notice = |first| {
+        format!("{} of {count} rows cannot be learned from; the first is {first}", failures.len())
+    };
+    Ok(failures.first().map(notice))
+}
+
+/// The scorer's options for a report on held-out rows.
+fn scoring(language: Option<String>, seed: u64) -> score::Options {
+    let metrics = ["rouge1", "rouge2", "rougeLsum"].map(String::from).into();
+    score::Options { metrics, stem: true, language, seed, ..Default::default() }
 }
 
 /// Examples, gathered for one learner.
@@ -74,15 +133,7 @@ impl Training {
     /// Checks the options. Those of the summary give the oracle and the report their budget.
     pub fn new(options: &Options, summary: &crate::Options) -> Result<Self, Error> {
         Summarizer::new(summary)?;
-        let metrics = ["rouge1", "rouge2", "rougeLsum"].map(String::from).into();
-        let language = summary.language.clone();
-        let scoring = score::Options {
-            metrics,
-            stem: true,
-            language,
-            seed: options.seed,
-            ..Default::default()
-        };
+        let scoring = scoring(summary.language.clone(), options.seed);
         Ok(Self {
             plan: options.plan(summary)?,
             summary: summary.clone(),
@@ -107,17 +158,9 @@ impl Training {
         let Self { plan, summary, tokenizer, sources, lessons, split, .. } = self;
         let (budget, language) =
             (summary.budget()?, crate::options::language(summary.language.as_deref())?);
-        let prepare = |mut record: Record| {
-            let mut references = score::take_references(&mut record)?;
-            references.retain(|reference| words::has_words(reference));
-            let input = Input::take(&mut record)?;
-            let language =
-                language.or(input.language).unwrap_or_else(|| Language::detect(&input.documents));
-            let analysis = Analysis::new(&input.documents, language);
-            if references.is_empty() || analysis.is_empty() {
-                let missing = if references.is_empty() { "`references`" } else { "text" };
-                return Err(format!("it has no {missing}; fill that in, or remove the row"));
-            }
+        let prepare = |record: Record| {
+            let row = Row::take(record, words::has_words)?;
+            let (Row { input, references }, analysis) = (&row, row.analyze(language)?);
             let texts: Vec<_> = references.iter().map(String::as_str).collect();
             let query = input
                 .query
@@ -128,34 +171,14 @@ impl Training {
             let usual = Budget::Sentences(texts[0].lines().count().max(3));
             let oracle = || greedy_oracle(&analysis, &texts, budget.or(usual), tokenizer);
             let lesson = plan.prepare(&context, &texts, *sources, oracle);
-            Ok((lesson, Row { input, references }))
+            Ok((lesson, row))
         };
-        let work = |(line, record): Example| {
-            record.and_then(prepare).map_err(|cause| format!("line {line}: {cause}"))
-        };
-        let (mut count, mut failures) = (0, Vec::new());
-        map_in_order(
-            rows,
-            threads,
-            |row| row.map(work),
-            |row| {
-                count += 1;
-                match row? {
-                    Ok((_, row)) if split.holds_out(&row) => split.held_out.push(row),
-                    Ok((lesson, _)) => lessons.push(lesson),
-                    Err(failure) => failures.push(failure),
-                }
-                Ok::<_, Error>(())
-            },
-        )?;
+        let notice = gather(rows, threads, prepare, |(lesson, row)| match split.holds_out(&row) {
+            true => split.held_out.push(row),
+            false => lessons.push(lesson),
+        })?;
         *sources += 1;
-        let notice = |first| {
-            format!(
-                "{} of {count} rows cannot be learned from; the first is {first}",
-                failures.len()
-            )
-        };
-        Ok(failures.first().map(notice))
+        Ok(notice)
     }
 
     /// How many rows it will learn from.

@@ -17,7 +17,8 @@ use gistmill_core::Language;
 use gistmill_core::split::Splitter;
 use lemmas::Edit;
 use tagger::Pass;
-use token::{Token, UPOS};
+use token::Token;
+pub use token::UPOS;
 pub use train::Trainer;
 
 use crate::error::Error;

@@ -1,14 +1,16 @@
 //! `gistmill train`: each kind of model has a command, in a file with those that share its flags.
 
+mod neural;
 mod ranker;
 mod syntax;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use gistmill::train::Learner;
+use gistmill::train::{Examples, Learner};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::report::Failure;
+use crate::report::{self, Failure};
+use crate::table::{self, TableFlags};
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
@@ -26,6 +28,12 @@ pub enum Kind {
     Parser(syntax::ParserArgs),
     /// Which words a shortened sentence keeps
     Compressor(syntax::CompressorArgs),
+    /// ABS or ABS+: a feed-forward network that writes headlines
+    Abs(neural::AbsArgs),
+    /// An encoder-decoder with attention, and Nallapati's additions
+    Seq2seq(neural::Seq2seqArgs),
+    /// The best of the neural models: it writes words or copies them, with coverage
+    PointerGenerator(neural::PointerGeneratorArgs),
 }
 
 pub fn run(kind: Kind) -> Result<(), Failure> {
@@ -37,6 +45,9 @@ pub fn run(kind: Kind) -> Result<(), Failure> {
         Kind::Crf(args) => ranker::run(Learner::Crf, args),
         Kind::Parser(args) => syntax::parser(args),
         Kind::Compressor(args) => syntax::compressor(args),
+        Kind::Abs(args) => neural::abs(args),
+        Kind::Seq2seq(args) => neural::seq2seq(args),
+        Kind::PointerGenerator(args) => neural::pointer_generator(args),
     }
 }
 
@@ -45,6 +56,20 @@ fn bar(length: u64, task: String) -> ProgressBar {
     ProgressBar::new(length)
         .with_message(task)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Gives a table's rows to `add`, reports those that it could not use, and says whether it used all.
+fn examples(
+    path: &Path,
+    table: &TableFlags,
+    add: impl FnOnce(Examples) -> Result<Option<String>, gistmill::Error>,
+) -> Result<bool, Failure> {
+    let name = table::name(path);
+    let progress = bar(path.metadata().map_or(0, |file| file.len()), format!("reading {name}"));
+    let rows = table.open(path, &progress)?;
+    let unusable = add(&mut rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)));
+    progress.finish_and_clear();
+    Ok(unusable?.inspect(|notice| report::error(format!("{name}: {notice}"))).is_none())
 }
 
 /// Refuses to write over the data.

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use gistmill::model::Destination;
 use gistmill::train::{FEATURES, Labels, Learner, Options, Training};
 
-use super::{bar, check_apart};
+use super::{bar, check_apart, examples};
 use crate::flags::{BudgetFlags, ThreadFlags, WordNetFlags};
-use crate::report::{self, Failure};
+use crate::report::Failure;
 use crate::scoring;
-use crate::table::{self, TableFlags};
+use crate::table::TableFlags;
 
 #[derive(clap::Args)]
 #[command(after_long_help = features_help())]
@@ -74,18 +74,7 @@ pub fn run(learner: Learner, args: Args) -> Result<(), Failure> {
 
     let mut complete = true;
     for path in &args.data {
-        let name = table::name(path);
-        let progress = bar(path.metadata().map_or(0, |file| file.len()), format!("reading {name}"));
-        let rows = args
-            .table
-            .open(path, &progress)?
-            .map(|row| Ok(row.map(|row| (row.line, row.parse()))?));
-        let unusable = training.add(rows, args.threads.count());
-        progress.finish_and_clear();
-        if let Some(notice) = unusable? {
-            report::error(format!("{name}: {notice}"));
-            complete = false;
-        }
+        complete &= examples(path, &args.table, |rows| training.add(rows, args.threads.count()))?;
     }
     export.map(|file| file.write(training.export().as_bytes())).transpose()?;
 

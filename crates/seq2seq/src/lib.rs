@@ -1,0 +1,34 @@
+//! Neural summarizers that train from scratch: ABS and ABS+, Nallapati's encoder-decoder, and the
+//! pointer-generator.
+//!
+//! Each network is defined once, in `networks`, as a start, a step and a prediction. The one [`Trainer`]
+//! and the one decoder run any of them. candle differentiates them, and on the CPU the costly layers are
+//! fused operations of our own, which makes a step about ten times as fast. There is no input or output
+//! here: a [`Model`] and a trainer's state come and go as bytes.
+
+mod checkpoint;
+mod decode;
+mod error;
+mod extractive;
+mod layers;
+mod model;
+mod networks;
+mod options;
+#[cfg(test)]
+mod tests;
+mod text;
+mod train;
+
+pub use decode::{Trace, Word, Written};
+pub use error::Error;
+pub use model::{Changes, Model};
+pub use options::{Encoder, Kind, Optimizer, Options, Preset, Settings};
+pub use text::Pair;
+pub use train::{Ending, Point, Progress, Trainer};
+
+/// The threads for one piece of work. The matrix kernels would otherwise start a pool that outlives it.
+fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    // candle walks a graph by recursion, and a long summary makes a deep one.
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).stack_size(64 << 20);
+    builder.build().map_err(|error| Error::Compute(error.to_string()))
+}

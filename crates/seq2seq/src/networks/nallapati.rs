@@ -1,0 +1,175 @@
+//! The attentional encoder-decoder of Nallapati et al. (2016), with their additions.
+//!
+//! The switch points by the attention itself, which has the paper's form for the pointer, with a tanh
+//! inside. The large-vocabulary trick belongs to the softmax, and so is in `loss`.
+
+use candle_core::{Result, Tensor};
+
+use super::{Encoded, Network, Prediction, Rows, spans, words};
+use crate::layers::{
+    Attention, Bidirectional, Cell, Dropout, Embedding, Gating, Linear, Memory, Spans, Weights,
+    select, sigmoid, tabulate,
+};
+use crate::options::Design;
+use crate::text::{FEATURE_VALUES, FEATURES, Source};
+
+/// The size of the vector of a feature's value, or of a sentence's position.
+const FEATURE_SIZE: usize = 16;
+/// Later sentences share the last of these.
+const POSITIONS: usize = 50;
+
+pub struct Seq2seq {
+    embedding: Embedding,
+    features: Option<Embedding>,
+    encoder: Bidirectional,
+    hierarchy: Option<Hierarchy>,
+    bridge: Linear,
+    attention: Attention,
+    decoder: Cell,
+    readout: Linear,
+    switch: Option<Linear>,
+    fused: bool,
+}
+
+/// A second encoder, which reads sentences, and attention to them.
+struct Hierarchy {
+    encoder: Bidirectional,
+    positions: Embedding,
+    attention: Attention,
+}
+
+impl Seq2seq {
+    pub fn new(weights: &mut Weights, design: &Design, words: usize) -> Result<Self> {
+        let (word, size) = (design.embedding, design.hidden);
+        let inputs = word + usize::from(design.feature_rich) * FEATURES * FEATURE_SIZE;
+        let (states, query, all) = (2 * size, size + word, 3 * size + word);
+        Ok(Self {
+            embedding: Embedding::new(weights, "embedding", words, word)?,
+            features: (design.feature_rich)
+                .then(|| Embedding::new(weights, "features", FEATURE_VALUES, FEATURE_SIZE))
+                .transpose()?,
+            encoder: Bidirectional::new(weights, "encoder", Gating::Gru, inputs, size)?,
+            hierarchy: design
+                .hierarchical
+                .then(|| Hierarchy::new(weights, size, query))
+                .transpose()?,
+            bridge: Linear::new(weights, "bridge", states, size)?,
+            attention: Attention::new(weights, "attention", states, query)?,
+            decoder: Cell::new(weights, "decoder", Gating::Gru, word + states, size)?,
+            readout: Linear::new(weights, "readout", all, size)?,
+            switch: design.switch.then(|| Linear::new(weights, "switch", all, 1)).transpose()?,
+            fused: weights.backend.fused,
+        })
+    }
+}
+
+impl Network for Seq2seq {
+    fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Result<Encoded<'a>> {
+        let (mut x, spans) = (self.embedding.apply(words(sources), 1)?, spans(sources));
+        if let Some(features) = &self.features {
+            let values = sources.iter().flat_map(|source| &source.features).copied();
+            x = Tensor::cat(&[x, features.apply(values, FEATURES)?], 1)?;
+        }
+        let [states, last, _] = self.encoder.apply(&dropout.apply(x)?, &spans)?;
+        let mut memories =
+            vec![Memory::new(&states, &spans, self.fused)?, self.attention.keys(&states, &spans)?];
+        if let Some(hierarchy) = &self.hierarchy {
+            memories.push(hierarchy.keys(sources, &states)?);
+        }
+        let start = vec![self.bridge.apply(&[&last])?.tanh()?];
+        Ok(Encoded { sources, memories, start, covered: false })
+    }
+
+    fn advance(&self, encoded: &Encoded, state: &[Tensor], rows: &Rows) -> Result<Vec<Tensor>> {
+        let (states, keys, owners) = (&encoded.memories[0], &encoded.memories[1], &rows.owners);
+        let (before, word) = (&state[0], self.embedding.apply(rows.last_words(), 1)?);
+        let mut scores = self.attention.scores(keys, &[before, &word], None, owners)?;
+        if let Some(Hierarchy { attention, .. }) = &self.hierarchy {
+            let sentences =
+                attention.scores(&encoded.memories[2], &[before, &word], None, owners)?;
+            scores = rescale(&scores, &sentences, encoded.sources, owners)?;
+        }
+        let attention = states.spans.softmax(&scores, owners)?;
+        let context = states.weigh(&attention, owners)?;
+        let [hidden, _] = self.decoder.apply(&[&word, &context], [before, before])?;
+        Ok(vec![hidden, word, context, attention])
+    }
+
+    fn predict(&self, _: &Encoded, advanced: &[Tensor], _: &Rows) -> Result<Prediction> {
+        let [hidden, word, context, attention] = std::array::from_fn(|at| &advanced[at]);
+        let all = [hidden, word, context];
+        Ok(Prediction {
+            hidden: self.readout.apply(&all)?.tanh()?,
+            attention: Some(attention.clone()),
+            generate: self.switch.as_ref().map(|it| sigmoid(&it.apply(&all)?)).transpose()?,
+            coverage: None,
+        })
+    }
+}
+
+impl Hierarchy {
+    fn new(weights: &mut Weights, size: usize, query: usize) -> Result<Self> {
+        Ok(Self {
+            encoder: Bidirectional::new(weights, "sentences.encoder", Gating::Gru, 2 * size, size)?,
+            positions: Embedding::new(weights, "sentences.positions", POSITIONS, FEATURE_SIZE)?,
+            attention: Attention::new(
+                weights,
+                "sentences.attention",
+                2 * size + FEATURE_SIZE,
+                query,
+            )?,
+        })
+    }
+
+    /// It reads a sentence as the state at its last word.
+    fn keys(&self, sources: &[&Source], words: &Tensor) -> Result<Memory> {
+        let spans = Spans::new(sources.iter().map(|source| source.sentences.len()));
+        let sentences = Spans::new(sources.iter().flat_map(|source| &source.sentences).copied());
+        let ends = select(words, sentences.iter().map(|sentence| sentence.end - 1))?;
+        let [states, ..] = self.encoder.apply(&ends, &spans)?;
+        let positions = spans.iter().flat_map(|span| 0..span.len());
+        let positions =
+            self.positions.apply(positions.map(|at| at.min(POSITIONS - 1) as u32), 1)?;
+        self.attention.keys(&Tensor::cat(&[states, positions], 1)?, &spans)
+    }
+}
+
+/// Adds each sentence's score to those of its words. The softmax of that is the paper's product of the two
+/// attentions, renormalized.
+fn rescale(
+    words: &Tensor,
+    sentences: &Tensor,
+    sources: &[&Source],
+    owners: &[usize],
+) -> Result<Tensor> {
+    let (mut sentence, mut end) = (0, 0);
+    let numbers = tabulate(words.dims2()?, words.device(), |row, word| {
+        let lengths = &sources[owners[row]].sentences;
+        if word == 0 {
+            (sentence, end) = (0, lengths[0]);
+        } else if word == end && sentence + 1 < lengths.len() {
+            sentence += 1;
+            end += lengths[sentence];
+        }
+        sentence as u32
+    })?;
+    words + sentences.gather(&numbers, 1)?
+}
+
+#[test]
+fn hierarchical_attention_is_the_renormalized_product() {
+    let row =
+        |values: &[f32]| Tensor::new(vec![values.to_vec()], &candle_core::Device::Cpu).unwrap();
+    let source =
+        Source { words: vec![0; 3], copies: vec![], sentences: vec![2, 1], features: vec![] };
+    // Words of 0.5, 0.25 and 0.25. Even sentences leave them so; 0.2 and 0.8 give 2, 1 and 4 sevenths.
+    for (sentences, wanted) in
+        [([0.5, 0.5], [0.5, 0.25, 0.25]), ([0.2, 0.8], [2., 1., 4.].map(|n| n / 7.))]
+    {
+        let [words, sentences] =
+            [row(&[0.5, 0.25, 0.25]), row(&sentences)].map(|it| it.log().unwrap());
+        let scores = rescale(&words, &sentences, &[&source], &[0]).unwrap();
+        let found = Spans::new([3]).softmax(&scores, &[0]).unwrap().to_vec2::<f32>().unwrap();
+        assert!(found[0].iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-6), "{found:?}");
+    }
+}

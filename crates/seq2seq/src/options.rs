@@ -1,0 +1,299 @@
+//! What to train and how: the caller's options, and the presets that fill in the rest.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use candle_core::Device;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, first_line};
+
+pub(crate) const MOST_BEAMS: usize = 500;
+pub(crate) const LONGEST_SUMMARY: usize = 500;
+
+/// A family of models.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// Rush, Chopra and Weston (2015).
+    Abs,
+    /// Nallapati et al. (2016).
+    Seq2seq,
+    /// See, Liu and Manning (2017).
+    PointerGenerator,
+}
+
+impl Kind {
+    /// Every one.
+    pub const ALL: [Self; 3] = [Self::Abs, Self::Seq2seq, Self::PointerGenerator];
+
+    /// The name of its command.
+    pub fn name(self) -> &'static str {
+        ["abs", "seq2seq", "pointer-generator"][self as usize]
+    }
+}
+
+/// A set of defaults.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Preset {
+    /// For minutes on a laptop.
+    #[default]
+    Small,
+    /// The paper's sizes and optimizer.
+    Paper,
+}
+
+/// How ABS reads its source.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Encoder {
+    /// The mean of its words.
+    #[serde(alias = "bow")]
+    BagOfWords,
+    /// Convolutions and pooling.
+    #[serde(alias = "conv")]
+    Convolutional,
+    /// A mean that is weighted by the last words written.
+    Attention,
+}
+
+/// How a gradient moves the weights.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Optimizer {
+    /// Plain descent.
+    Sgd,
+    /// Duchi et al. (2011).
+    Adagrad,
+    /// Zeiler (2012).
+    Adadelta,
+    /// Kingma and Ba (2015).
+    Adam,
+}
+
+/// The caller's choices. What is not given comes from the preset.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// The defaults of the rest.
+    pub preset: Option<Preset>,
+    /// ABS's encoder.
+    pub encoder: Option<Encoder>,
+    /// Whether to make ABS+ of ABS, by tuning its extractive features.
+    pub plus: bool,
+    /// Whether seq2seq's encoder also reads parts of speech, names, tf and idf.
+    pub feature_rich: bool,
+    /// Whether seq2seq has the switching generator/pointer.
+    pub switch: bool,
+    /// Whether seq2seq attends to sentences as well as words.
+    pub hierarchical: bool,
+    /// The size of the softmax under seq2seq's large-vocabulary trick.
+    pub shortlist: Option<usize>,
+    /// The length of the pointer-generator's second phase; 0 for no coverage.
+    pub coverage_steps: Option<usize>,
+    /// The size of a word's vector.
+    pub embedding: Option<usize>,
+    /// The size of a hidden state.
+    pub hidden: Option<usize>,
+    /// The most words that the model knows.
+    pub vocabulary: Option<usize>,
+    /// The most of them that it can write without copying.
+    pub output_vocabulary: Option<usize>,
+    /// Where a source is cut, in tokens.
+    pub source_tokens: Option<usize>,
+    /// Where a summary is cut, in tokens.
+    pub summary_tokens: Option<usize>,
+    /// The optimizer.
+    pub optimizer: Option<Optimizer>,
+    /// The learning rate.
+    pub rate: Option<f64>,
+    /// The examples in a step.
+    pub batch: Option<usize>,
+    /// The share of activations to drop.
+    pub dropout: Option<f64>,
+    /// The seed of every random choice.
+    pub seed: u64,
+    /// The most minutes, with those of the runs that this one resumes.
+    pub minutes: Option<f64>,
+    /// The most steps, likewise.
+    pub steps: Option<usize>,
+    /// The most passes over the data, likewise.
+    pub epochs: Option<usize>,
+    /// The steps between validations.
+    pub validate_every: Option<usize>,
+    /// It stops after this many validations in a row without a gain.
+    pub patience: Option<usize>,
+    /// The width of the beam when the model writes.
+    pub beams: Option<usize>,
+    /// The model writes no run of this many tokens twice; 0 for no such rule.
+    pub no_repeat: Option<usize>,
+    /// `cpu`, `cuda` or `cuda:N`.
+    pub device: Option<String>,
+}
+
+/// What makes one network differ from another.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Design {
+    pub kind: Kind,
+    pub encoder: Encoder,
+    pub feature_rich: bool,
+    pub switch: bool,
+    pub hierarchical: bool,
+    pub shortlist: Option<usize>,
+    pub embedding: usize,
+    pub hidden: usize,
+    pub vocabulary: usize,
+    pub output_vocabulary: usize,
+    pub source_tokens: usize,
+    pub summary_tokens: usize,
+}
+
+impl Design {
+    pub fn copies(&self) -> bool {
+        self.switch || self.kind == Kind::PointerGenerator
+    }
+}
+
+/// Options that are checked and complete.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub(crate) design: Design,
+    pub(crate) given: Options,
+    pub(crate) optimizer: Optimizer,
+    pub(crate) rate: f32,
+    pub(crate) batch: usize,
+    pub(crate) dropout: f32,
+    pub(crate) patience: usize,
+    pub(crate) coverage_steps: usize,
+    pub(crate) beams: usize,
+    pub(crate) no_repeat: usize,
+    pub(crate) device: Device,
+}
+
+impl Settings {
+    /// Checks the options for this kind of model, and opens the device.
+    pub fn new(kind: Kind, options: &Options) -> Result<Self, Error> {
+        use {Kind::*, Optimizer::*, Preset::*};
+        options.check(kind)?;
+        let preset = options.preset.unwrap_or_default();
+        let (embedding, hidden, vocabulary, outputs, batch, beams, optimizer) = match (preset, kind)
+        {
+            (Paper, Abs) => (200, 400, 110_000, 69_000, 64, 100, Sgd),
+            (Paper, Seq2seq) => (200, 400, 110_000, 69_000, 50, 5, Adadelta),
+            (Paper, PointerGenerator) => (128, 256, 50_000, 50_000, 16, 4, Adagrad),
+            (Small, Abs) => (96, 128, 20_000, 8_000, 32, 10, Adam),
+            (Small, Seq2seq) if !options.switch => (96, 128, 20_000, 8_000, 32, 5, Adam),
+            (Small, _) => (96, 128, 20_000, 2_000, 32, 4, Adam),
+        };
+        let vocabulary = options.vocabulary.unwrap_or(vocabulary);
+        let optimizer = options.optimizer.unwrap_or(optimizer);
+        let rate = match optimizer {
+            Sgd => 0.1,
+            Adagrad => 0.15,
+            Adadelta => 1.0,
+            Adam => 0.003,
+        };
+        let is_small = preset == Small;
+        Ok(Self {
+            design: Design {
+                kind,
+                encoder: options.encoder.unwrap_or(Encoder::Attention),
+                feature_rich: options.feature_rich,
+                switch: options.switch,
+                hierarchical: options.hierarchical,
+                shortlist: options.shortlist,
+                embedding: options.embedding.unwrap_or(embedding),
+                hidden: options.hidden.unwrap_or(hidden),
+                vocabulary,
+                output_vocabulary: options.output_vocabulary.unwrap_or(outputs).min(vocabulary),
+                source_tokens: options.source_tokens.unwrap_or(if is_small { 200 } else { 400 }),
+                summary_tokens: options.summary_tokens.unwrap_or(100),
+            },
+            given: options.clone(),
+            optimizer,
+            rate: options.rate.unwrap_or(rate) as f32,
+            batch: options.batch.unwrap_or(batch),
+            dropout: options.dropout.unwrap_or(if is_small { 0.2 } else { 0.0 }) as f32,
+            patience: options.patience.unwrap_or(4),
+            coverage_steps: options.coverage_steps.unwrap_or(match kind {
+                PointerGenerator if is_small => 500,
+                PointerGenerator => 3000,
+                _ => 0,
+            }),
+            beams: options.beams.unwrap_or(beams),
+            no_repeat: options.no_repeat.unwrap_or(if is_small { 3 } else { 0 }),
+            device: device(options.device.as_deref().unwrap_or("cpu"))?,
+        })
+    }
+}
+
+impl Options {
+    fn check(&self, kind: Kind) -> Result<(), Error> {
+        let owned = [
+            ("encoder", self.encoder.is_some(), Kind::Abs),
+            ("plus", self.plus, Kind::Abs),
+            ("feature-rich", self.feature_rich, Kind::Seq2seq),
+            ("switch", self.switch, Kind::Seq2seq),
+            ("hierarchical", self.hierarchical, Kind::Seq2seq),
+            ("shortlist", self.shortlist.is_some(), Kind::Seq2seq),
+            ("coverage-steps", self.coverage_steps.is_some(), Kind::PointerGenerator),
+        ];
+        if let Some((name, _, owner)) = owned.iter().find(|&&(_, given, of)| given && of != kind) {
+            let (owner, kind) = (owner.name(), kind.name());
+            return Err(Error::Options(format!("`{name}` is an option of {owner}, not of {kind}")));
+        }
+        let many = 1_000_000_000;
+        within("shortlist", self.shortlist, 1..=500_000)?;
+        within("coverage-steps", self.coverage_steps, 0..=many)?;
+        within("embedding", self.embedding, 1..=1024)?;
+        within("hidden", self.hidden, 1..=2048)?;
+        within("vocabulary", self.vocabulary, 4..=500_000)?;
+        within("output-vocabulary", self.output_vocabulary, 4..=500_000)?;
+        within("source-tokens", self.source_tokens, 1..=2000)?;
+        within("summary-tokens", self.summary_tokens, 1..=LONGEST_SUMMARY)?;
+        within("rate", self.rate, 1e-9..=1e38)?;
+        within("batch", self.batch, 1..=1024)?;
+        within("dropout", self.dropout, 0.0..=0.9)?;
+        within("minutes", self.minutes, 0.001..=1e6)?;
+        within("steps", self.steps, 1..=many)?;
+        within("epochs", self.epochs, 1..=1_000_000)?;
+        within("validate-every", self.validate_every, 1..=many)?;
+        within("patience", self.patience, 1..=many)?;
+        within("beams", self.beams, 1..=MOST_BEAMS)?;
+        within("no-repeat", self.no_repeat, 0..=100)
+    }
+}
+
+pub(crate) fn within<T: PartialOrd + Display>(
+    name: &str,
+    value: Option<T>,
+    range: RangeInclusive<T>,
+) -> Result<(), Error> {
+    let (side, limit) = match value {
+        Some(value) if value > *range.end() => ("most", range.end()),
+        Some(value) if !range.contains(&value) => ("least", range.start()),
+        _ => return Ok(()),
+    };
+    Err(Error::Options(format!("`{name}` must be at {side} {limit}")))
+}
+
+fn device(name: &str) -> Result<Device, Error> {
+    let ordinal = match &*name.to_lowercase() {
+        "cpu" => return Ok(Device::Cpu),
+        "cuda" => Some(0),
+        other => other.strip_prefix("cuda:").and_then(|number| number.parse().ok()),
+    };
+    match ordinal {
+        None => Err(format!("unknown device `{name}`; choose cpu, cuda or cuda:N")),
+        Some(_) if !cfg!(feature = "cuda") => {
+            Err("this gistmill was built without CUDA; use --device cpu, or build it with \
+             `--features cuda` where the CUDA toolkit is installed"
+                .into())
+        }
+        Some(ordinal) => Device::new_cuda(ordinal).map_err(|error| {
+            format!("device `{name}` cannot be used ({}); choose another", first_line(&error))
+        }),
+    }
+    .map_err(Error::Options)
+}

@@ -1,0 +1,130 @@
+use candle_core::{Device, Tensor};
+
+use super::{examples, pair, reports, variants};
+use crate::layers::{Array, Backend, Dropout, Parameter};
+use crate::text::Example;
+use crate::{Kind, Model, Optimizer, Options, Pair, Settings, Trainer};
+
+/// A model whose weights are all far from zero, so that every path carries a gradient.
+fn shaken(kind: Kind, options: &Options, pairs: &[Pair], fused: bool) -> (Model, Vec<Example>) {
+    let (backend, settings) =
+        (Backend { device: Device::Cpu, fused }, Settings::new(kind, options).unwrap());
+    let mut model = Trainer::on(backend, &settings, pairs, pairs, 1).unwrap().model;
+    model.card.covered = settings.coverage_steps > 0;
+    let mut random = fastrand::Rng::with_seed(1);
+    for parameter in &model.net.weights.all {
+        let values =
+            (0..parameter.tensor.elem_count()).map(|_| (random.f32() - 0.5) * 1.5).collect();
+        set(parameter, values);
+    }
+    // Without the first pair, a shortlist leaves words out.
+    let examples = examples(&model, &pairs[1..]);
+    (model, examples)
+}
+
+fn set(parameter: &Parameter, values: Vec<f32>) {
+    parameter.set(&Tensor::from_vec(values, parameter.shape, &Device::Cpu).unwrap()).unwrap();
+}
+
+fn loss(model: &Model, examples: &[Example]) -> Tensor {
+    model.loss(&Vec::from_iter(examples), &mut Dropout::none()).unwrap()
+}
+
+fn gradients(model: &Model, examples: &[Example]) -> Vec<Vec<f32>> {
+    let found = loss(model, examples).backward().unwrap();
+    let gradient = |parameter: &Parameter| match found.get(&parameter.tensor) {
+        Some(gradient) => Array::of(gradient).unwrap().values,
+        None => parameter.with_gradient(|gradient| gradient.to_vec()),
+    };
+    model.net.weights.all.iter().map(|parameter| gradient(parameter)).collect()
+}
+
+fn few() -> Vec<Pair> {
+    [reports(5, 3), vec![pair("Mills", "Mills, mills and 12 more mills")]].concat()
+}
+
+fn distance(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+}
+
+#[test]
+fn gradients_equal_finite_differences() {
+    for (kind, options) in variants() {
+        let (model, examples) = shaken(kind, &options, &few(), true);
+        let mut random = fastrand::Rng::with_seed(2);
+        for (parameter, gradient) in model.net.weights.all.iter().zip(gradients(&model, &examples))
+        {
+            let name = format!("{} of {}", parameter.name, model.describe());
+            let norm = gradient.iter().map(|value| value * value).sum::<f32>().sqrt();
+            assert_eq!(norm == 0.0, name.contains(".coverage of") && !model.card.covered, "{name}");
+            let weights = Array::of(&parameter.tensor).unwrap().values;
+            // Along the gradient an error of scale shows most; a random way shows a part that is missing.
+            let along = gradient.iter().map(|value| value / norm.max(1e-9)).collect();
+            let size = (weights.len() as f32).sqrt();
+            let across =
+                weights.iter().map(|_| if random.bool() { 1.0 } else { -1.0 } / size).collect();
+            for way in [along, across] as [Vec<f32>; 2] {
+                let at = |step: f32| {
+                    set(parameter, weights.iter().zip(&way).map(|(w, d)| w + step * d).collect());
+                    loss(&model, &examples).to_scalar::<f32>().unwrap()
+                };
+                // A step may cross a kink of a maximum, and then a shorter one does not.
+                let measured =
+                    [0.004, 0.001, 0.0003].map(|step| (at(step) - at(-step)) / step / 2.0);
+                let derived: f32 = gradient.iter().zip(&way).map(|(g, d)| g * d).sum();
+                let agrees = |measured: &f32| (measured - derived).abs() < 0.02 * norm + 3e-4;
+                assert!(measured.iter().any(agrees), "{name}: {measured:?}, {derived}");
+            }
+            set(parameter, weights);
+        }
+    }
+}
+
+#[test]
+fn fused_layers_equal_plain_ones() {
+    // Enough words and rows for several blocks of the softmax, and for products that do not wait.
+    let long = |at: usize| {
+        let word =
+            |n: usize| String::from_iter([n / 26, n % 26].map(|n| char::from(b'a' + n as u8)));
+        let text = Vec::from_iter((0..70).map(|n| word((at * 60 + n) % 676))).join(" ");
+        pair(&text[..90], &text)
+    };
+    let wide = Options { embedding: Some(9), hidden: Some(20), ..Options::default() };
+    let cases = variants().into_iter().map(|(kind, options)| (kind, options, few()));
+    let large = (Kind::PointerGenerator, wide, (0..9).map(long).collect());
+    for (kind, options, pairs) in cases.chain([large]) {
+        let [(fused, examples), (plain, _)] =
+            [true, false].map(|it| shaken(kind, &options, &pairs, it));
+        let [a, b] = [&fused, &plain].map(|it| loss(it, &examples).to_scalar::<f32>().unwrap());
+        assert!((a - b).abs() < 1e-4, "{}: {a}, {b}", fused.describe());
+        let both = gradients(&fused, &examples).into_iter().zip(gradients(&plain, &examples));
+        for (parameter, (a, b)) in fused.net.weights.all.iter().zip(both) {
+            assert!(distance(&a, &b) < 2e-5, "{} of {}", parameter.name, fused.describe());
+        }
+    }
+}
+
+#[test]
+fn each_optimizer_takes_its_textbook_first_step_on_either_backend() {
+    type Change = fn(f32) -> f32;
+    let rules: [(Optimizer, Change); 4] = [
+        (Optimizer::Sgd, |g| 0.1 * g),
+        (Optimizer::Adagrad, |g| 0.15 * g / (0.1 + g * g).sqrt()),
+        (Optimizer::Adadelta, |g| g * (1e-6 / (0.05 * g * g + 1e-6)).sqrt()),
+        (Optimizer::Adam, |g| 0.003 * g / (g * g + 1e-13).sqrt()),
+    ];
+    for ((optimizer, rule), fused) in rules.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        let (kind, options) = variants().swap_remove(0);
+        let settings =
+            Settings::new(kind, &Options { optimizer: Some(optimizer), ..options }).unwrap();
+        let start =
+            || Trainer::on(Backend { device: Device::Cpu, fused }, &settings, &few(), &few(), 1);
+        let (before, mut trainer) = (start().unwrap().model, start().unwrap());
+        trainer.advance().unwrap();
+
+        let gradient = gradients(&before, &examples(&before, &few())).pop().unwrap();
+        let wanted: Vec<_> = gradient.iter().map(|&g| -rule(g)).collect();
+        let after = &trainer.model.arrays().unwrap()["output.bias"];
+        assert!(distance(&after.values, &wanted) < 1e-6, "{optimizer:?}");
+    }
+}

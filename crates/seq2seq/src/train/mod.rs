@@ -1,0 +1,270 @@
+//! The one trainer. Its caller asks for a step at a time, and so owns the display, the files and the right to
+//! stop.
+
+mod data;
+mod optimizer;
+mod state;
+
+use std::time::Instant;
+
+use data::{Data, seed_of};
+use optimizer::Descent;
+use serde::{Deserialize, Serialize};
+
+use crate::checkpoint::Arrays;
+use crate::error::Error;
+use crate::layers::{Backend, Dropout, Origin};
+use crate::model::{Card, Model};
+use crate::options::{Optimizer, Settings};
+use crate::text::Pair;
+
+/// A validation loss must fall by this to count against the patience.
+const LEAST_GAIN: f32 = 1e-3;
+/// In a bounded run the rate falls to nothing over this last share, which gains more than further steps would.
+const COOLING: f64 = 0.4;
+/// And coverage has this last share at most.
+const COVERING: f64 = 0.15;
+
+/// How far a run has come.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// The steps taken.
+    pub steps: usize,
+    /// The time that they and their validations took.
+    pub seconds: f64,
+    /// The last batch's loss.
+    pub loss: f32,
+    /// Each validation.
+    pub curve: Vec<Point>,
+    /// The validation whose weights are the model.
+    pub best: Option<Point>,
+    /// The step after which coverage was on.
+    pub covered_from: Option<usize>,
+    /// Where that phase ends, if the first one ended by converging.
+    covered_until: Option<usize>,
+    /// The sum of the batches' losses since the last validation.
+    sum: f32,
+    /// The validations in a row without a gain.
+    misses: usize,
+    halvings: i32,
+}
+
+/// A validation. Losses are in nats for each token.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    /// The steps before it.
+    pub step: usize,
+    /// The mean loss of the batches since the last one.
+    pub train: f32,
+    /// The loss on the validation examples.
+    pub dev: f32,
+    /// Whether the losses include that of coverage.
+    pub covered: bool,
+}
+
+/// Why a run is over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// It used its minutes, steps or epochs.
+    Bound,
+    /// The validation loss stopped falling.
+    Converged,
+}
+
+/// A run.
+pub struct Trainer {
+    settings: Settings,
+    data: Data,
+    pub(crate) model: Model,
+    descent: Descent,
+    best: Arrays,
+    progress: Progress,
+    pool: std::sync::Arc<rayon::ThreadPool>,
+    /// When the time was last counted.
+    clock: Option<Instant>,
+}
+
+impl Trainer {
+    /// A run that learns from `train` and is judged on `dev`. Its results do not depend on `threads`.
+    pub fn new(
+        settings: &Settings,
+        train: &[Pair],
+        dev: &[Pair],
+        threads: usize,
+    ) -> Result<Self, Error> {
+        Self::on(Backend::on(settings.device.clone()), settings, train, dev, threads)
+    }
+
+    pub(crate) fn on(
+        backend: Backend,
+        settings: &Settings,
+        train: &[Pair],
+        dev: &[Pair],
+        threads: usize,
+    ) -> Result<Self, Error> {
+        let pool = crate::pool(threads)?;
+        let (data, card) = pool.install(|| Data::new(settings, train, dev))?;
+        let random = fastrand::Rng::with_seed(settings.given.seed);
+        let model = Model::new(card, backend, Origin::Random(random))?;
+        Ok(Self {
+            settings: settings.clone(),
+            data,
+            descent: Descent::new(settings.optimizer, &model.net.weights.all)?,
+            best: model.arrays()?,
+            model,
+            progress: Progress::default(),
+            pool: pool.into(),
+            clock: None,
+        })
+    }
+
+    /// How far it has come.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// The passes over the data so far.
+    pub fn epochs(&self) -> f64 {
+        self.progress.steps as f64 / self.data.steps_in_pass() as f64
+    }
+
+    /// The share that is used of the nearest bound, if the run has any.
+    pub fn share(&self) -> Option<f64> {
+        let (given, Progress { steps, seconds, .. }) = (&self.settings.given, &self.progress);
+        let shares = [
+            given.minutes.map(|minutes| seconds / 60.0 / minutes),
+            given.steps.map(|most| *steps as f64 / most as f64),
+            given.epochs.map(|most| self.epochs() / most as f64),
+        ];
+        shares.into_iter().flatten().reduce(f64::max)
+    }
+
+    /// Why it is over, if it is.
+    pub fn ending(&self) -> Option<Ending> {
+        let Progress { steps, covered_until, .. } = self.progress;
+        if self.share() >= Some(1.0) {
+            Some(Ending::Bound)
+        } else if self.is_coverage_due() {
+            None
+        } else {
+            let is_covered = covered_until.is_some_and(|until| steps >= until);
+            (self.has_converged() || is_covered).then_some(Ending::Converged)
+        }
+    }
+
+    fn has_converged(&self) -> bool {
+        self.progress.misses >= self.settings.patience
+    }
+
+    fn is_coverage_due(&self) -> bool {
+        let (wanted, steps) = (self.settings.coverage_steps, self.progress.steps as f64);
+        let is_late = |share| share >= 1.0 - COVERING && steps / share - steps <= wanted as f64;
+        wanted > 0
+            && self.progress.covered_from.is_none()
+            && (self.has_converged() || self.share().is_some_and(is_late))
+    }
+
+    fn is_validated(&self) -> bool {
+        self.progress.curve.last().is_some_and(|last| last.step == self.progress.steps)
+    }
+
+    /// Takes a step, and validates if that is due, which it then says. After an error it is of no more use.
+    pub fn advance(&mut self) -> Result<bool, Error> {
+        self.clock.get_or_insert_with(Instant::now);
+        self.pool.clone().install(|| {
+            if self.is_coverage_due() {
+                self.begin_coverage()?;
+            }
+            self.step()?;
+            self.count_time();
+            let usual = self.data.steps_in_pass().clamp(50, 1000);
+            let every = self.settings.given.validate_every.unwrap_or(usual);
+            let is_due = self.progress.steps.is_multiple_of(every) || self.ending().is_some();
+            if is_due {
+                self.validate()?;
+            }
+            Ok(is_due)
+        })
+    }
+
+    fn count_time(&mut self) {
+        let last = self.clock.replace(Instant::now());
+        self.progress.seconds += last.map_or(0.0, |last| last.elapsed().as_secs_f64());
+    }
+
+    fn step(&mut self) -> Result<(), Error> {
+        let (rate, number) = (self.rate(), self.progress.steps + 1);
+        let seed = !seed_of(self.settings.given.seed, number);
+        let batch = self.data.batch(self.progress.steps);
+        let loss = self.model.loss(&batch, &mut Dropout::new(self.settings.dropout, seed))?;
+        let value = loss.to_scalar::<f32>()?;
+        if !value.is_finite() || !self.descent.step(&loss.backward()?, rate, number)? {
+            return Err(Error::NotFinite(number));
+        }
+        (self.progress.steps, self.progress.loss) = (number, value);
+        self.progress.sum += value;
+        Ok(())
+    }
+
+    /// Adagrad and Adadelta set their own pace.
+    fn rate(&self) -> f32 {
+        let cooled = self.share().map_or(1.0, |share| ((1.0 - share) / COOLING).clamp(0.01, 1.0));
+        match self.settings.optimizer {
+            Optimizer::Adagrad | Optimizer::Adadelta => self.settings.rate,
+            _ => self.settings.rate * cooled as f32 * 0.5f32.powi(self.progress.halvings),
+        }
+    }
+
+    /// The loss of its present weights on the validation examples.
+    pub fn dev_loss(&self) -> Result<f32, Error> {
+        let examples = Vec::from_iter(&self.data.dev);
+        let part = |batch: &[_]| {
+            let loss = self.model.loss(batch, &mut Dropout::none())?.to_scalar::<f32>()?;
+            Ok(loss * batch.len() as f32 / examples.len() as f32)
+        };
+        self.pool.install(|| examples.chunks(self.settings.batch).map(part).sum())
+    }
+
+    fn validate(&mut self) -> Result<(), Error> {
+        let dev = self.dev_loss()?;
+        let progress = &mut self.progress;
+        if !dev.is_finite() {
+            return Err(Error::NotFinite(progress.steps));
+        }
+        let steps = progress.steps - progress.curve.last().map_or(0, |last| last.step);
+        let train = std::mem::take(&mut progress.sum) / steps as f32;
+        let point = Point { step: progress.steps, train, dev, covered: self.model.card.covered };
+        progress.curve.push(point);
+        // The two phases' losses are not of one kind.
+        let rival = progress.best.filter(|best| best.covered == point.covered);
+        let gain = rival.map_or(f32::INFINITY, |best| best.dev - dev);
+        progress.misses = if gain > LEAST_GAIN { 0 } else { progress.misses + 1 };
+        // One miss may be chance.
+        progress.halvings += i32::from(progress.misses.is_multiple_of(2) && progress.misses > 0);
+        if gain > 0.0 {
+            (progress.best, self.best) = (Some(point), self.model.arrays()?);
+        }
+        self.count_time();
+        Ok(())
+    }
+
+    /// The second phase starts from the first one's best weights.
+    fn begin_coverage(&mut self) -> Result<(), Error> {
+        if !self.is_validated() && self.progress.steps > 0 {
+            self.validate()?;
+        }
+        self.load_weights(self.best.clone())?;
+        let steps = self.progress.steps;
+        self.progress.covered_until =
+            self.has_converged().then_some(steps + self.settings.coverage_steps);
+        (self.progress.covered_from, self.progress.misses) = (Some(steps), 0);
+        self.model.card.covered = true;
+        Ok(())
+    }
+
+    /// The model of the best validation so far; before any, the untrained one.
+    pub fn model(&self) -> Result<Model, Error> {
+        let covered = self.progress.best.is_some_and(|best| best.covered);
+        Model::with_weights(Card { covered, ..self.model.card.clone() }, self.best.clone())
+    }
+}
