@@ -9,12 +9,11 @@ short goes on, so this can be stopped at any time. `--report` only prints what i
 import json
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from data_folder import Gistmill, Row, json_lines, parser, read_rows
 
-MINUTES = 10
 # Tests of a paper's claim should not lean on a rule that the paper lacks.
 FLAGS = ["--no-repeat=0"]
 # Nor on the source sentences that take the place of unfounded ones.
@@ -28,7 +27,7 @@ class Run:
     command: str
     after: str | None = None
     """The run that it goes on from."""
-    minutes: int = MINUTES
+    minutes: int = 10
 
 
 HEADLINES = [
@@ -42,9 +41,11 @@ HEADLINES = [
     Run("switch", "seq2seq --switch"),
     Run("pointer", "pointer-generator --coverage-steps=0"),
 ]
+# On ten thousand headlines a run stops early, and then has not depended on the machine's speed.
+UNHURRIED = [replace(run, minutes=30) for run in HEADLINES]
 SETS = {
-    "gigaword": HEADLINES,
-    "reuters-headlines": HEADLINES,
+    "gigaword": UNHURRIED,
+    "reuters-headlines": UNHURRIED,
     "sentence-compression": [
         Run("default", "pointer-generator"),
         Run("two-minutes", "pointer-generator", minutes=2),
@@ -54,7 +55,7 @@ SETS = {
         Run("switch", "seq2seq --switch"),
         Run("hierarchical", "seq2seq --switch --hierarchical"),
         Run("pointer", "pointer-generator --coverage-steps=0"),
-        Run("coverage", "pointer-generator", after="pointer", minutes=MINUTES + 2),
+        Run("coverage", "pointer-generator", after="pointer", minutes=12),
     ],
 }
 
@@ -135,9 +136,9 @@ def main() -> None:
                 file.write_text(json.dumps(result))
             if file.exists():
                 result = json.loads(file.read_text())
-                length = f"{result['minutes']:.1f} min, {result['steps']:,} steps"
-                early = ", stopped early" if result["early"] else ""
-                print(line(f"`{run.command}`", length + early, result), flush=True)
+                until = "stopped early" if result["early"] else f"{result['minutes']:.0f} min"
+                length = f"{result['steps']:,} steps, {until}"
+                print(line(f"`{run.command}`", length, result), flush=True)
 
 
 if __name__ == "__main__":

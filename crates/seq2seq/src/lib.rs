@@ -3,7 +3,7 @@
 //!
 //! Each network is defined once, in `networks`, as a start, a step and a prediction. The one [`Trainer`]
 //! and the one decoder run any of them. candle differentiates them, and on the CPU the costly layers are
-//! fused operations of our own, which makes a step about ten times as fast. There is no input or output
+//! fused operations of our own, which makes a step several times as fast. There is no input or output
 //! here: a [`Model`] and a trainer's state come and go as bytes.
 
 mod checkpoint;

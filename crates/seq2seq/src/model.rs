@@ -135,8 +135,10 @@ impl Generator for Model {
         self.card.window
     }
 
+    /// A sentence counts for no more than the window, as the model can still make something of a long one.
     fn measure(&self, text: &str) -> usize {
-        text::tokens(text, self.language(), usize::MAX).len()
+        let tokens = text::tokens(text, self.language(), usize::MAX);
+        text::sentences(&tokens).map(|sentence| sentence.len().min(self.card.window)).sum()
     }
 
     fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {

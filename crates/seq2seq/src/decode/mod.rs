@@ -163,7 +163,9 @@ impl Model {
     }
 
     pub(crate) fn read<'a>(&self, text: &'a str, language: Language) -> Reading<'a> {
-        let tokens = text::tokens(text, language, self.card.window);
+        let mut tokens = text::tokens(text, language, self.card.design.source_tokens);
+        let first = text::sentences(&tokens).next().map_or(0, <[_]>::len);
+        tokens.truncate(self.card.window.max(first));
         let source = Source::new(&tokens, &self.card.vocabulary, &self.card.design);
         Reading { tokens, source, language }
     }

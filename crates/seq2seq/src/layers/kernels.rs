@@ -2,7 +2,7 @@
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_simd::{Isa, SimdOp};
-use rten_tensor::{Matrix, MatrixLayout};
+use rten_tensor::Matrix;
 
 /// A right-hand matrix, laid out for many products.
 pub type Packed = PackedBMatrix<f32>;
@@ -117,22 +117,19 @@ pub fn pack(right: Matrix) -> Packed {
 }
 
 /// Sets `out` to the product, plus `kept` times what it held.
-pub fn multiply_packed(out: &mut [f32], kept: f32, left: Matrix, right: &Packed) {
-    gemm(out, kept, left, GemmInputB::Packed(right));
+pub fn multiply(out: &mut [f32], kept: f32, left: Matrix, right: &Packed) {
+    gemm(out, kept, GemmInputA::Unpacked(left), GemmInputB::Packed(right));
 }
 
-/// The same for a right-hand matrix that is used once.
-pub fn multiply(out: &mut [f32], kept: f32, left: Matrix, right: Matrix) {
-    // The library's kernel for a single row rounds by the number of threads. Packing avoids it.
-    match left.rows() {
-        1 => multiply_packed(out, kept, left, &pack(right)),
-        _ => gemm(out, kept, left, GemmInputB::Unpacked(right)),
-    }
+/// Adds the transpose of `left` times `right` to `sum`.
+pub fn add_transposed_product(sum: &mut [f32], left: Matrix, right: Matrix) {
+    // Left alone, the library would lay it out again for each thread, and for a single row would take a
+    // kernel that rounds by the number of threads.
+    let left = GemmExecutor::<f32>::new().prepack_a(left.transposed());
+    gemm(sum, 1.0, GemmInputA::Packed(&left), GemmInputB::Unpacked(right));
 }
 
-fn gemm(out: &mut [f32], beta: f32, left: Matrix, right: GemmInputB<f32>) {
+fn gemm(out: &mut [f32], beta: f32, left: GemmInputA<f32>, right: GemmInputB<f32>) {
     let options = GemmOptions { beta, ..Default::default() };
-    GemmExecutor::<f32>::new()
-        .gemm(out, GemmInputA::Unpacked(left), right, options)
-        .expect("a layer's shapes agree");
+    GemmExecutor::<f32>::new().gemm(out, left, right, options).expect("a layer's shapes agree");
 }

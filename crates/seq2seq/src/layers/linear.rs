@@ -5,7 +5,7 @@ use std::sync::Arc;
 use candle_core::{Result, Tensor};
 
 use super::fused::{Joined, record, values};
-use super::kernels::{add, gather, matrix, multiply_packed, row_mut};
+use super::kernels::{add, gather, matrix, multiply, row_mut};
 use super::{Parameter, Weights, select};
 
 /// x W + b.
@@ -57,7 +57,7 @@ impl Linear {
             Some(bias) => (values(&bias.tensor)?.repeat(x.len() / inputs), 1.0),
             None => (vec![0.0; x.len() / inputs * outputs], 0.0),
         };
-        multiply_packed(&mut y, kept, matrix(x, inputs), &*self.weight.packed(false)?);
+        multiply(&mut y, kept, matrix(x, inputs), &*self.weight.packed(false)?);
         Ok(y)
     }
 
@@ -69,7 +69,7 @@ impl Linear {
             bias.with_gradient(|sum| dy.chunks(outputs).for_each(|row| add(sum, row)));
         }
         let mut dx = vec![0.0; x.len()];
-        multiply_packed(&mut dx, 0.0, matrix(dy, outputs), &*self.weight.packed(true)?);
+        multiply(&mut dx, 0.0, matrix(dy, outputs), &*self.weight.packed(true)?);
         Ok(dx)
     }
 }

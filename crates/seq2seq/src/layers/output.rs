@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::fused::{locked, record, values};
 use super::kernels::{
-    Packed, add, dot, exp, gather, matrix, multiply, multiply_packed, pack, row, row_mut, sum_of,
-    vectorized,
+    Packed, add, add_transposed_product, dot, exp, gather, matrix, multiply, pack, row, row_mut,
+    sum_of, vectorized,
 };
 use super::{Parameter, Weights, select, tabulate};
 
@@ -53,7 +53,7 @@ impl Output {
         let (words, width) = self.weight.shape;
         let mut scores = values(&self.bias.tensor)?.repeat(hidden.dim(0)?);
         let weight = self.weight.packed(true)?;
-        multiply_packed(&mut scores, 1.0, matrix(&values(hidden)?, width), &weight);
+        multiply(&mut scores, 1.0, matrix(&values(hidden)?, width), &weight);
         for row in scores.chunks_mut(words) {
             left_out.iter().for_each(|&word| row[word] = f32::NEG_INFINITY);
             vectorized(
@@ -122,7 +122,7 @@ impl Output {
         let mut powers = locked(&self.spare).pop().unwrap_or_default();
         powers.resize(words.len() * targets, 0.0);
         let weight = gather(weight, width, words.iter().copied());
-        multiply_packed(&mut powers, 0.0, matrix(&weight, width), columns);
+        multiply(&mut powers, 0.0, matrix(&weight, width), columns);
         let (mut greatest, mut sums) = (vec![f32::MIN; targets], vec![0.0; targets]);
         vectorized(
             #[inline(always)]
@@ -197,9 +197,9 @@ impl Pass {
                     let dbias = block.differentiate(number * BLOCK, places, given, normalizers);
                     let dlogits = matrix(&block.powers, targets);
                     let own = gather(weight, width, block.words.iter().copied());
-                    multiply(&mut dx, 1.0, matrix(&own, width).transposed(), dlogits);
+                    add_transposed_product(&mut dx, matrix(&own, width), dlogits);
                     found.resize(own.len(), 0.0);
-                    multiply_packed(&mut found, 0.0, dlogits, &rows);
+                    multiply(&mut found, 0.0, dlogits, &rows);
                     let mut dweight = locked(&dweight);
                     for (&word, found) in block.words.iter().zip(found.chunks(width)) {
                         add(row_mut(&mut dweight, width, word), found);

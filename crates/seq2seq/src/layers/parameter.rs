@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use candle_core::{Device, Result, Tensor, Var, bail};
 
 use super::fused::{locked, values};
-use super::kernels::{Packed, matrix, multiply, pack};
+use super::kernels::{Packed, add_transposed_product, matrix, pack};
 
 /// Products for a gradient wait until they have this many rows, at which they run at full speed.
 const ROWS_WORTH_A_PRODUCT: usize = 200;
@@ -72,8 +72,8 @@ impl Products {
     /// Adds them to a matrix of this width, and forgets them.
     pub fn settle(&mut self, sum: &mut [f32], width: usize) {
         if !self.left.is_empty() {
-            let left = matrix(&self.left, sum.len() / width).transposed();
-            multiply(sum, 1.0, left, matrix(&self.right, width));
+            let left = matrix(&self.left, sum.len() / width);
+            add_transposed_product(sum, left, matrix(&self.right, width));
         }
         self.left.clear();
         self.right.clear();
@@ -114,8 +114,8 @@ impl Parameter {
         let (rows, columns) = self.shape;
         let is_enough = |left: &[f32]| left.len() >= ROWS_WORTH_A_PRODUCT * rows;
         if is_enough(left) {
-            let (left, right) = (matrix(left, rows).transposed(), matrix(right, columns));
-            return self.with_gradient(|sum| multiply(sum, 1.0, left, right));
+            let (left, right) = (matrix(left, rows), matrix(right, columns));
+            return self.with_gradient(|sum| add_transposed_product(sum, left, right));
         }
         locked(&self.waiting).push(left, right);
         if is_enough(&locked(&self.waiting).left) {

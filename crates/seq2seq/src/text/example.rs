@@ -20,12 +20,11 @@ pub struct Source {
 
 impl Source {
     pub fn new(tokens: &[Token], vocabulary: &Vocabulary, design: &Design) -> Self {
-        let sentences = tokens.chunk_by(|_, next| !next.opens_sentence);
         let written = |token| written_id(token, tokens, vocabulary, design);
         Self {
             words: tokens.iter().map(|token| vocabulary.id(token)).collect(),
             copies: tokens.iter().map(written).collect(),
-            sentences: sentences.map(<[_]>::len).collect(),
+            sentences: super::sentences(tokens).map(<[_]>::len).collect(),
             features: match design.feature_rich {
                 true => features::features(tokens, vocabulary),
                 false => Vec::new(),

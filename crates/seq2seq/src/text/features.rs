@@ -20,7 +20,7 @@ pub fn features(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<u32> {
     let mut counts = HashMap::<&str, usize>::default();
     tokens.iter().for_each(|token| *counts.entry(&token.key).or_default() += 1);
     let mut features = Vec::with_capacity(FEATURES * tokens.len());
-    for sentence in tokens.chunk_by(|_, next| !next.opens_sentence) {
+    for sentence in super::sentences(tokens) {
         let forms: Vec<_> = sentence.iter().map(|token| token.form).collect();
         let mut place = 0;
         for (token, word) in sentence.iter().zip(Parser::english().parse_tokens(&forms).iter()) {

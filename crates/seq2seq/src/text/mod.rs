@@ -90,6 +90,10 @@ pub fn tokens(text: &str, language: Language, most: usize) -> Vec<Token<'_>> {
     tokens
 }
 
+pub fn sentences<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    tokens.chunk_by(|_, next| !next.opens_sentence)
+}
+
 impl Pair {
     /// The tokens of its source, and of its summary with one to spare, which tells that it was cut.
     pub(crate) fn tokens(&self, design: &crate::options::Design) -> [Vec<Token<'_>>; 2] {

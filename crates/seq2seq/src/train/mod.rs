@@ -102,6 +102,9 @@ impl Trainer {
         dev: &[Pair],
         threads: usize,
     ) -> Result<Self, Error> {
+        // glibc gives freed memory back to the system, which is slow to lend it again at the next step.
+        // Once it has freed a block of this size it keeps twice as much. No page of it is touched.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
         let pool = crate::pool(threads)?;
         let (data, card) = pool.install(|| Data::new(settings, train, dev))?;
         let random = fastrand::Rng::with_seed(settings.given.seed);
@@ -164,6 +167,18 @@ impl Trainer {
             && (self.has_converged() || self.share().is_some_and(is_late))
     }
 
+    /// Left to itself, it also validates a few times early on, so that there is soon a model and a curve.
+    fn is_validation_due(&self) -> bool {
+        let (steps, usual) = (self.progress.steps, self.data.steps_in_pass().clamp(50, 1000));
+        match self.settings.given.validate_every {
+            Some(every) => steps.is_multiple_of(every),
+            None => {
+                steps.is_multiple_of(usual)
+                    || steps.is_power_of_two() && (64..usual * 2 / 3).contains(&steps)
+            }
+        }
+    }
+
     fn is_validated(&self) -> bool {
         self.progress.curve.last().is_some_and(|last| last.step == self.progress.steps)
     }
@@ -177,9 +192,7 @@ impl Trainer {
             }
             self.step()?;
             self.count_time();
-            let usual = self.data.steps_in_pass().clamp(50, 1000);
-            let every = self.settings.given.validate_every.unwrap_or(usual);
-            let is_due = self.progress.steps.is_multiple_of(every) || self.ending().is_some();
+            let is_due = self.is_validation_due() || self.ending().is_some();
             if is_due {
                 self.validate()?;
             }
