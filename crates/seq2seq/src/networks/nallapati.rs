@@ -99,7 +99,8 @@ impl Network for Seq2seq {
         let [hidden, word, context, attention] = std::array::from_fn(|at| &advanced[at]);
         let all = [hidden, word, context];
         Ok(Prediction {
-            hidden: self.readout.apply(&all)?.tanh()?,
+            // With a tanh here, it saturates while it learns the words' frequencies, and stays so.
+            hidden: self.readout.apply(&all)?,
             attention: Some(attention.clone()),
             generate: self.switch.as_ref().map(|it| sigmoid(&it.apply(&all)?)).transpose()?,
             coverage: None,
