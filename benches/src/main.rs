@@ -1,5 +1,6 @@
 //! Times gistmill beside its peers, in one run, and prints Markdown tables. Start it with `benches/run`.
 
+mod abstractive;
 mod harness;
 mod python;
 mod read;
@@ -25,6 +26,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("tables", read::tables),
     ("parse", syntax::parse),
     ("syntax", syntax::methods),
+    ("abstractive", abstractive::articles),
+    ("abstractive-long", abstractive::long),
     ("rouge", score::rouge),
     ("bleu", score::bleu),
     ("long-rouge", score::long),

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use gistmill_core::focus::Query;
 use gistmill_core::rank::{Context, Gist, Ranking};
 use gistmill_core::{Error, Language, Ranker};
 use serde::{Deserialize, Serialize};
@@ -18,11 +19,19 @@ pub struct Auto {}
 
 impl Ranker for Auto {
     fn rank(&self, context: &Context) -> Result<Ranking, Error> {
-        if context.analysis.language() != Language::ENGLISH {
-            return Gist::default().rank(context);
+        let mut ranking = match context.analysis.language() {
+            // To choose between the model and the untrained method is this ranker's job, and no news.
+            Language::ENGLISH => Ranking { warnings: Vec::new(), ..MODEL.rank(context, None) },
+            _ => Gist::default().rank(context)?,
+        };
+        // However slight it is, the only sentence with the query's words matters more than its neighbours.
+        if let Some(only) = context.query.and_then(Query::only_match) {
+            let best = ranking.scores.iter().copied().fold(f64::MIN, f64::max);
+            if ranking.scores[only] < best {
+                ranking.scores[only] = best + 3.0 * best.abs();
+            }
         }
-        // To choose between the model and the untrained method is this ranker's job, and no news.
-        Ok(Ranking { warnings: Vec::new(), ..MODEL.rank(context, None) })
+        Ok(ranking)
     }
 
     fn reads_query(&self) -> bool {

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// A scratch folder, which is the binary's working directory.
-pub struct Folder(tempfile::TempDir);
+/// A scratch folder, which is the binary's working directory, and the variables to run it with.
+pub struct Folder(tempfile::TempDir, Vec<(String, String)>);
 
 /// A finished run.
 #[derive(Debug)]
@@ -27,7 +27,12 @@ pub fn pipe(args: &[&str], input: impl AsRef<[u8]>) -> Run {
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), Vec::new())
+    }
+
+    pub fn with(mut self, variables: &[(&str, &str)]) -> Self {
+        self.1.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -43,7 +48,7 @@ impl Folder {
     /// The binary, with all three streams piped.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gistmill"));
-        command.args(args).current_dir(self.path(""));
+        command.args(args).current_dir(self.path("")).envs(self.1.clone());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -7,6 +7,9 @@ mod train;
 
 mod eval;
 mod inputs;
+mod llm;
+mod mock;
+mod pretrained;
 mod score;
 mod seq2seq;
 mod streaming;

@@ -63,15 +63,6 @@ impl Focus<'_> {
             let warning = "nothing in the text bears on the query, so this is a general summary";
             ranking.warnings.push(warning.into());
         }
-        // However slight it is, the only sentence with the query's words matters more than its neighbours.
-        if let Some(only) =
-            query.as_ref().and_then(Query::only_match).filter(|_| ranker.reads_query())
-        {
-            let best = ranking.scores.iter().copied().fold(f64::MIN, f64::max);
-            if ranking.scores[only] < best {
-                ranking.scores[only] = best + 3.0 * best.abs();
-            }
-        }
         let mut factors = Vec::new();
         if let Some(query) = query.as_ref().filter(|_| !ranker.reads_query()) {
             factors.push(("query", query.bearing(analysis)));

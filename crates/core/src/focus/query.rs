@@ -102,7 +102,7 @@ impl Query {
     }
 
     /// The sentence that has its words, if just one does.
-    pub(super) fn only_match(&self) -> Option<usize> {
+    pub fn only_match(&self) -> Option<usize> {
         let mut matches = (0..self.relevance.len()).filter(|&i| self.relevance[i] > 0.0);
         matches.next().filter(|_| matches.next().is_none())
     }

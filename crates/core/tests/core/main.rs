@@ -2,6 +2,7 @@
 
 mod support;
 
+mod generate;
 mod graphs;
 mod languages;
 mod manifold;

@@ -1,6 +1,5 @@
 //! Many documents, questions, what is new, and personal summaries.
 
-use gistmill::methods::METHODS;
 use gistmill::read::text;
 use gistmill::{Document, Summarizer, Summary};
 use serde_json::{Value, json};
@@ -14,6 +13,17 @@ const LEASE: &str = "The landlord lets the flat to the tenant for one year. The 
 
 fn of(documents: &[Document], given: Value) -> Summary {
     Summarizer::new(&options(given)).unwrap().summarize(documents).unwrap()
+}
+
+#[test]
+fn the_only_sentence_with_the_query_s_words_is_chosen_however_slight() {
+    let things = ["harbour", "orchard", "library", "railway", "kitchen", "glacier", "theatre"];
+    let filler = |i: usize| {
+        format!("The {} near the {} was quiet on day {i}. ", things[i % 7], things[i / 7 % 7])
+    };
+    let text = (0..300).map(filler).collect::<String>() + "The vote failed.";
+    let asked = serde_json::json!({ "query": "What happened to the vote?", "sentences": 1 });
+    assert_eq!(crate::summary(&text, asked), "The vote failed.");
 }
 
 #[test]
@@ -72,7 +82,7 @@ fn update_leaves_out_copies_and_rewordings_but_keeps_corrections() {
 fn knowing_nothing_changes_nothing_and_knowing_all_leaves_nothing() {
     let documents = [text::parse(LEASE)];
     assert_eq!(of(&documents, json!({ "known": [""] })), of(&documents, json!({})));
-    for method in METHODS {
+    for method in crate::extractive() {
         let update = of(&documents, json!({ "known": [LEASE], "method": method.ranker.name }));
         assert!(
             update.passages.is_empty()

@@ -16,9 +16,14 @@ fn options(json: serde_json::Value) -> Options {
     serde_json::from_value(json).unwrap()
 }
 
+/// The methods that need no model.
+fn extractive() -> impl Iterator<Item = &'static gistmill::methods::Method> {
+    gistmill::methods::METHODS.iter().filter(|method| !method.generates())
+}
+
 /// The methods whose passages are whole sentences, whatever the text.
 fn sentence_methods() -> impl Iterator<Item = &'static str> {
-    let names = gistmill::methods::METHODS.iter().map(|method| method.ranker.name);
+    let names = extractive().map(|method| method.ranker.name);
     names.filter(|name| !["keyphrases", "opinions", "compress", "headline"].contains(name))
 }
 

@@ -1,6 +1,6 @@
 //! What holds for every ranker with every selector, on seeded random input.
 
-use gistmill::methods::{METHODS, SELECTORS};
+use gistmill::methods::SELECTORS;
 use gistmill::parallel::map_in_order;
 use gistmill::pipeline::document::fold_whitespace;
 use gistmill::pipeline::words;
@@ -26,7 +26,7 @@ fn random_documents(rng: &mut fastrand::Rng) -> Vec<Document> {
 /// Each method with each selector, and each variant of a method.
 fn recipes() -> Vec<Options> {
     let mut recipes = Vec::new();
-    for method in METHODS {
+    for method in crate::extractive() {
         recipes.extend(
             SELECTORS
                 .iter()

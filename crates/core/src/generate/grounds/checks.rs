@@ -53,14 +53,11 @@ pub(super) fn check(
         if !is_number && !grounds.is_name(claim, at) {
             continue;
         }
-        let is_rival = |units: &[Unit], at: usize| match is_number {
-            true => units[at].kind == Kind::Number,
-            false => grounds.is_name(units, at),
-        };
-        let mut is_borne = !is_displaced(claim, at, &evidence[..joined], others, is_rival);
+        let mut is_borne = !is_displaced(grounds, claim, at, &evidence[..joined], others);
         if is_borne && !evidence.iter().any(|witness| witness.has(unit)) {
-            // A name may stand for a pronoun anywhere; a number must have the same thing beside it.
-            let holder = match is_number {
+            // A name, or an age between commas, may be given anywhere. A count must have the same thing beside it.
+            let is_apart = unit.after_pause && next(claim, at).is_none();
+            let holder = match is_number && !is_apart {
                 true => others
                     .iter()
                     .find(|other| shares_neighbour(claim, at, &other.units))
@@ -155,33 +152,43 @@ fn shares_neighbour(claim: &[Unit], at: usize, units: &[Unit]) -> bool {
 }
 
 /// Whether the evidence has another name or number in this one's place: before the same word, which this
-/// one never precedes. Two that the source ever puts side by side are parts of one name.
+/// one never precedes.
 fn is_displaced(
+    grounds: &Grounds,
     claim: &[Unit],
     at: usize,
     evidence: &[Witness],
     others: &[Witness],
-    is_rival: impl Fn(&[Unit], usize) -> bool,
 ) -> bool {
-    let Some(after) = next(claim, at).filter(|after| after.is_content()) else { return false };
-    let key = claim[at].key;
-    let meet = |a, b| {
-        evidence.iter().chain(others).any(|witness| {
-            witness.units.windows(2).any(|pair| pair[0].key == a && pair[1].key == b)
-        })
+    let (key, is_number) = (claim[at].key, claim[at].kind == Kind::Number);
+    // Within a longer name there is no such place.
+    let after =
+        next(claim, at).filter(|after| after.is_content() && !grounds.is_name(claim, at + 1));
+    let Some(after) = after else { return false };
+    let has_pair = |witness: &Witness, a, b| {
+        witness.units.windows(2).any(|pair| (pair[0].key, pair[1].key) == (a, b))
+    };
+    // Two that the source ever puts side by side are parts of one name.
+    let is_part = |other| {
+        evidence
+            .iter()
+            .chain(others)
+            .any(|witness| has_pair(witness, key, other) || has_pair(witness, other, key))
     };
     let has_rival = |Witness { units, .. }: &Witness| {
-        let stands_there =
-            |&place: &usize| next(units, place).is_some_and(|next| next.key == after.key);
-        let is_other = |rival: TermKey| rival != key && !meet(key, rival) && !meet(rival, key);
-        (0..units.len())
-            .filter(stands_there)
-            .any(|place| is_rival(units, place) && is_other(units[place].key))
+        let is_rival = |place: usize| match is_number {
+            true => units[place].kind == Kind::Number,
+            // In `Democrats close to Clinton expect`, the earlier name is still the subject.
+            false => {
+                grounds.is_name(units, place) && units[..place].iter().all(|unit| unit.key != key)
+            }
+        };
+        let mut places = (0..units.len())
+            .filter(|&place| next(units, place).is_some_and(|next| next.key == after.key));
+        places.any(|place| is_rival(place) && !is_part(units[place].key))
     };
-    let agrees = |witness: &Witness| {
-        witness.units.windows(2).any(|pair| pair[0].key == key && pair[1].key == after.key)
-    };
-    !evidence.iter().any(agrees) && evidence.iter().any(has_rival)
+    !evidence.iter().any(|witness| has_pair(witness, key, after.key))
+        && evidence.iter().any(has_rival)
 }
 
 /// Each content word, with whether a negation stands shortly before it.

@@ -75,7 +75,7 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
         if let Some(last) = units.last_mut()
             && is_numeral
             && text[..last.span.end].ends_with(char::is_numeric)
-            && [".", ",", ":", "-", "–", "/"].contains(&gap)
+            && [".", ",", ":", "-", "–", "/", " - ", " – "].contains(&gap)
         {
             last.span.end = span.end;
             (last.key, last.kind) = (numeral(&text[last.span.clone()]), Kind::Number);
