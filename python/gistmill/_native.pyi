@@ -60,7 +60,9 @@ class Scorer:
     def __new__(cls, options: str) -> Scorer: ...
     def columns(self) -> list[tuple[str, str]]: ...
     def score(
-        self, items: Sequence[tuple[str | None, list[str], list[str]]], threads: int | None
+        self,
+        items: Sequence[tuple[str | None, list[str], list[str], str | None]],
+        threads: int | None,
     ) -> tuple[str | None, list[str]]: ...
 
 class Rouge:

@@ -11,7 +11,10 @@ from .errors import GistmillWarning, ScoreError
 
 
 class Scores(dict[str, dict[str, float]]):
-    """Scores by metric and field, as in `scores["rouge1"]["f1"]`."""
+    """Scores by metric and field, as in `scores["rouge1"]["f1"]`.
+
+    A ratio that has nothing to count, such as a ceiling that nobody was tested for, is None.
+    """
 
     def __init__(self, report: Mapping[str, Any]) -> None:
         super().__init__(report["scores"])
@@ -57,17 +60,18 @@ class Scorer:
         references: Any = None,
         documents: Any = None,
         *,
+        study: Any = None,
         threads: int | None = None,
     ) -> Scores:
         """Scores one summary or many. See `gistmill.score`."""
-        return self._score(summaries, references, documents, threads)
+        return self._score(summaries, references, documents, threads, study)
 
     def _score(
-        self, summaries: Any, references: Any, documents: Any, threads: int | None
+        self, summaries: Any, references: Any, documents: Any, threads: int | None, study: Any
     ) -> Scores:
         if isinstance(summaries, str | Summary):
             summaries, references, documents = [summaries], [references], [documents]
-        report, failures = self._report(summaries, references, documents, threads)
+        report, failures = self._report(summaries, references, documents, threads, study)
         if report is None:
             raise ScoreError(failures[0] if failures else "there are no summaries; give some")
         scores = Scores(report)
@@ -79,7 +83,12 @@ class Scorer:
         return scores
 
     def _report(
-        self, summaries: Any, references: Any, documents: Any, threads: int | None
+        self,
+        summaries: Any,
+        references: Any,
+        documents: Any,
+        threads: int | None,
+        study: Any = None,
     ) -> tuple[dict[str, Any] | None, list[str]]:
         """The report, unless no item was scored, and why each item that failed did so."""
         summaries = [str(it) if isinstance(it, Summary) else it for it in _values.listed(summaries)]
@@ -93,8 +102,18 @@ class Scorer:
                 )
             return [texts(value) for value in values]
 
+        is_shared = study is None or isinstance(study, Mapping)
+        rows = [study] * len(summaries) if is_shared else _values.listed(study)
+        if len(rows) != len(summaries) or not all(isinstance(it, Mapping | None) for it in rows):
+            raise ScoreError(
+                "`study` is one dict of fields, or a list or table with one for each summary"
+            )
         items = zip(
-            summaries, beside("references", references), beside("documents", documents), strict=True
+            summaries,
+            beside("references", references),
+            beside("documents", documents),
+            [None if row is None else _values.row(row) for row in rows],
+            strict=True,
         )
         report, failures = self._native.score(list(items), _values.threads(threads))
         return None if report is None else json.loads(report), failures
@@ -105,12 +124,16 @@ def score(
     references: Any = None,
     documents: Any = None,
     *,
+    study: Any = None,
     threads: int | None = None,
     **options: Any,
 ) -> Scores:
     """Scores a summary, or a list or column of them, as in `score(summary, reference, stem=True)`.
 
     Each summary has one reference or a list of them, and likewise `documents` for the metrics that
-    need its source. A text has one sentence a line. The options are those of `Scorer`.
+    need its source. A text has one sentence a line. `study` has the fields that Pyramid and the
+    extrinsic metrics read, such as `scus` or `questions`: one dict for all summaries, or a list or
+    table with a row for each. The options are those of `Scorer`.
     """
-    return Scorer(**options)._score(summaries, references, documents, threads)
+    scorer = Scorer(**options, threads=_values.threads(threads))
+    return scorer._score(summaries, references, documents, threads, study)

@@ -71,3 +71,14 @@ def test_the_aggregate_is_the_mean_between_its_bounds():
     assert mid == scoring.Score(0.5, 1, 0.25)
     # Two standard errors of a hundred coin tosses.
     assert (low.precision, high.precision) == pytest.approx((0.4, 0.6), abs=0.02)
+
+
+def test_a_study_is_shared_or_has_a_row_for_each_summary():
+    labelled = [{"scus": ["a", "b"], "scus_present": labels} for labels in ([1, 0], [1, 1])]
+    scores = gistmill.score(["a", "a b"], study=labelled, metrics="pyramid-modified")
+    assert [item["pyramid-modified"]["score"] for item in scores.per_item] == [0.5, 1]
+    topic = {"query": "owls", "relevant": True}
+    scores = gistmill.score(["Owls hunt.", "Foxes dig."], study=topic, metrics="relevance-auto")
+    assert (scores["relevance-auto"]["recall"], scores["relevance-auto"]["kappa"]) == (0.5, None)
+    with pytest.raises(gistmill.ScoreError, match="one for each summary"):
+        gistmill.score("a", study=labelled, metrics="pyramid")

@@ -52,6 +52,29 @@ def test_one_pair_is_scored(server):
     assert server.post("/v1/score", pair).json()["scores"]["rouge1"]["recall"] == 0.8
 
 
+def test_a_study_is_scored(server):
+    ask = {"summary": ONE, "scus": ["a", "b"], "scus_present": [1, 0]}
+    scores = server.post("/v1/score?metrics=pyramid-modified", ask).json()["scores"]
+    assert scores == {"pyramid-modified": {"score": 0.5}}
+
+
+def test_a_metric_s_model_is_the_operator_s(server):
+    ask = {"summary": ONE, "documents": [ONE], "metrics": "Support"}
+    server.post("/v1/score", ask).refuses(422, "bad_options", "--allow support")
+    server.post("/v1/score", {**ask, "judge": "a/b"}).refuses(422, "bad_options", "`judge`")
+    assert "support" not in [it["name"] for it in server.get("/v1/methods").json()["metrics"]]
+    judge = "cross-encoder/nli-MiniLM2-L6-H768"
+    try:
+        expected = gistmill.score(ONE, documents=ONE, metrics="support", judge=judge)
+    except gistmill.ModelError as error:
+        pytest.skip(f"support, for want of its model: {error}")
+    with Server("--allow", "support", "--verifier", judge) as allowed:
+        assert allowed.post("/v1/score", ask).json()["scores"] == expected
+        assert expected["support"]["score"] > 0.9
+        long = {**ask, "summary": ONE * 5000}
+        allowed.post("/v1/score", long).refuses(422, "too_much_work", "keep a model busy")
+
+
 def test_the_graph_has_the_scores_and_joins_sentences_that_share_words(server):
     ask = {"text": "Owls hunt. Foxes dig. Owls and foxes share woods.", "method": "lexrank"}
     graph = server.post("/v1/graph", ask).json()

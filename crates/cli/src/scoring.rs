@@ -1,11 +1,12 @@
 //! The flags that become the library's scoring options, and what the scoring commands print.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gistmill::score::metrics::Tokenize;
 use gistmill::score::metrics::rouge::{MultiReference, Profile};
-use gistmill::score::{Against, Grid, METRICS, Options, Report};
+use gistmill::score::{Against, Grid, METRICS, Options, Report, Scorer};
+use indicatif::ProgressBar;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,6 +16,7 @@ use crate::table::TableFlags;
 
 /// How many failed rows are named before the rest are only counted.
 const MOST_NAMED: usize = 10;
+const JUDGES: &str = "Automatic judges";
 
 #[derive(clap::Args)]
 pub struct ScoreFlags {
@@ -65,6 +67,28 @@ pub struct ScoreFlags {
     /// The data folder of ROUGE-1.5.5, whose word lists --compat perl reads
     #[arg(long, value_name = "DIR", help_heading = "ROUGE")]
     rouge_data: Option<PathBuf>,
+
+    /// The entailment model of support and the automatic Pyramid: a Hugging Face name, or a folder
+    #[arg(long, value_name = "MODEL", help_heading = JUDGES)]
+    judge: Option<String>,
+    /// The model of BERTScore [default: FacebookAI/roberta-large, or one for the --language]
+    #[arg(long, value_name = "MODEL", help_heading = JUDGES)]
+    encoder: Option<String>,
+    /// The layer of that model [default: the one that bert_score takes]
+    #[arg(long, value_name = "N", help_heading = JUDGES)]
+    layer: Option<usize>,
+    /// Put a space before each text, as bert_score does for RoBERTa under transformers 4
+    #[arg(long, help_heading = JUDGES)]
+    prefix_space: bool,
+    /// Rescale BERTScore so that this precision, recall and F1 become 0
+    #[arg(long, value_name = "P,R,F", value_delimiter = ',', help_heading = JUDGES)]
+    baseline: Vec<f64>,
+    /// The numbers of those models: int8 or f32 [default: int8 for the judge, f32 for the encoder]
+    #[arg(long, value_name = "KIND", help_heading = JUDGES)]
+    metric_precision: Option<String>,
+    /// The least score that relevance-auto accepts; 1 is each of the topic's words once [default: 0.5]
+    #[arg(long, value_name = "SCORE", help_heading = JUDGES)]
+    relevance_threshold: Option<f64>,
 }
 
 /// The flags of the commands that score what is already made.
@@ -84,8 +108,8 @@ pub struct CommonFlags {
     pub table: TableFlags,
     #[command(flatten)]
     scoring: ScoreFlags,
-    /// The language of stems and stop words [default: en]
-    #[arg(short, long, value_name = "CODE", help_heading = "ROUGE")]
+    /// The language of the texts [default: en for stems and stop words; else detected]
+    #[arg(short, long, value_name = "CODE", help_heading = "Metrics")]
     language: Option<String>,
 }
 
@@ -94,8 +118,8 @@ pub struct ReportFlags {
     /// Give each row's scores
     #[arg(long)]
     pub per_item: bool,
-    /// Which value of ROUGE a comparison of systems shows [default: f1]
-    #[arg(long, value_name = "FIELD", value_parser = ["precision", "recall", "f1"])]
+    /// Which value a comparison of systems shows, for the metrics that have it [default: the last]
+    #[arg(long, value_name = "FIELD", value_parser = ["precision", "recall", "f1", "accuracy", "agreement", "kappa", "gain", "entailment", "wording"])]
     pub show: Option<String>,
     /// The draws for intervals and tests; 0 for none [default: 1000]
     #[arg(long, value_name = "N", help_heading = "Intervals and tests")]
@@ -124,9 +148,17 @@ pub fn choice<T: DeserializeOwned>(name: &str) -> Result<T, String> {
         .map_err(|error| error.to_string().replace("variant", "choice"))
 }
 
+/// A bar for the bytes of a file, which only a model makes slow enough to need one.
+pub fn progress(scorer: &Scorer, file: &Path) -> ProgressBar {
+    match file.metadata() {
+        Ok(file) if scorer.is_pretrained() => ProgressBar::new(file.len()),
+        _ => ProgressBar::hidden(),
+    }
+}
+
 /// The list of metrics, for help.
 pub fn metrics_help() -> String {
-    let lines = METRICS.iter().map(|kind| format!("\n  {:<12} {}", kind.name, kind.about));
+    let lines = METRICS.iter().map(|kind| format!("\n  {:<18} {}", kind.name, kind.about));
     format!("Metrics:{}", lines.collect::<String>())
 }
 
@@ -152,6 +184,13 @@ impl ScoreFlags {
             tokenize: self.tokenize,
             lowercase: self.lowercase,
             wordnet,
+            judge: self.judge.clone(),
+            encoder: self.encoder.clone(),
+            layer: self.layer,
+            prefix_space: self.prefix_space,
+            baseline: self.baseline.clone(),
+            metric_precision: self.metric_precision.clone(),
+            relevance_threshold: self.relevance_threshold,
             ..Options::default()
         }
     }
@@ -161,7 +200,7 @@ impl CommonFlags {
     pub fn options(&self) -> Options {
         let options =
             self.scoring.options(false, self.language.clone(), self.wordnet.folder.clone());
-        Options { parser: self.parser.clone(), ..options }
+        Options { parser: self.parser.clone(), threads: Some(self.threads()), ..options }
     }
 
     pub fn threads(&self) -> usize {

@@ -25,6 +25,7 @@ impl From<gistmill_metrics::Error> for Error {
     fn from(error: gistmill_metrics::Error) -> Self {
         match error {
             gistmill_metrics::Error::Settings(message) => Self::Options(message),
+            gistmill_metrics::Error::Model(message) => Self::Model(message),
             other => Self::Score(other),
         }
     }

@@ -30,9 +30,18 @@ pub enum Error {
         /// The words in the reference.
         reference: usize,
     },
+    /// A pretrained model cannot be had, or cannot read the item.
+    #[error("{0}")]
+    Model(String),
     /// Any other fault of one item.
     #[error("{0}")]
     Item(String),
+}
+
+impl Error {
+    pub(crate) fn lacks(field: &str, remedy: &str) -> Self {
+        Self::Item(format!("it has no `{field}`; {remedy}"))
+    }
 }
 
 /// A word list's text. An empty one would change scores in silence, so it is refused as well.

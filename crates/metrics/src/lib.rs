@@ -5,20 +5,25 @@
 //! ```
 //!
 //! A [`Metric`] turns an item into a few numbers that add up over items, and turns their sums into
-//! scores. Intervals and paired tests need nothing more, so they are written once. Metrics tokenize
-//! for themselves and share no code with the summarizer, so a better analyzer never moves a score.
+//! scores. Intervals and paired tests need nothing more, so they are written once. Those that
+//! reproduce a tool tokenize for themselves, so a better analyzer never moves their scores.
 
 mod bleu;
 pub mod correlation;
 mod error;
+pub mod extrinsic;
 mod meteor;
 mod metric;
 mod ngrams;
 #[cfg(feature = "syntax")]
 pub mod parsed;
 mod porter;
+#[cfg(feature = "neural")]
+pub mod pretrained;
+mod pyramid;
 mod resample;
 pub mod rouge;
+mod study;
 mod suite;
 mod tokenize;
 mod vocabulary;
@@ -28,8 +33,10 @@ pub use bleu::Bleu;
 pub use error::Error;
 pub use meteor::Meteor;
 pub use metric::{Item, Layers, Metric, Needs};
+pub use pyramid::Pyramid;
 pub use resample::{Difference, Estimate, Resampling, Sample};
 pub use rouge::Rouge;
+pub use study::{Question, Responses, Study, Unit};
 pub use suite::{Column, Suite};
 pub use tokenize::Tokenize;
 pub use wordnet::{Sense, WordNet};

@@ -1,11 +1,15 @@
 //! What every metric is.
 
 use std::any::Any;
+use std::sync::LazyLock;
+
+use gistmill_core::{Document, Language};
 
 use crate::error::Error;
+use crate::study::Study;
 
 /// A summary, and what it is judged against. Texts have one sentence a line.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Item<'a> {
     /// The text to judge.
@@ -14,17 +18,31 @@ pub struct Item<'a> {
     pub references: &'a [&'a str],
     /// The texts that were summarized.
     pub documents: &'a [&'a str],
+    /// People's material and answers.
+    pub study: &'a Study,
 }
 
 impl<'a> Item<'a> {
     /// A summary with its references.
     pub fn new(summary: &'a str, references: &'a [&'a str]) -> Self {
-        Self { summary, references, documents: &[] }
+        static EMPTY: LazyLock<Study> = LazyLock::new(Study::default);
+        Self { summary, references, documents: &[], study: &EMPTY }
     }
 
     /// The same, with the texts that were summarized.
     pub fn with_documents(self, documents: &'a [&'a str]) -> Self {
         Self { documents, ..self }
+    }
+
+    /// The same, with people's material and answers.
+    pub fn with_study(self, study: &'a Study) -> Self {
+        Self { study, ..self }
+    }
+
+    /// The given language, or else that of all its texts.
+    pub(crate) fn language(&self, given: Option<Language>) -> Language {
+        let texts = self.texts().chain(self.documents.iter().copied());
+        given.unwrap_or_else(|| Language::detect(&[Document::from_sentences(texts)]))
     }
 
     /// The summary, then each reference.
@@ -40,6 +58,10 @@ pub enum Needs {
     References,
     /// At least one document.
     Documents,
+    /// What a [`Study`] has about its input, such as content units or questions.
+    Study,
+    /// That, and what people made of this very summary.
+    Responses,
     /// Nothing more.
     Nothing,
 }
@@ -78,7 +100,7 @@ pub trait Metric: Send + Sync {
         self.aggregate(statistics, 1.0, field)
     }
 
-    /// A field's value for many items, from the sums of their statistics.
+    /// A field's value for many items, from the sums of their statistics; NaN if there is none.
     fn aggregate(&self, sums: &[f64], items: f64, field: usize) -> f64 {
         sums[field] / items
     }

@@ -172,7 +172,8 @@ impl Resampling {
                 swaps.iter().filter(|swap| swap[index].abs() >= value.abs() - 1e-12).count();
             Difference {
                 estimate: Estimate { value, interval: self.interval(&draws, index) },
-                p: (!swaps.is_empty()).then(|| (as_far + 1) as f64 / (swaps.len() + 1) as f64),
+                p: (!swaps.is_empty() && !value.is_nan())
+                    .then(|| (as_far + 1) as f64 / (swaps.len() + 1) as f64),
             }
         };
         observed.into_iter().enumerate().map(difference).collect()
@@ -201,8 +202,10 @@ impl Resampling {
     }
 }
 
+/// A draw in which a ratio has nothing to count is left out.
 fn sorted(draws: &[Vec<f64>], column: usize) -> Vec<f64> {
-    let mut values: Vec<_> = draws.iter().map(|draw| draw[column]).collect();
+    let mut values: Vec<_> =
+        draws.iter().map(|draw| draw[column]).filter(|value| !value.is_nan()).collect();
     values.sort_by(f64::total_cmp);
     values
 }

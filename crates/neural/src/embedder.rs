@@ -41,9 +41,24 @@ impl Embedder {
         self.model.network.encoder.layers.len()
     }
 
+    /// Refuses a language that it was not trained on.
+    pub fn check(&self, language: Language) -> Result<(), Error> {
+        self.model.check(language)
+    }
+
+    /// Each text's states after `depth` layers.
+    pub fn token_vectors(&self, texts: &[&str], depth: usize) -> Result<Vec<TokenVectors>, Error> {
+        let mut all = vec![TokenVectors::default(); texts.len()];
+        self.for_each_piece(texts, depth, |text, piece| {
+            all[text].is_text.extend(piece.is_text);
+            all[text].vectors.extend(piece.vectors);
+        })?;
+        Ok(all)
+    }
+
     /// Hands `keep` the states after `depth` layers for each text, by its number. A text that is too long
     /// for the model comes in several pieces, and an empty one in none.
-    pub fn for_each_piece(
+    fn for_each_piece(
         &self,
         texts: &[&str],
         depth: usize,

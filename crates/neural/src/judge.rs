@@ -14,28 +14,45 @@ use crate::pool::with_threads;
 
 /// What models call the class of pairs in which the second text follows.
 const LABELS: [&str; 4] = ["entailment", "entails", "supported", "consistent"];
+/// And that in which it is denied. A model of two classes has none.
+const DENIALS: [&str; 3] = ["contradiction", "contradicts", "refuted"];
+
+/// What a judge makes of a premise and a claim.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Inference {
+    /// The probability that the claim follows.
+    pub entailment: f64,
+    /// The probability that the premise denies it.
+    pub contradiction: f64,
+}
 
 /// A model that was trained on inference, such as one for MNLI.
 #[derive(Clone)]
 pub struct Judge {
     model: Arc<Model>,
     entailment: usize,
+    contradiction: Option<usize>,
     threads: usize,
 }
 
 impl Judge {
     /// The model that judges unless another is named.
-    pub const DEFAULT: &str = "cross-encoder/nli-MiniLM2-L6-H768";
+    pub const DEFAULT: &str = "FacebookAI/roberta-large-mnli";
 
     /// The model in this folder, or with this name on the hub.
     pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
         let model = Model::load(name, Task::Classify, loading)?;
         let labels = model.config.json["id2label"].as_object().cloned().unwrap_or_default();
-        let is_it = |label: &str| LABELS.iter().any(|known| known.eq_ignore_ascii_case(label));
-        let class = labels.iter().find(|(_, label)| label.as_str().is_some_and(is_it));
-        match class.and_then(|(class, _)| class.parse().ok()).filter(|&class| class < labels.len())
-        {
-            Some(entailment) => Ok(Self { model, entailment, threads: loading.threads }),
+        let class = |names: &[&str]| {
+            let is_it = |label: &str| names.iter().any(|known| known.eq_ignore_ascii_case(label));
+            let (class, _) = labels.iter().find(|(_, label)| label.as_str().is_some_and(is_it))?;
+            class.parse().ok().filter(|&class| class < labels.len())
+        };
+        let contradiction = class(&DENIALS);
+        match class(&LABELS) {
+            Some(entailment) => {
+                Ok(Self { model, entailment, contradiction, threads: loading.threads })
+            }
             None => Err(Error::new(
                 name,
                 "none of its classes is `entailment`; choose a model that was trained on inference",
@@ -48,7 +65,7 @@ impl Judge {
         &self.model.files.name
     }
 
-    fn probabilities(&self, pass: &[Sequence]) -> Result<Vec<f64>, Error> {
+    fn probabilities(&self, pass: &[Sequence]) -> Result<Vec<Inference>, Error> {
         let network = &self.model.network;
         let mut logits = Vec::new();
         if network.decoder.is_none() {
@@ -67,20 +84,18 @@ impl Judge {
         let rows = logits.iter_mut().flat_map(|rows| rows.values.chunks_mut(rows.width));
         let probability = |row: &mut [f32]| {
             let (_, sum) = exponentiate(row);
-            f64::from(row[self.entailment] / sum)
+            let of = |class: usize| f64::from(row[class] / sum);
+            Inference {
+                entailment: of(self.entailment),
+                contradiction: self.contradiction.map_or(0.0, of),
+            }
         };
         Ok(rows.map(probability).collect())
     }
-}
 
-impl Entailment for Judge {
-    fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
-        Ok(self.model.check(language)?)
-    }
-
-    /// What is too long for the model goes in pieces: each piece of a claim must follow from some piece
+    /// Judges each premise and claim. What is too long for the model goes in pieces: each piece of a claim must follow from some piece
     /// of its premise.
-    fn entails(&self, pairs: &[(&str, &str)]) -> Result<Vec<f64>, gistmill_core::Error> {
+    pub fn infer(&self, pairs: &[(&str, &str)]) -> Result<Vec<Inference>, Error> {
         let (tokenizer, room) = (&self.model.tokenizer, self.model.room(true));
         let (mut sequences, mut shapes) = (Vec::new(), Vec::new());
         for (premise, claim) in pairs {
@@ -98,9 +113,20 @@ impl Entailment for Judge {
         };
         let mut found = with_threads(self.threads, judge)?.into_iter().flatten();
         let combine = |(claims, premises)| {
-            let best = (0..claims).map(|_| found.by_ref().take(premises).fold(0.0, f64::max));
-            best.reduce(f64::min).unwrap_or(0.0)
+            let order = |a: &Inference, b: &Inference| a.entailment.total_cmp(&b.entailment);
+            let best = (0..claims).filter_map(|_| found.by_ref().take(premises).max_by(order));
+            best.min_by(order).unwrap_or_default()
         };
         Ok(shapes.into_iter().map(combine).collect())
+    }
+}
+
+impl Entailment for Judge {
+    fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
+        Ok(self.model.check(language)?)
+    }
+
+    fn entails(&self, pairs: &[(&str, &str)]) -> Result<Vec<f64>, gistmill_core::Error> {
+        Ok(self.infer(pairs)?.iter().map(|inference| inference.entailment).collect())
     }
 }

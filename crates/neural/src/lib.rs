@@ -26,6 +26,6 @@ pub use embedder::{Embedder, TokenVectors};
 pub use endpoint::{Endpoint, Patience};
 pub use error::Error;
 pub use hub::{Progress, report_downloads};
-pub use judge::Judge;
+pub use judge::{Inference, Judge};
 pub use model::{Loading, Precision};
 pub use writer::{Decoding, Summarizing, Translating, Writer};

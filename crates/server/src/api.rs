@@ -6,8 +6,9 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use gistmill::batch::{Input, Outcome};
 use gistmill::fields::{self, Fields};
+use gistmill::score::metrics::pretrained::BertScore;
 use gistmill::score::metrics::rouge::Profile;
-use gistmill::score::{self, Pair, Scorer};
+use gistmill::score::{self, Notes, Pair, Scorer};
 use gistmill::{Error, Options, Particulars, Summarizer, render};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -70,7 +71,13 @@ impl IntoResponse for Answer {
 impl Api {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         let models = Models::new(&settings)?;
-        Ok(Self { settings, models, scorers: Mutex::default() })
+        let api = Self { settings, models, scorers: Mutex::default() };
+        // So that no request waits for a download.
+        let allowed =
+            score::Options { metrics: api.settings.pretrained.clone(), ..Default::default() };
+        let metrics = allowed.pretrained().map(String::from).collect();
+        api.scorer(score::Options { metrics, ..allowed })?;
+        Ok(api)
     }
 
     /// The methods and selectors, the metrics, and the operator's models.
@@ -78,6 +85,7 @@ impl Api {
         let mut all = self.models.describe();
         all["metrics"] = score::METRICS
             .iter()
+            .filter(|kind| !kind.is_pretrained() || self.allows(kind.name))
             .map(|kind| json!({ "name": kind.name, "about": kind.about }))
             .collect();
         all
@@ -164,7 +172,8 @@ impl Api {
 
     fn score(&self, mut request: Request, work: &mut Work) -> Result<Answer, Refusal> {
         let per_item = request.take("per_item")?.unwrap_or(false);
-        let own = request.take_record(&["summary", "references", "documents"]);
+        let own = request
+            .take_record(&[&["summary", "references", "documents"][..], &Notes::FIELDS].concat());
         let rows = match (rows::take(&mut request)?, own.contains_key("summary")) {
             (Some(rows), _) if own.is_empty() => rows,
             (None, true) => Box::new(std::iter::once(Ok(Row::listed(1, own.into())))),
@@ -175,6 +184,7 @@ impl Api {
             }
         };
         let (options, mut pairs) = (fields::parse(request.fields)?, Vec::new());
+        let scorer = self.scorer(score::Options::clone(&options))?;
         for row in rows {
             work.spend_row()?;
             let mut row = row?;
@@ -182,7 +192,6 @@ impl Api {
             pair.iter().try_for_each(|pair| work.spend_on_pair(pair, &options))?;
             pairs.push((id, pair.map_err(|cause| row.blame(cause))));
         }
-        let scorer = self.scorer(options)?;
         let tally = scorer.score_pairs(pairs.into_iter(), 1);
         match tally.report() {
             Some(report) => Ok(Answer::json(&report.json(per_item))),
@@ -192,7 +201,21 @@ impl Api {
         }
     }
 
-    fn scorer(&self, mut options: score::Options) -> Result<Arc<Scorer>, Refusal> {
+    fn allows(&self, metric: &str) -> bool {
+        self.settings.pretrained.iter().any(|allowed| allowed == metric)
+    }
+
+    /// The scorer for a request's options, with the operator's files and models.
+    fn scorer(&self, mut options: score::Options) -> Result<Arc<Scorer>, Error> {
+        if let Some(name) = options.pretrained().find(|name| !self.allows(name)) {
+            return Err(Error::Options(format!(
+                "`{name}` needs a pretrained model; start the server with --allow {name}"
+            )));
+        }
+        // The encoder is named, because by default a request's `language` would choose it.
+        options.encoder = Some(BertScore::default_model(None).into());
+        options.judge = self.settings.loading.verifier.clone();
+        options.threads = Some(self.settings.threads);
         options.wordnet = self.settings.wordnet.clone();
         options.rouge_data =
             self.settings.rouge_data.clone().filter(|_| options.compat == Profile::Perl);

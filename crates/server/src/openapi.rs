@@ -58,6 +58,10 @@ mod tests {
         "embedder",
         "precision",
         "threads",
+        "judge",
+        "encoder",
+        "layer",
+        "metric_precision",
     ];
 
     fn check<T: Named>(path: &str) {

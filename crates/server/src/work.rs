@@ -5,7 +5,7 @@
 
 use gistmill::Options;
 use gistmill::batch::Input;
-use gistmill::score::Pair;
+use gistmill::score::{Against, Pair};
 
 use crate::Settings;
 use crate::error::{Refusal, mebibytes};
@@ -18,12 +18,17 @@ const MOST_COMPARED: f64 = 1e12;
 /// The most rows times resamples times metrics.
 const MOST_DRAWS: usize = 200_000_000;
 const MOST_METRICS: usize = 32;
+/// How many words the automatic reader weighs wherever it finds a word of a question's choices.
+const WINDOW: f64 = 30.0;
 /// For one summary: the most bytes that a generator may read section by section, that may be embedded and
 /// that may be translated, and the most beams.
 const MOST_READ: f64 = 200_000.0;
 const MOST_EMBEDDED: f64 = 1_000_000.0;
 const MOST_TRANSLATED: f64 = 20_000.0;
 const MOST_BEAMS: f64 = 8.0;
+/// The most words that the metrics' models may encode or judge. A sentence of one word costs as much as a
+/// whole one, since it brings its evidence, so marks count too.
+const MOST_JUDGED: usize = 20_000;
 /// The most sentences to list, each of which takes a kilobyte while it is written.
 const MOST_LISTED: usize = 300_000;
 
@@ -33,10 +38,16 @@ pub struct Work<'a> {
     text: usize,
     rows: usize,
     compared: f64,
+    judged: usize,
 }
 
 fn refuse_if(exceeded: bool, message: impl FnOnce() -> String) -> Result<(), Refusal> {
     if exceeded { Err(Refusal::too_much_work(message())) } else { Ok(()) }
+}
+
+/// About how many words a model reads for a text.
+fn load(text: &str) -> usize {
+    text.len() / 6 + 4 * text.matches(|c: char| c != ' ' && !c.is_alphanumeric()).count()
 }
 
 fn size(input: &Input) -> usize {
@@ -47,7 +58,7 @@ fn size(input: &Input) -> usize {
 
 impl<'a> Work<'a> {
     pub fn new(settings: &'a Settings, is_wanted: &'a dyn Fn() -> bool) -> Self {
-        Self { settings, is_wanted, text: 0, rows: 0, compared: 0.0 }
+        Self { settings, is_wanted, text: 0, rows: 0, compared: 0.0, judged: 0 }
     }
 
     /// Counts bytes of text. It also ends a request whose client has gone, or whose time is up.
@@ -144,14 +155,31 @@ impl<'a> Work<'a> {
         options: &gistmill::score::Options,
     ) -> Result<(), Refusal> {
         let others: usize = pair.references.iter().chain(&pair.documents).map(String::len).sum();
-        self.spend(pair.summary.len() + others)?;
+        let notes = pair.notes.to_string();
+        self.spend(pair.summary.len() + notes.len() + others)?;
+        let compared =
+            if options.against == Against::Documents { &pair.documents } else { &pair.references };
+        for metric in options.pretrained() {
+            self.judged += match metric {
+                "support" => load(&pair.summary),
+                "pyramid-auto" => load(&notes),
+                _ => compared.iter().chain([&pair.summary]).map(|text| load(text)).sum(),
+            };
+        }
+        refuse_if(self.judged > MOST_JUDGED, || {
+            "this would keep a model busy too long; send less text, or use the command line".into()
+        })?;
         let metrics = options.metrics.len().max(4);
         refuse_if(
             metrics > MOST_METRICS
                 || self.rows * metrics * options.resamples.unwrap_or(1000) > MOST_DRAWS,
             || "there are too many metrics or resamples; ask for fewer".into(),
         )?;
-        self.compare((pair.summary.len() * metrics) as f64 * others as f64, "send shorter texts")
+        let asked = notes.len() as f64 * (pair.summary.len() + others) as f64 * WINDOW;
+        self.compare(
+            (pair.summary.len() * metrics) as f64 * others as f64 + asked,
+            "send shorter texts",
+        )
     }
 
     /// Counts the listing of sentences.

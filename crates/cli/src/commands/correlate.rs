@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use gistmill::score::{Options, Scorer};
-use indicatif::ProgressBar;
 
 use crate::report::Failure;
 use crate::scoring::{self, CommonFlags};
@@ -22,8 +21,10 @@ pub struct Args {
 
 pub fn run(Args { file, common }: Args) -> Result<(), Failure> {
     let scorer = Scorer::new(&Options { resamples: Some(0), ..common.options() })?;
-    let rows = common.table.open(&file, &ProgressBar::hidden())?;
+    let progress = scoring::progress(&scorer, &file);
+    let rows = common.table.open(&file, &progress)?;
     let agreement = scorer.agreement(&table::name(&file), rows, common.threads())?;
+    progress.finish_and_clear();
     let text = (agreement.summaries > 0)
         .then(|| common.format.render(agreement.json(), || agreement.table()));
     scoring::print(text, agreement.failures.iter().map(String::as_str), agreement.rows)

@@ -54,14 +54,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let options = args.flags.options();
-    let variants = Variant::list(&options, args.sweep.as_ref())?;
+    let mut variants = Variant::list(&options, args.sweep.as_ref())?;
     let mut scoring =
         args.report.apply(args.scoring.options(true, options.language, options.wordnet));
-    scoring.parser = options.parser;
+    (scoring.parser, scoring.threads) = (options.parser, Some(args.flags.threads()));
     if scoring.metrics.is_empty() {
         scoring.metrics = ["rouge1", "rouge2", "rougeLsum"].map(String::from).into();
     }
     let mut evaluation = Evaluation::new(&scoring)?;
+    // People can only have judged what was made before.
+    if evaluation.scorer().needs_responses() && options.method.is_none() && !args.outputs.is_empty()
+    {
+        variants.clear();
+    }
     for variant in &variants {
         evaluation.add(variant, args.flags.summarizer_for(&variant.options)?)?;
     }

@@ -7,7 +7,6 @@ use gistmill::read::limits::{INPUT, read_at_most};
 use gistmill::read::rows::TableFormat;
 use gistmill::read::{Encoding, Problem};
 use gistmill::score::Scorer;
-use indicatif::ProgressBar;
 
 use crate::report::{self, Failure};
 use crate::scoring::{self, CommonFlags, ReportFlags};
@@ -41,7 +40,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let named = || args.files.iter().chain(&args.references).filter(|path| *path != Path::new("-"));
     let tally = if args.references.is_empty() || named().all(is_table) {
         let open = |path: &PathBuf| {
-            Ok((table::name(path), args.common.table.open(path, &ProgressBar::hidden())?))
+            Ok((
+                table::name(path),
+                args.common.table.open(path, &scoring::progress(&scorer, path))?,
+            ))
         };
         let open = |paths: &[PathBuf]| paths.iter().map(open).collect::<Result<_, Failure>>();
         scorer.score_tables(open(&args.files)?, open(&args.references)?, threads)?

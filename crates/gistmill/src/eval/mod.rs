@@ -22,7 +22,7 @@ pub use variants::{Sweep, Variant};
 use crate::batch::Input;
 use crate::error::Error;
 use crate::parallel::map_in_order;
-use crate::score::{self, Item, Output, Scorer, Tally, identify, key};
+use crate::score::{self, Item, Notes, Output, Scorer, Tally, identify, key};
 use crate::summarizer::Summarizer;
 
 /// Systems to compare, and how to score them.
@@ -41,8 +41,8 @@ enum System {
         language: Option<Language>,
         tokenizer: Tokenizer,
     },
-    /// Summaries that were made elsewhere, by id.
-    Outputs(HashMap<String, String>),
+    /// Summaries that were made elsewhere, by id, with what people made of them.
+    Outputs(HashMap<String, (String, Notes)>),
 }
 
 impl Evaluation {
@@ -51,8 +51,20 @@ impl Evaluation {
         Ok(Self { scorer: Scorer::new(scoring)?, scoring: scoring.clone(), systems: Vec::new() })
     }
 
+    /// What it scores with.
+    pub fn scorer(&self) -> &Scorer {
+        &self.scorer
+    }
+
     /// Adds a variant, with a summarizer that was made from its options.
     pub fn add(&mut self, variant: &Variant, summarizer: Summarizer) -> Result<(), Error> {
+        if self.scorer.needs_responses() {
+            return Err(Error::Options(format!(
+                "nobody has judged the summaries that {} will make; give judged ones with --outputs and \
+                 no --method, or use the metric's automatic form",
+                variant.name
+            )));
+        }
         let system = if variant.oracle {
             System::Oracle {
                 fallback: summarizer,
@@ -78,7 +90,8 @@ impl Evaluation {
                 if record.take("error").is_some() {
                     return Ok(());
                 }
-                match summaries.insert(key(&id), score::take_summary(&mut record)?) {
+                let output = (score::take_summary(&mut record)?, Notes::of(&record));
+                match summaries.insert(key(&id), output) {
                     Some(_) => Err(format!("the id {id} is there twice; give each row its own")),
                     None => Ok(()),
                 }
@@ -129,6 +142,7 @@ impl Evaluation {
     ) -> Result<Vec<Output<'_>>, String> {
         let references = score::take_references(record)?;
         let references: Vec<_> = references.iter().map(String::as_str).collect();
+        let shared = Notes::of(record).shared();
         let input = Input::take(record)?;
         let documents: Vec<_> = input.documents.iter().map(|document| document.text()).collect();
         // Whoever goes first warms the caches for the rest, so they take turns.
@@ -139,7 +153,12 @@ impl Evaluation {
             let summary = system.summarize(id, &input, &references);
             let (time, summary) =
                 (start.elapsed(), summary.map_err(|cause| format!("{name}: {cause}"))?);
-            let item = Item::new(&summary, &references).with_documents(&documents);
+            let study = match system {
+                System::Outputs(outputs) => self.scorer.study(&shared.with(&outputs[id].1))?,
+                _ => self.scorer.study(&shared)?,
+            };
+            let item =
+                Item::new(&summary, &references).with_documents(&documents).with_study(&study);
             let output =
                 Output::new(&summary, self.scorer.score(&item).map_err(|error| error.to_string())?);
             Ok(if matches!(system, System::Outputs(_)) { output } else { output.made_in(time) })
@@ -157,7 +176,7 @@ impl System {
             Self::Outputs(summaries) => {
                 let missing =
                     || format!("it has no summary with the id {id}; give it one for each row");
-                return summaries.get(id).cloned().ok_or_else(missing);
+                return summaries.get(id).map(|(summary, _)| summary.clone()).ok_or_else(missing);
             }
             Self::Oracle { fallback, budget, language, tokenizer } => {
                 let language = language

@@ -4,11 +4,11 @@ use gistmill_read::Problem;
 use gistmill_read::rows::{Row, Rows};
 use serde_json::Value;
 
-use super::{Output, Pair, Scorer, Tally, key, take_summary};
+use super::{Notes, Output, Pair, Scorer, Tally, key, take_summary};
 use crate::error::Error;
 use crate::parallel::map_in_order;
 
-/// A row takes a few microseconds, so threads take many at a time.
+/// A row takes a few microseconds, so threads take many at a time, unless a model runs.
 const CHUNK: usize = 32;
 
 type Scored<'a> = (Value, Result<Vec<Output<'a>>, String>);
@@ -51,7 +51,7 @@ impl Scorer {
         scored: usize,
         id: &mut Option<Value>,
     ) -> Result<Vec<Output<'_>>, String> {
-        let (mut outputs, mut shared) = (Vec::new(), Pair::default());
+        let (mut outputs, mut shared, mut common) = (Vec::new(), Pair::default(), Notes::default());
         let has_shared = rows.len() > scored;
         // From the last, so that the references are there before the summaries.
         for (index, row) in rows.into_iter().enumerate().rev() {
@@ -64,13 +64,15 @@ impl Scorer {
                     *id = Some(own);
                 }
                 if index >= scored {
-                    let Pair { references, documents, .. } = Pair::take_context(&mut record)?;
+                    let Pair { references, documents, notes, .. } = Pair::take_context(&mut record)?;
                     shared.references.splice(..0, references);
                     shared.documents.splice(..0, documents);
+                    common = common.with(&notes.shared());
                     return Ok(());
                 }
                 if has_shared {
                     shared.summary = take_summary(&mut record)?;
+                    shared.notes = common.with(&Notes::of(&record));
                 } else {
                     shared = Pair::take(&mut record)?;
                 }
@@ -149,7 +151,8 @@ impl Scorer {
         score: impl Fn(T) -> Scored<'a> + Sync,
     ) -> Result<Tally<'a>, Error> {
         let mut tally = Tally::new(self, names);
-        let chunks = std::iter::from_fn(|| Some(Vec::from_iter(rows.by_ref().take(CHUNK))));
+        let chunk = if self.is_pretrained() { 1 } else { CHUNK };
+        let chunks = std::iter::from_fn(|| Some(Vec::from_iter(rows.by_ref().take(chunk))));
         map_in_order(
             chunks.take_while(|chunk| !chunk.is_empty()),
             threads,

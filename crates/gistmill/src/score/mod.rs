@@ -21,20 +21,24 @@ mod options;
 mod pair;
 #[cfg(feature = "syntax")]
 mod parsed;
+#[cfg(feature = "neural")]
+mod pretrained;
 mod report;
+mod study;
 mod table;
 mod tally;
 
 pub use agreement::{Agreement, Correlations};
 pub use gistmill_metrics as metrics;
-pub use gistmill_metrics::Item;
-use gistmill_metrics::{Column, Resampling, Suite};
+use gistmill_metrics::{Column, Needs, Resampling, Suite};
+pub use gistmill_metrics::{Item, Study};
 pub use grid::Grid;
 pub use options::{Against, Options};
 pub use pair::Pair;
 pub(crate) use pair::{identify, key, take_references, take_summary};
 pub use report::{Report, System};
 use serde_json::{Map, Value};
+pub use study::Notes;
 pub use table::{Kind, METRICS};
 pub use tally::{Output, Tally};
 
@@ -45,6 +49,7 @@ pub struct Scorer {
     suite: Suite,
     resampling: Resampling,
     against: Against,
+    is_pretrained: bool,
 }
 
 /// One item's scores.
@@ -61,6 +66,7 @@ impl Scorer {
             resampling: options.resampling()?,
             suite: Suite::new(table::build(options)?),
             against: options.against,
+            is_pretrained: options.pretrained().next().is_some(),
         })
     }
 
@@ -71,11 +77,28 @@ impl Scorer {
             Against::Documents if item.documents.is_empty() => Err(metrics::Error::NoDocuments),
             Against::Documents => {
                 let source = item.documents.join("\n");
-                self.suite
-                    .measure(&Item::new(item.summary, &[&source]).with_documents(item.documents))
+                let (mut item, references) = (*item, [&*source]);
+                item.references = &references;
+                self.suite.measure(&item)
             }
         };
         Ok(Scores { suite: &self.suite, statistics: statistics? })
+    }
+
+    /// Whether a metric scores what people made of a summary, which a new one cannot have.
+    pub fn needs_responses(&self) -> bool {
+        self.suite.needs(Needs::Responses)
+    }
+
+    /// Whether a metric runs a pretrained model, and so takes far longer than the others.
+    pub fn is_pretrained(&self) -> bool {
+        self.is_pretrained
+    }
+
+    /// What the notes say, if a metric will ask.
+    pub(crate) fn study(&self, notes: &Notes) -> Result<Study, String> {
+        let is_needed = self.suite.needs(Needs::Study) || self.needs_responses();
+        if is_needed { notes.study() } else { Ok(Study::default()) }
     }
 
     /// The values that it gives, in order.
@@ -92,7 +115,7 @@ impl Scorer {
 }
 
 impl Scores<'_> {
-    /// The value of each of the scorer's columns.
+    /// The value of each of the scorer's columns; NaN where a ratio has nothing to count.
     pub fn values(&self) -> impl Iterator<Item = f64> {
         self.suite.values(&self.statistics)
     }

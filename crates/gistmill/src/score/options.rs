@@ -6,11 +6,14 @@ use gistmill_metrics::rouge::{self, Limit, MultiReference, Profile};
 use gistmill_metrics::{Resampling, Tokenize};
 use serde::{Deserialize, Serialize};
 
+use super::Kind;
+use crate::Language;
 use crate::error::Error;
 
 const MOST_RESAMPLES: usize = 100_000;
 
-/// Which metrics to give, and how. Only `rouge_data`, `wordnet` and `parser` make a scorer read files.
+/// Which metrics to give, and how. Only `rouge_data`, `wordnet`, `parser` and the
+/// [`pretrained`](Self::pretrained) metrics make a scorer read files.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
@@ -25,7 +28,7 @@ pub struct Options {
     pub stem: bool,
     /// Whether ROUGE removes stop words.
     pub remove_stop_words: bool,
-    /// The language of those stems and stop words; by default English.
+    /// The texts' language. By default it is English for stems and stop words, and else detected.
     pub language: Option<String>,
     /// ROUGE counts only this many words of each text.
     pub limit_words: Option<usize>,
@@ -45,6 +48,22 @@ pub struct Options {
     pub wordnet: Option<PathBuf>,
     /// The file of a trained parser, for the metrics that parse a language other than English.
     pub parser: Option<PathBuf>,
+    /// The entailment model of `support` and the automatic Pyramid: a Hugging Face name, or a folder.
+    pub judge: Option<String>,
+    /// The model of BERTScore, likewise.
+    pub encoder: Option<String>,
+    /// The layer of that model; by default the one that the `bert_score` package takes.
+    pub layer: Option<usize>,
+    /// Whether BERTScore puts a space before each text, as the package does under transformers 4.
+    pub prefix_space: bool,
+    /// The precision, recall and F1 that BERTScore moves to 0.
+    pub baseline: Vec<f64>,
+    /// `int8` or `f32`; by default `int8` for the judge and `f32` for the encoder.
+    pub metric_precision: Option<String>,
+    /// How many threads those models compute on; by default one for each core.
+    pub threads: Option<usize>,
+    /// The least BM25 score that `relevance-auto` takes for relevant; by default 0.5.
+    pub relevance_threshold: Option<f64>,
     /// The draws for intervals and tests: 1,000 by default, and 0 for none.
     pub resamples: Option<usize>,
     /// The intervals' coverage; by default 0.95.
@@ -83,6 +102,16 @@ fn wrong<T>(message: &str) -> Result<T, Error> {
 }
 
 impl Options {
+    /// The names of its metrics that run a pretrained model, which is downloaded if it is not at hand.
+    pub fn pretrained(&self) -> impl Iterator<Item = &'static str> {
+        let kinds = self.metrics.iter().filter_map(|name| Kind::named(name));
+        kinds.filter(|kind| kind.is_pretrained()).map(|kind| kind.name)
+    }
+
+    pub(super) fn language(&self) -> Result<Option<Language>, Error> {
+        crate::options::language(self.language.as_deref())
+    }
+
     /// The settings of ROUGE.
     pub fn rouge(&self) -> Result<rouge::Settings, Error> {
         let limit = match (self.limit_words, self.limit_bytes) {
@@ -101,8 +130,7 @@ impl Options {
             profile: self.compat,
             stem: self.stem,
             remove_stop_words: self.remove_stop_words,
-            language: crate::options::language(self.language.as_deref())?
-                .map(|language| language.code()),
+            language: self.language()?.map(|language| language.code()),
             limit,
             references: self.multi_ref,
             jackknife: self.jackknife,

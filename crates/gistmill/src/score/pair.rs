@@ -3,7 +3,7 @@
 use gistmill_read::rows::{Record, Row};
 use serde_json::Value;
 
-use super::{Item, Scorer, Scores};
+use super::{Item, Notes, Scorer, Scores};
 
 /// An [`Item`] that owns its texts.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Pair {
     pub references: Vec<String>,
     /// From its `documents`, `text` or `source`.
     pub documents: Vec<String>,
+    /// From the fields that hold people's material and answers.
+    pub notes: Notes,
 }
 
 impl Pair {
@@ -28,6 +30,7 @@ impl Pair {
             summary: String::new(),
             references: take_references(record)?,
             documents: take_texts(record, &["documents", "text", "source"])?,
+            notes: Notes::of(record),
         })
     }
 
@@ -35,7 +38,9 @@ impl Pair {
     pub fn score<'a>(&self, scorer: &'a Scorer) -> Result<Scores<'a>, String> {
         let [references, documents] = [&self.references, &self.documents]
             .map(|texts| Vec::from_iter(texts.iter().map(String::as_str)));
-        let item = Item::new(&self.summary, &references).with_documents(&documents);
+        let study = scorer.study(&self.notes)?;
+        let item =
+            Item::new(&self.summary, &references).with_documents(&documents).with_study(&study);
         scorer.score(&item).map_err(|error| error.to_string())
     }
 }

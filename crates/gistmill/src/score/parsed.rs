@@ -9,9 +9,9 @@ use super::Options;
 use super::table::Built;
 use crate::error::Error;
 
-fn parsing(options: &Options) -> Result<Parsing, Error> {
+pub fn parsing(options: &Options) -> Result<Parsing, Error> {
     let models = Arc::new(crate::syntax::models(options.parser.as_deref())?);
-    Ok(Parsing { models, language: crate::options::language(options.language.as_deref())? })
+    Ok(Parsing { models, language: options.language()? })
 }
 
 pub fn basic_elements(name: &str, options: &Options) -> Built {

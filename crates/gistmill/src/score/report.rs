@@ -6,6 +6,11 @@ use serde_json::Value;
 use super::tally::Gathered;
 use super::{Grid, Tally, key};
 
+/// A value, or a dash where there is none.
+fn figure(value: f64, decimals: usize) -> String {
+    if value.is_nan() { "-".into() } else { format!("{value:.decimals$}") }
+}
+
 /// The result of a [`Tally`].
 pub struct Report<'a> {
     pub(super) tally: &'a Tally<'a>,
@@ -103,7 +108,7 @@ impl<'a> Report<'a> {
             vec![
                 column.metric.clone(),
                 column.field.into(),
-                format!("{:.5}", estimate.value),
+                figure(estimate.value, 5),
                 ends.unwrap_or_default(),
             ]
         };
@@ -125,7 +130,7 @@ impl<'a> Report<'a> {
         let rows = self.systems.iter().flat_map(|system| {
             self.items(system).filter_map(move |(id, values)| {
                 let id = key(id);
-                let values = values.ok()?.into_iter().map(|value| format!("{value:.5}"));
+                let values = values.ok()?.into_iter().map(|value| figure(value, 5));
                 Some(
                     several
                         .then(|| system.name.into())
@@ -158,7 +163,7 @@ impl<'a> Report<'a> {
                     .map(|[low, high]| format!(" ±{:.2}", (high - low) / 2.0 * scale));
                 let p = system.differences.get(index).and_then(|difference| difference.p);
                 let mark = if p.is_some_and(|p| p < level) { '*' } else { ' ' };
-                format!("{:.2}{}{mark}", estimate.value * scale, margin.unwrap_or_default())
+                format!("{}{}{mark}", figure(estimate.value * scale, 2), margin.unwrap_or_default())
             };
             let lengths = [system.words, system.sentences].map(|mean| format!("{mean:.1}"));
             let speed =

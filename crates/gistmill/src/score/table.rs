@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use gistmill_metrics::extrinsic::{Bm25, Comprehension, Relevance};
 use gistmill_metrics::rouge::Variant;
-use gistmill_metrics::{Bleu, Meteor, Metric, Rouge, Tokenize, WordNet};
+use gistmill_metrics::{Bleu, Meteor, Metric, Pyramid, Rouge, Tokenize, WordNet};
 
 use super::Options;
 use crate::error::Error;
@@ -17,6 +18,18 @@ pub struct Kind {
     /// What it measures.
     pub about: &'static str,
     build: fn(&str, &Options) -> Built,
+}
+
+impl Kind {
+    /// The one with this name, in any letter case.
+    pub(super) fn named(name: &str) -> Option<&'static Self> {
+        METRICS.iter().find(|kind| kind.name.eq_ignore_ascii_case(&name.trim().replace('_', "-")))
+    }
+
+    /// Whether it runs a pretrained model.
+    pub fn is_pretrained(&self) -> bool {
+        ["bertscore", "support", "pyramid-auto", "pyramid-parsed"].contains(&self.name)
+    }
 }
 
 /// Every metric; the first four are the default.
@@ -34,6 +47,20 @@ pub static METRICS: &[Kind] = &[
     Kind { name: "bleu", build: bleu, about: "N-gram precision, from 0 to 100, as in sacrebleu" },
     Kind { name: "meteor", build: meteor, about: "Aligned words, stems and synonyms, as in NLTK; needs --wordnet" },
     Kind { name: "meteor-stem", build: meteor, about: "The same without synonyms" },
+    #[cfg(feature = "neural")]
+    Kind { name: "bertscore", build: super::pretrained::bertscore, about: "Tokens matched by meaning, as in bert_score; downloads a model" },
+    #[cfg(feature = "neural")]
+    Kind { name: "support", build: super::pretrained::support, about: "Faithfulness to `documents`, by entailment and wording; downloads a model" },
+    Kind { name: "pyramid", build: pyramid, about: "The weight of a summary's content units, from people's `scus` and `scus_present`" },
+    Kind { name: "pyramid-modified", build: pyramid, about: "The same against a reference of mean size, so as recall" },
+    #[cfg(feature = "neural")]
+    Kind { name: "pyramid-auto", build: super::pretrained::given_pyramid, about: "People's `scus`, found by entailment and shared words; downloads a model" },
+    #[cfg(all(feature = "neural", feature = "syntax"))]
+    Kind { name: "pyramid-parsed", build: super::pretrained::parsed_pyramid, about: "The same with units from the references' parse; downloads a model" },
+    Kind { name: "relevance", build: relevance, about: "How well people tell from the summary whether its source fits a topic" },
+    Kind { name: "relevance-auto", build: relevance, about: "The same with BM25 as the judge of the `query`" },
+    Kind { name: "comprehension", build: comprehension, about: "How many `questions` people answer from the summary" },
+    Kind { name: "comprehension-auto", build: comprehension, about: "The same with a reader that matches words; it can make its own questions" },
     #[cfg(feature = "syntax")]
     Kind { name: "be-hm", build: super::parsed::basic_elements, about: "Basic Elements: shared pairs of a head and its modifier" },
     #[cfg(feature = "syntax")]
@@ -83,6 +110,28 @@ fn meteor(name: &str, options: &Options) -> Built {
     Ok(Box::new(Meteor::new(options.tokenize.unwrap_or(Tokenize::None), wordnet)))
 }
 
+fn pyramid(name: &str, _: &Options) -> Built {
+    Ok(Box::new(if name == "pyramid" { Pyramid::Original } else { Pyramid::Modified }))
+}
+
+fn relevance(name: &str, options: &Options) -> Built {
+    if name == "relevance" {
+        return Ok(Box::new(Relevance::People));
+    }
+    let threshold = options.relevance_threshold.unwrap_or(Bm25::THRESHOLD);
+    if !(threshold > 0.0 && threshold <= 2.0) {
+        let message =
+            "the relevance threshold is above 0 and at most 2; give 1 for all of a topic's words";
+        return Err(Error::Options(message.into()));
+    }
+    Ok(Box::new(Relevance::Automatic(Bm25 { threshold, language: options.language()? })))
+}
+
+fn comprehension(name: &str, options: &Options) -> Built {
+    let automatic = Comprehension::Automatic(options.language()?);
+    Ok(Box::new(if name == "comprehension" { Comprehension::People } else { automatic }))
+}
+
 /// A metric under its usual name.
 type Named = (String, Box<dyn Metric>);
 
@@ -92,19 +141,20 @@ pub(super) fn build(options: &Options) -> Result<Vec<Named>, Error> {
     if names.is_empty() {
         names.extend(METRICS[..4].iter().map(|kind| kind.name));
     }
-    let mut metrics: Vec<Named> = Vec::new();
+    // Every name is checked before any model is downloaded.
+    let mut chosen = Vec::<(String, _)>::new();
     for name in names {
-        let listed =
-            METRICS.iter().find(|kind| kind.name.eq_ignore_ascii_case(&name.replace('_', "-")));
-        let (name, build) = match (listed, Variant::from_name(name)) {
+        let (name, build) = match (Kind::named(name), Variant::from_name(name)) {
             (Some(kind), _) => (kind.name.into(), kind.build),
             (None, Some((_, name))) => (name, rouge as _),
             _ => return Err(Error::unknown("metric", name, METRICS.iter().map(|kind| kind.name))),
         };
-        if metrics.iter().all(|(known, _)| *known != name) {
-            let metric = build(&name, options)?;
-            metrics.push((name, metric));
+        if chosen.iter().all(|(known, _)| *known != name) {
+            chosen.push((name, build));
         }
     }
-    Ok(metrics)
+    chosen
+        .into_iter()
+        .map(|(name, build)| build(&name, options).map(|metric| (name, metric)))
+        .collect()
 }

@@ -5,6 +5,7 @@ mod basic_elements;
 mod depeval;
 mod overlap;
 mod quality;
+mod units;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub use quality::{Aspect, Quality};
 
 use crate::error::Error;
 use crate::metric::{Item, Layers};
+use crate::study::Unit;
 
 /// How plain text is parsed.
 #[derive(Debug, Clone, Default)]
@@ -45,7 +47,7 @@ fn given_triples(text: &str) -> Option<Vec<Triple>> {
 }
 
 impl Parsing {
-    fn signature(&self) -> String {
+    pub(crate) fn signature(&self) -> String {
         let parser =
             self.models.parser.as_ref().unwrap_or_else(|| gistmill_syntax::Parser::english());
         format!("parser:{}-{:08x}", parser.language().code(), parser.checksum() >> 32)
@@ -78,6 +80,16 @@ impl Parsing {
             .into_iter()
             .map(tree)
             .collect()
+    }
+
+    /// The content units of an item's references, each with a weight of 1.
+    pub fn units(&self, item: &Item) -> Result<Vec<Unit>, Error> {
+        let mut all = Vec::new();
+        for (index, text) in item.texts().enumerate().skip(1) {
+            let trees = self.trees(item, text, index)?;
+            all.extend(trees.iter().flat_map(units::units).map(|text| Unit { text, weight: 1 }));
+        }
+        Ok(all)
     }
 
     /// The triples of each of an item's texts, made once for all metrics.

@@ -3,18 +3,20 @@
 use gistmill_read::rows::Record;
 use serde_json::Value;
 
-use crate::score::{Pair, take_summary};
+use crate::score::{Notes, Pair, take_summary};
 
 /// One system's summary, and what people made of it.
 pub struct Judged {
     pub system: String,
     pub summary: String,
+    pub notes: Notes,
     pub judgements: Vec<(String, f64)>,
 }
 
 /// A row's references and documents, and its summaries: those of its `systems`, or else its own.
 pub fn take(record: &mut Record) -> Result<(Pair, Vec<Judged>), String> {
-    let context = Pair::take_context(record)?;
+    let mut context = Pair::take_context(record)?;
+    context.notes = context.notes.shared();
     let summaries = match record.take("systems") {
         None => vec![judged(record.take_text("system")?.unwrap_or_default(), record)?],
         Some(Value::Object(systems)) => {
@@ -35,6 +37,7 @@ pub fn take(record: &mut Record) -> Result<(Pair, Vec<Judged>), String> {
 
 /// The judgements are what `scores` holds, or else every other field that is a number or a list of them.
 fn judged(system: String, record: &mut Record) -> Result<Judged, String> {
+    let notes = Notes::of(record);
     let (summary, judgements) = match record.take("sentences") {
         Some(Value::Array(sentences)) if sentences.iter().all(Value::is_object) => {
             by_sentence(&sentences)
@@ -63,7 +66,7 @@ fn judged(system: String, record: &mut Record) -> Result<Judged, String> {
     if judgements.is_empty() {
         return Err(r#"it has no human score; add one, as in "scores": {"relevance": 4}"#.into());
     }
-    Ok(Judged { system, summary, judgements })
+    Ok(Judged { system, summary, notes, judgements })
 }
 
 /// Sentences with a `text` and lists of votes. A judgement is the share of them that win a majority.

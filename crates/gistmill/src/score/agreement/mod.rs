@@ -85,8 +85,9 @@ impl Scorer {
     fn rate(&self, row: Row) -> Result<Vec<Rated>, String> {
         let (id, mut record) = identify(row)?;
         let (mut pair, summaries) = judged::take(&mut record)?;
-        let rate = |judged::Judged { system, summary, judgements }| {
-            pair.summary = summary;
+        let shared = std::mem::take(&mut pair.notes);
+        let rate = |judged::Judged { system, summary, notes, judgements }| {
+            (pair.summary, pair.notes) = (summary, shared.with(&notes));
             Ok(Rated {
                 input: key(&id),
                 system,
@@ -135,8 +136,9 @@ impl Scorer {
 fn mean_coefficients(groups: &[Vec<Point>], column: usize) -> [Option<f64>; 3] {
     COEFFICIENTS.map(|(_, coefficient)| {
         let within = groups.iter().filter_map(|group| {
+            let points = group.iter().map(|(score, values)| (score, values[column]));
             let (people, metric): (Vec<_>, Vec<_>) =
-                group.iter().map(|(score, values)| (score, values[column])).unzip();
+                points.filter(|(_, value)| !value.is_nan()).unzip();
             coefficient(&people, &metric)
         });
         let within: Vec<_> = within.collect();

@@ -1,0 +1,92 @@
+//! Asking an entailment model whether claims follow from a text.
+//!
+//! The model reads only the few sentences that hold a claim's words, so the time does not grow with the
+//! text, and the premises are as short as those that it was trained on.
+
+use foldhash::HashMap;
+use gistmill_core::generate::{Backing, Entailment, Grounds};
+use gistmill_core::{Analysis, BlockKind, Document, Language};
+use gistmill_neural::{Inference, Judge, Loading};
+
+use crate::error::Error;
+use crate::metric::{Item, Layers};
+
+/// The values of a metric that mixes the model's verdict with shared words.
+pub(super) const FIELDS: &[&str] = &["entailment", "wording", "score"];
+/// How many bytes of judged pairs a thread remembers. Systems often choose the same sentences.
+const REMEMBERED: usize = 1 << 20;
+
+/// An entailment model, as the metrics use it.
+#[derive(Clone)]
+pub struct Judging {
+    /// The texts' language; by default it is detected for each item.
+    pub language: Option<Language>,
+    judge: Judge,
+    name: String,
+}
+
+#[derive(Default)]
+struct Memory {
+    inferences: HashMap<(String, String), Inference>,
+    bytes: usize,
+}
+
+impl Judging {
+    /// With the model that has this name, or is in this folder.
+    pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
+        let (judge, name) = (Judge::load(name, loading)?, super::signed(name, loading));
+        Ok(Self { language: None, judge, name })
+    }
+
+    pub(super) fn signature(&self) -> String {
+        format!("judge:{}", self.name)
+    }
+
+    /// The item's language, if the model knows it.
+    pub(super) fn language(&self, item: &Item) -> Result<Language, Error> {
+        let language = item.language(self.language);
+        self.judge.check(language).map_err(|error| Error::Model(error.to_string()))?;
+        Ok(language)
+    }
+
+    /// Each claim's evidence, and what the model makes of it. The model is not asked where there is no
+    /// evidence, or where it has under `least_share` of the claim's words.
+    pub(super) fn verdicts(
+        &self,
+        source: &Analysis,
+        claims: &[&str],
+        least_share: f64,
+        layers: &mut Layers,
+    ) -> Result<Vec<(Backing, Inference)>, Error> {
+        let (grounds, memory) = (Grounds::new(source), layers.load::<Memory>(&self.name, |_| {}));
+        if memory.bytes > REMEMBERED {
+            *memory = Memory::default();
+        }
+        let found = claims.iter().map(|&claim| {
+            let backing = grounds.find(claim);
+            let is_asked = !backing.sentences.is_empty() && backing.share >= least_share;
+            (is_asked.then(|| (grounds.premise(&backing.sentences), claim.to_owned())), backing)
+        });
+        let found: Vec<_> = found.collect();
+        let pairs = found.iter().filter_map(|(pair, _)| pair.as_ref());
+        let new = pairs.filter(|pair| !memory.inferences.contains_key(pair));
+        let mut new: Vec<_> = new.map(|(premise, claim)| (&**premise, &**claim)).collect();
+        new.sort_unstable();
+        new.dedup();
+        for (&(premise, claim), inference) in new.iter().zip(self.judge.infer(&new)?) {
+            memory.bytes += premise.len() + claim.len();
+            memory.inferences.insert((premise.into(), claim.into()), inference);
+        }
+        let verdict = |(pair, backing): (Option<_>, _)| {
+            (backing, pair.map(|pair| memory.inferences[&pair]).unwrap_or_default())
+        };
+        Ok(found.into_iter().map(verdict).collect())
+    }
+}
+
+/// A summary as a document. A line ends a sentence, and may hold several.
+pub(super) fn by_lines(text: &str) -> Document {
+    let mut document = Document::from_sentences(text.lines());
+    document.blocks_mut().1.iter_mut().for_each(|block| block.kind = BlockKind::Paragraph);
+    document
+}
