@@ -195,7 +195,7 @@ fn labels_stay_with_their_own_summary_in_eval_and_correlate() {
     let input = json!({ "id": 1, "text": "Owls hunt. Foxes dig.", "scus": ["a", "b"], "scus_present": [1, 1], "query": "owls" });
     let output =
         |labels: Value| lines(&[json!({ "id": 1, "summary": "Owls.", "scus_present": labels })]);
-    folder.write("set.jsonl", lines(&[input.clone()])).write("half.jsonl", output(json!([1, 0])));
+    folder.write("set.jsonl", format!("{input}\n")).write("half.jsonl", output(json!([1, 0])));
     folder.write("bare.jsonl", output(Value::Null));
     let eval = |more: &[&str]| {
         folder.run(&[&["eval", "set.jsonl", "-f", "json", "--metric"], more].concat())
