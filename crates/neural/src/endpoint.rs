@@ -14,7 +14,7 @@ use crate::error::Error;
 /// No pause between tries is longer, whatever the server asks for.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// Room for what a reasoning model thinks before it answers.
-const SPARE_TOKENS: usize = 1024;
+const THINKING: usize = 4096;
 
 /// How much a server is given, and how long it is waited for.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -161,17 +161,29 @@ impl Endpoint {
     /// The answer to an instruction about a text. The two go in messages of their own, so that the text
     /// stays text as far as a model allows; what it writes is checked against the source afterwards.
     fn ask(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
+        // A tight limit stops a model that rambles. Only one that spent it on thinking gets more.
+        match self.ask_once(instruction, text, tokens + 64)? {
+            Writing { text: said, ended: false } if said.is_empty() => {
+                self.ask_once(instruction, text, tokens + THINKING)
+            }
+            writing => Ok(writing),
+        }
+    }
+
+    fn ask_once(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
         let messages = json!([{ "role": "system", "content": instruction }, { "role": "user", "content": text }]);
-        let mut body = json!({ "messages": messages, "temperature": 0, "max_tokens": tokens + SPARE_TOKENS, "stream": false });
+        let mut body = json!({ "messages": messages, "temperature": 0, "max_tokens": tokens, "stream": false });
         if let Some(model) = &self.model {
             body["model"] = model.as_str().into();
         }
         let answer = self.post(&body)?;
-        let Some(text) = answer["choices"][0]["message"]["content"].as_str() else {
+        let message = &answer["choices"][0]["message"];
+        if !message.is_object() {
             return Err(
                 self.failed("its answer is not a chat completion; check the address".into())
             );
-        };
+        }
+        let text = message["content"].as_str().unwrap_or_default();
         let is_thinking = text.trim_start().starts_with("<think>");
         let text =
             if is_thinking { text.split_once("</think>").unwrap_or_default().1 } else { text };

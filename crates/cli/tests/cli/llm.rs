@@ -62,6 +62,19 @@ fn an_answer_is_checked_against_the_source() {
 }
 
 #[test]
+fn a_model_that_spends_its_room_on_thinking_gets_more() {
+    let thinking = r#"{"choices": [{"message": {"content": null}, "finish_reason": "length"}]}"#;
+    let mock = Mock::new(
+        move |_, count| if count == 0 { answer(200, "", thinking) } else { completion(TRUE) },
+    );
+    assert_eq!(ask(&mock, &["--words", "20"], &[]).text().trim(), TRUE);
+    let room = |request: &Request| {
+        serde_json::from_str::<Value>(&request.body).unwrap()["max_tokens"].as_u64().unwrap()
+    };
+    assert!(room(&mock.requests()[0]) < 200 && room(&mock.requests()[1]) > 4000);
+}
+
+#[test]
 fn only_our_own_key_is_sent_and_it_is_never_shown() {
     let mock = Mock::new(|_, count| match count {
         0 => completion(TRUE),

@@ -48,7 +48,7 @@ fn is_covered(passage: &Passage, other: &Passage) -> bool {
         || other.kind != PassageKind::Generated && passage.evidence == other.evidence
 }
 
-/// The passages that fit, in the order of the claims. `read` has the sentences that the generator read,
+/// The passages that fit, the most wanted first. `read` has the sentences that the generator read,
 /// best first. With `thins`, a claim that repeats another is left out.
 pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> Vec<Placed> {
     let mut chosen = Vec::<Placed>::new();
@@ -63,7 +63,16 @@ pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> V
     }
     let is_free = |i: &&usize| claims.iter().all(|claim| !claim.backing.sentences.contains(i));
     let mut spare = read.iter().filter(is_free).chain(read);
-    for claim in claims {
+    let mut turns: Vec<_> = claims.iter().collect();
+    if claims.iter().any(|claim| claim.place.0 > 0) {
+        // Every section gets its first sentence. The rest of the room goes where the ranker sees most worth.
+        let merit = |claim: &Claim| match (claim.place.1, claim.backing.sentences.first()) {
+            (1, _) => f64::INFINITY,
+            (_, closest) => closest.map_or(f64::MIN, |&i| draft.focused.ranking.scores[i]),
+        };
+        turns.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+    }
+    for claim in turns {
         let Some(&closest) = claim.backing.sentences.first().or_else(|| spare.next()) else {
             continue;
         };

@@ -20,7 +20,7 @@ pub struct Claim {
     pub fault: Option<String>,
 }
 
-/// Every writing's first sentence, then every second one, and so on.
+/// The writings' sentences, in order.
 pub fn claims(
     rewrite: &Rewrite,
     analysis: &Analysis,
@@ -42,7 +42,6 @@ pub fn claims(
             });
         }
     }
-    claims.sort_by_key(|claim| claim.place.1);
     if let Some(verifier) = &models.verifier {
         let premises: Vec<_> =
             claims.iter().map(|claim| grounds.premise(&claim.backing.sentences)).collect();

@@ -15,7 +15,7 @@ use crate::split::is_punctuated;
 use crate::words;
 
 /// Up to this many windows of text make one section.
-const SECTION: f64 = 2.5;
+const SECTION: f64 = 6.0;
 /// Unless told, it reads no more sections than this, so that any length takes a bounded time.
 const USUAL_SECTIONS: usize = 8;
 const MOST_SECTIONS: usize = 500;

@@ -16,6 +16,10 @@ fn digits(text: &str) -> Vec<char> {
     digits
 }
 
+fn function_words(text: &str, language: Language) -> usize {
+    text.split_whitespace().filter(|word| language.is_stop_word(&language.fold(word))).count()
+}
+
 /// The recipe's summary, in the language `to`.
 pub fn translated(
     analysis: &Analysis,
@@ -34,6 +38,7 @@ pub fn translated(
         from,
         to,
     )?;
+    let whole = texts.join(" ");
     for (passage, text) in all.into_iter().zip(texts) {
         let (text, own) = (fold_whitespace(&text), digits(&passage.text));
         // A number in words may fairly become digits, and a lone digit a word.
@@ -47,6 +52,12 @@ pub fn translated(
         passage.original = Some(std::mem::replace(&mut passage.text, text));
         passage.kind = PassageKind::Generated;
         (passage.spans, passage.matches) = Default::default();
+    }
+    if function_words(&whole, from) > 2 * function_words(&whole, to).max(1) {
+        warnings.push(format!(
+            "the translation seems still to be in {}; choose another model",
+            from.name()
+        ));
     }
 
     // A translation may be longer, and the budget is a limit on the final text.

@@ -52,7 +52,7 @@ pub fn write(
             (true, true) => {
                 Length { words: Some((generator.window() / 24).max(SENTENCE)), sentences: None }
             }
-            _ if merges || is_free && texts.len() == 1 => Length::default(),
+            _ if merges || is_free => Length::default(),
             _ => wanted.share(texts.len()),
         };
         let brief = |text| Brief { text, language, query: draft.recipe.focus.query, length };

@@ -319,6 +319,7 @@ fn a_translation_keeps_its_sources_its_numbers_and_the_budget() {
         (Some("Zorvath won the final."), Some(german))
     );
     assert!(summary.warnings[0].contains("untranslated") && summary.passages[0].span.start == 0);
+    assert!(summary.warnings[1].contains("still to be in english"));
     for most in 1..30 {
         let extract = run(SOURCE, &models, recipe(&compose::Extract {}, Budget::Words(most)));
         assert!((1..=most).contains(&words::count(&extract.to_string())));
