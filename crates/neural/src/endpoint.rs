@@ -194,6 +194,21 @@ impl Endpoint {
     }
 }
 
+/// A line without the Markdown that chat models add. A heading or a lead-in is no part of the summary.
+fn plain(line: &str) -> Option<String> {
+    let line = line.trim();
+    let marker = line.split_once(' ').filter(|(marker, _)| {
+        let number = marker.strip_suffix(['.', ')']).filter(|digits| digits.len() < 3);
+        ["-", "*", "•"].contains(marker)
+            || number.is_some_and(|digits| digits.parse::<u8>().is_ok())
+    });
+    let text = marker.map_or(line, |(_, text)| text).replace("**", "");
+    (!text.starts_with("```")
+        && !text.trim_start_matches('#').starts_with(' ')
+        && !text.ends_with(':'))
+    .then_some(text)
+}
+
 impl Generator for Endpoint {
     fn window(&self) -> usize {
         self.patience.window
@@ -237,7 +252,11 @@ impl Generator for Endpoint {
                 let words = words
                     .unwrap_or(sentences.unwrap_or(5).saturating_mul(30))
                     .min(self.measure(text));
-                Ok(self.ask(&instruction, text, 2 * words)?)
+                let Writing { text, ended } = self.ask(&instruction, text, 2 * words)?;
+                Ok(Writing {
+                    text: text.lines().filter_map(plain).collect::<Vec<_>>().join("\n"),
+                    ended,
+                })
             };
         briefs.iter().map(write).collect()
     }

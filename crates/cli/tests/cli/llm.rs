@@ -75,6 +75,15 @@ fn a_model_that_spends_its_room_on_thinking_gets_more() {
 }
 
 #[test]
+fn a_chat_model_s_markdown_is_no_part_of_the_summary() {
+    let said = format!(
+        "## Summary\nHere is what happened:\n\n1. {TRUE}\n- The marsh cost **£1.8 million**."
+    );
+    let run = ask(&Mock::new(move |_, _| completion(&said)), &[], &[]);
+    assert_eq!(run.text(), format!("{TRUE}\nThe marsh cost £1.8 million.\n"));
+}
+
+#[test]
 fn only_our_own_key_is_sent_and_it_is_never_shown() {
     let mock = Mock::new(|_, count| match count {
         0 => completion(TRUE),

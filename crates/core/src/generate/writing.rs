@@ -45,7 +45,7 @@ pub fn write(
 ) -> Result<Vec<Writing>, Error> {
     let (wanted, language) = (wanted(draft), draft.analysis.language());
     let is_free = matches!(draft.recipe.budget, Budget::Automatic) && !generator.takes_orders();
-    loop {
+    while !texts.is_empty() {
         let merges =
             texts.len() > 1 && (generator.takes_orders() || texts.len() > wanted.in_sentences());
         let length = match (merges, generator.takes_orders()) {
@@ -80,4 +80,5 @@ pub fn write(
         }
         texts = merged;
     }
+    Ok(Vec::new())
 }

@@ -17,26 +17,11 @@ pub struct Written {
     pub is_cut: bool,
 }
 
-/// A line without the Markdown that chat models add. A heading or a lead-in is no part of the summary.
-fn plain(line: &str) -> Option<String> {
-    let line = line.trim();
-    let marker = line.split_once(' ').filter(|(marker, _)| {
-        let number = marker.strip_suffix(['.', ')']).filter(|digits| digits.len() < 3);
-        ["-", "*", "•"].contains(marker)
-            || number.is_some_and(|digits| digits.parse::<u8>().is_ok())
-    });
-    let text = marker.map_or(line, |(_, text)| text).replace("**", "");
-    (!text.starts_with("```")
-        && !text.trim_start_matches('#').starts_with(' ')
-        && !text.ends_with(':'))
-    .then_some(text)
-}
-
 pub fn sentences(writing: &Writing, language: Language) -> Vec<Written> {
     let (mut text, mut blocks) = (String::new(), Vec::new());
-    for line in writing.text.lines().filter_map(plain) {
+    for line in writing.text.lines() {
         blocks.push(Block::new(text.len()..text.len() + line.len(), BlockKind::Paragraph));
-        text += &line;
+        text += line;
         text += "\n";
     }
     let document = [Document::verbatim(text, blocks)];

@@ -207,12 +207,10 @@ fn an_unfinished_sentence_is_dropped_or_else_marked() {
 }
 
 #[test]
-fn a_chat_model_s_markdown_is_no_part_of_the_summary() {
-    let answer = "## Summary\nHere is what happened:\n\n1. **Zorvath** won the final.\n- Rain delayed the start.";
-    assert_eq!(
-        rewrite(&saying(answer, true), Budget::Automatic).to_string(),
-        "Zorvath won the final.\nRain delayed the start."
-    );
+fn a_text_with_no_sentence_that_fits_the_window_gives_an_extract() {
+    let summary = run(SOURCE, &copying(2).0, recipe(&Rewrite::default(), Budget::Sentences(1)));
+    assert_eq!(summary.passages[0].kind, PassageKind::Verbatim);
+    assert!(summary.warnings[0].contains("this is an extract"));
 }
 
 #[test]
