@@ -277,8 +277,16 @@ fn by_sections_every_sentence_is_read_and_the_writings_are_merged() {
 fn the_answer_to_a_query_comes_first_though_the_generator_passes_over_it() {
     let (rewrite, text) = (Rewrite::default(), chapters() + "The vote failed.");
     let focus = Focus { query: Some("What came of the vote?"), ..Focus::default() };
-    let summary =
-        run(&text, &copying(200).0, Recipe { focus, ..recipe(&rewrite, Budget::Sentences(1)) });
+    let summary = run(
+        &text,
+        &copying(200).0,
+        Recipe {
+            focus,
+            ranker: &rank::Similarity {},
+            selector: &select::Top::default(),
+            ..recipe(&rewrite, Budget::Sentences(1))
+        },
+    );
     assert_eq!(summary.to_string(), "The vote failed.");
 }
 
