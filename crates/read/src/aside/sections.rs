@@ -170,22 +170,28 @@ fn split_run_in_abstract(text: &str, blocks: &mut Vec<Block>) {
     }
 }
 
-/// Public-domain e-books put their licence outside `*** START OF` and `*** END OF`.
+/// Public-domain e-books put their licence outside `*** START OF` and `*** END OF`. A file may join several
+/// works, so a stretch that is longer than a header or a licence is content.
 fn mark_ebook_frame(text: &str, blocks: &mut Vec<Block>) {
+    const HEADER: usize = 10_000;
+    const LICENCE: usize = 30_000;
     if text.len() < 4000 {
         return;
     }
-    let marker = |name| {
-        let marks = |block: &&Block| {
-            let line = text[block.span.clone()].strip_prefix("***");
-            line.is_some_and(|line| line.trim_start().starts_with(name))
-        };
-        blocks.iter().find(marks).map(|block| block.span.clone())
-    };
-    let (front, back) = (marker("START OF TH"), marker("END OF TH"));
-    let spans =
-        front.map(|span| 0..span.end).into_iter().chain(back.map(|span| span.start..text.len()));
-    set_aside(text, blocks, &spans.collect::<Vec<_>>());
+    let (mut spans, mut outside) = (Vec::new(), Some((0, HEADER)));
+    for span in blocks.iter().map(|block| block.span.clone()) {
+        let line = text[span.clone()].strip_prefix("***").unwrap_or_default().trim_start();
+        if line.starts_with("START OF TH") {
+            let frame = outside.take().filter(|(start, most)| span.start - start <= *most);
+            spans.push(frame.map_or(span.start, |(start, _)| start)..span.end);
+        } else if line.starts_with("END OF TH") {
+            outside = Some((span.start, LICENCE + HEADER));
+            spans.push(span);
+        }
+    }
+    let last = outside.filter(|&(start, _)| start > 0 && text.len() - start <= LICENCE);
+    spans.extend(last.map(|(start, _)| start..text.len()));
+    set_aside(text, blocks, &spans);
 }
 
 fn years(text: &str) -> usize {

@@ -174,3 +174,18 @@ fn blocks_stay_in_order_and_hold_every_word() {
         assert_eq!(letters(&blocks(&document, |_| true).concat()), letters(&text), "{text:?}");
     }
 }
+
+#[test]
+fn an_e_book_s_frame_is_set_aside_and_the_works_beside_it_are_not() {
+    let (work, licence) =
+        (format!("{STORY}\n\n").repeat(1500), "You may copy this file freely.\n\n");
+    let framed =
+        format!("{licence}*** START OF THE BOOK ***\n\n{work}*** END OF THE BOOK ***\n\n{licence}");
+    let works = |text: String| {
+        let content = content(&parse(&text));
+        (content.iter().filter(|block| *block == STORY).count() / 1500, content.len() % 1500)
+    };
+    assert_eq!(works(framed.clone()), (1, 0));
+    assert_eq!(works(framed.repeat(3)), (3, 0));
+    assert_eq!(works(format!("{work}{framed}{work}")).0, 3);
+}
