@@ -55,7 +55,7 @@ impl OutputFlags {
         &self,
         layout: &Layout,
         items: &mut dyn Iterator<Item = Result<Item, Failure>>,
-        row_of: impl Fn(Item) -> String,
+        row_of: Option<impl Fn(Item) -> String>,
     ) -> Result<(Box<dyn Write + Send>, Tally), Failure> {
         let Some(path) = &self.output else {
             return Ok((Box::new(std::io::stdout()), Tally::default()));
@@ -93,12 +93,12 @@ impl OutputFlags {
 }
 
 /// The length of the file's whole rows, if they are what this run would have written. Every id must
-/// match, and a sample of the rows is made again: the same input and options give the same bytes.
+/// match, and `row_of` makes a sample of the rows again: the same input and options give the same bytes.
 fn whole_rows(
     file: &File,
     layout: &Layout,
     items: &mut dyn Iterator<Item = Result<Item, Failure>>,
-    row_of: impl Fn(Item) -> String,
+    row_of: Option<impl Fn(Item) -> String>,
 ) -> Result<Option<(u64, Tally)>, Failure> {
     let (mut reader, mut tally, header) = (BufReader::new(file), Tally::default(), layout.header());
     let mut next = layout.read_row(&mut reader)?;
@@ -122,11 +122,11 @@ fn whole_rows(
         let failed = layout.is_failure(&row);
         tally.done += 1;
         let sampled = tally.done <= 16 || tally.done.is_power_of_two() || next.is_none();
-        if !if sampled {
-            row_of(item).as_bytes() == row
-        } else {
-            layout.has_id(&row, &item.into_id())
-        } {
+        let is_same = match row_of.as_ref().filter(|_| sampled) {
+            Some(row_of) => row_of(item).as_bytes() == row,
+            None => layout.has_id(&row, &item.into_id()),
+        };
+        if !is_same {
             return Ok(None);
         }
         tally.failed += usize::from(failed);

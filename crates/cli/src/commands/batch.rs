@@ -57,8 +57,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let progress = progress_bar(&args);
     let Source { mut items, header, whole } = args.source(&progress)?;
     let layout = args.layout(header)?;
-    let (out, mut tally) =
-        args.output.open(&layout, &mut items, |item| layout.row(&batch.summarize(item)))?;
+    // An LLM server need not answer the same twice, so its rows are known by their ids alone.
+    let again = args
+        .flags
+        .options()
+        .endpoint
+        .is_none()
+        .then_some(|item| layout.row(&batch.summarize(item)));
+    let (out, mut tally) = args.output.open(&layout, &mut items, again)?;
 
     let summarize = |item| {
         let outcome = batch.summarize(item);

@@ -84,6 +84,19 @@ fn a_chat_model_s_markdown_is_no_part_of_the_summary() {
 }
 
 #[test]
+fn a_batch_resumes_without_asking_again() {
+    let (mock, folder) = (Mock::new(|_, _| completion("The dam held.")), Folder::new());
+    let done = "{\"id\":1,\"summary\":\"Another answer.\"}\n";
+    folder.write("in.jsonl", "{\"text\": \"The dam held.\"}\n".repeat(2)).write("out.jsonl", done);
+    folder
+        .run(&["batch", "in.jsonl", "--endpoint", &mock.url, "-o", "out.jsonl", "--resume"])
+        .text();
+    let written = std::fs::read_to_string(folder.path("out.jsonl")).unwrap();
+    assert_eq!(written, format!("{done}{{\"id\":2,\"summary\":\"The dam held.\"}}\n"));
+    assert_eq!(mock.requests().len(), 1);
+}
+
+#[test]
 fn only_our_own_key_is_sent_and_it_is_never_shown() {
     let mock = Mock::new(|_, count| match count {
         0 => completion(TRUE),
