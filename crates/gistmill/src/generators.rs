@@ -5,7 +5,9 @@ use std::path::Path;
 use gistmill_core::Language;
 use gistmill_core::generate::{Generator, Models, Translator};
 pub use gistmill_neural::{Decoding, Patience, Progress, report_downloads};
-use gistmill_neural::{Embedder, Endpoint, Judge, Loading, Summarizing, Translating, Writer};
+use gistmill_neural::{
+    Embedder, Endpoint, Judge, Loading, Precision, Summarizing, Translating, Writer,
+};
 
 use crate::error::Error;
 use crate::methods::Open;
@@ -43,12 +45,17 @@ pub(crate) fn implied_method(options: &Options) -> Option<&'static str> {
     }
 }
 
-fn loading(options: &Options) -> Result<Loading, Error> {
+fn precision(options: &Options) -> Result<Precision, Error> {
     let named = |name: &String| {
         let precision = serde_json::from_value(name.to_lowercase().into());
         precision.map_err(|_| Error::unknown("precision", name, ["int8", "f32"]))
     };
-    let precision = options.precision.as_ref().map(named).transpose()?.unwrap_or_default();
+    Ok(options.precision.as_ref().map(named).transpose()?.unwrap_or_default())
+}
+
+/// Counting the cores reads files, so this is only for a model that is about to be loaded.
+fn loading(options: &Options) -> Result<Loading, Error> {
+    let precision = precision(options)?;
     Ok(Loading { precision, threads: thread_count(options.threads).min(1024) })
 }
 
@@ -152,7 +159,8 @@ pub(crate) fn models(
     method: &str,
     open: Option<&dyn Open>,
 ) -> Result<Models, Error> {
-    let (to, loading) = (options::language(options.to.as_deref())?, loading(options)?);
+    let to = options::language(options.to.as_deref())?;
+    precision(options)?;
     let verifies = options.verify || options.verifier.is_some();
     let wrong = |message: String| Err(Error::Options(message));
     if verifies && open.is_none() {
@@ -185,14 +193,16 @@ pub(crate) fn models(
     }
     if verifies {
         let name = options.verifier.as_deref().unwrap_or(Judge::DEFAULT);
-        models.verifier = Some(Box::new(Judge::load(name, loading)?));
+        models.verifier = Some(Box::new(Judge::load(name, loading(options)?)?));
     }
     if options.embeddings || options.embedder.is_some() {
         let is_english = options::language(options.language.as_deref())?
             .is_none_or(|own| own == Language::ENGLISH);
         let usual = if is_english { EMBEDDER } else { MULTILINGUAL_EMBEDDER };
-        models.embedder =
-            Some(Box::new(Embedder::load(options.embedder.as_deref().unwrap_or(usual), loading)?));
+        models.embedder = Some(Box::new(Embedder::load(
+            options.embedder.as_deref().unwrap_or(usual),
+            loading(options)?,
+        )?));
     }
     Ok(models)
 }
