@@ -6,15 +6,16 @@ mod commands;
 mod flags;
 mod inputs;
 mod output;
+mod progress;
 mod report;
 mod scoring;
 mod table;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use commands::{batch, methods, read, summarize};
-pub use report::download as report_download;
+pub use progress::download as report_download;
 
 /// Short, faithful summaries that point back to their sources
 #[derive(Parser)]
@@ -55,13 +56,17 @@ enum Command {
     Methods(methods::Args),
     /// Serve an HTTP API and a web page
     Serve(commands::serve::Args),
+    /// Print the completions for a shell
+    Completions(commands::completions::Args),
+    /// Print the manual page, or write one for each command
+    Man(commands::man::Args),
 }
 
 /// Runs the command with these arguments, of which the first is its name, and gives its exit status. It
 /// takes the process over: it sets the panic hook, and exits on a wrong flag.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     report::silence_parser_panics();
-    gistmill::generators::report_downloads(report::download);
+    gistmill::generators::report_downloads(progress::download);
     let cli = Cli::parse_from(args);
     report::exit(match cli.command.unwrap_or(Command::Summarize(cli.summarize)) {
         Command::Summarize(args) => summarize::run(args),
@@ -75,5 +80,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Parse(args) => commands::parse::run(args),
         Command::Methods(args) => methods::run(args),
         Command::Serve(args) => commands::serve::run(args),
+        Command::Completions(args) => commands::completions::run(args, Cli::command()),
+        Command::Man(args) => commands::man::run(args, Cli::command()),
     })
 }

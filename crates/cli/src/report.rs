@@ -1,11 +1,8 @@
 //! Messages on standard error, and the exit status.
 
 use std::io::{ErrorKind, Write};
-use std::sync::{Mutex, PoisonError};
 
-use gistmill::generators::Progress;
 use gistmill::render::printable;
-use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 /// Why a command did not do all of its work.
 #[derive(Debug, thiserror::Error)]
@@ -48,30 +45,6 @@ pub fn warning(message: impl std::fmt::Display) {
 
 pub fn note(message: impl std::fmt::Display) {
     say("note", message);
-}
-
-/// Shows a large download: as a bar on a terminal, and elsewhere as one line, so that a log explains the wait.
-pub fn download(Progress { model, file, done, total }: Progress) {
-    static BAR: Mutex<Option<(String, ProgressBar)>> = Mutex::new(None);
-    if total < 10 << 20 {
-        return;
-    }
-    let (mut bar, name) =
-        (BAR.lock().unwrap_or_else(PoisonError::into_inner), format!("{model}/{file}"));
-    bar.take_if(|(shown, _)| *shown != name);
-    let (_, shown) = bar.get_or_insert_with(|| {
-        note(format!("downloading {name} ({}); it is kept for next time", DecimalBytes(total)));
-        let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes}, {eta} left");
-        (
-            name,
-            ProgressBar::new(total)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
-        )
-    });
-    shown.set_position(done);
-    if done >= total {
-        shown.finish_and_clear();
-    }
 }
 
 /// A parser's panic is reported as its file's error, so it needs no message of its own.

@@ -150,9 +150,9 @@ pub fn choice<T: DeserializeOwned>(name: &str) -> Result<T, String> {
 
 /// A bar for the bytes of a file, which only a model makes slow enough to need one.
 pub fn progress(scorer: &Scorer, file: &Path) -> ProgressBar {
-    match file.metadata() {
-        Ok(file) if scorer.is_pretrained() => ProgressBar::new(file.len()),
-        _ => ProgressBar::hidden(),
+    match scorer.is_pretrained() {
+        true => crate::progress::through(file, "scoring".into()),
+        false => ProgressBar::hidden(),
     }
 }
 

@@ -93,7 +93,7 @@ impl Limit {
     }
 
     /// The length that a stretch of source will have as a passage.
-    pub fn measure_source(&self, text: &str) -> usize {
+    pub(crate) fn measure_source(&self, text: &str) -> usize {
         // Only a measure that counts line breaks can tell folded white space from unfolded.
         if self.separator == 0 { self.measure(text) } else { self.measure(&fold_whitespace(text)) }
     }

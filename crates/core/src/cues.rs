@@ -142,7 +142,12 @@ pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
 
 /// Whether the sentence is too slight or too broken to stand alone. `punctuated` says whether this
 /// input ends its sentences at all. One that `answers` a query may be short.
-pub fn is_fragment(analysis: &Analysis, sentence: usize, punctuated: bool, answers: bool) -> bool {
+pub(crate) fn is_fragment(
+    analysis: &Analysis,
+    sentence: usize,
+    punctuated: bool,
+    answers: bool,
+) -> bool {
     let text = analysis.text(sentence);
     let unfinished =
         punctuated && !is_punctuated(text) && analysis.kind(sentence) != BlockKind::Sentence;
@@ -207,16 +212,16 @@ fn is_apparatus(analysis: &Analysis, sentence: usize) -> bool {
 }
 
 /// Whether most sentences end in a mark, so that one without it is suspect. Speech trails off anyway.
-pub fn is_mostly_punctuated(analysis: &Analysis) -> bool {
+pub(crate) fn is_mostly_punctuated(analysis: &Analysis) -> bool {
     analysis.mostly(|i| is_punctuated(analysis.text(i)) && analysis.kind(i) != BlockKind::Turn)
 }
 
 /// Words of denial; `t` is what is left of `n't`.
-pub static NEGATIONS: WordList =
+pub(crate) static NEGATIONS: WordList =
     WordList::new("not t no never cannot none nothing nobody neither nor hardly barely without");
 
 /// Whether an English sentence denies something.
-pub fn is_negated(analysis: &Analysis, sentence: usize) -> bool {
+pub(crate) fn is_negated(analysis: &Analysis, sentence: usize) -> bool {
     analysis.keys(sentence).any(|key| NEGATIONS.has(key))
 }
 

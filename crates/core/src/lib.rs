@@ -21,6 +21,7 @@ pub mod focus;
 pub mod generate;
 pub mod graph;
 pub mod language;
+pub mod numeric;
 mod parameter;
 pub mod rank;
 pub mod revise;

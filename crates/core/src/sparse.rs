@@ -28,7 +28,7 @@ impl Matrix {
     }
 
     /// How often each row names each of the wanted columns.
-    pub fn of_counts<R: ExactSizeIterator<Item = usize>>(
+    pub(crate) fn of_counts<R: ExactSizeIterator<Item = usize>>(
         width: usize,
         rows: impl Iterator<Item = R>,
         wanted: impl Fn(usize) -> bool,

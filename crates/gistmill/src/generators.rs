@@ -11,6 +11,7 @@ use gistmill_neural::{
 
 use crate::error::Error;
 use crate::methods::Open;
+use crate::model::Kind;
 use crate::options::{self, Options};
 use crate::parallel::thread_count;
 
@@ -24,24 +25,6 @@ const MULTILINGUAL_EMBEDDER: &str = "sentence-transformers/paraphrase-multilingu
 impl From<gistmill_neural::Error> for Error {
     fn from(error: gistmill_neural::Error) -> Self {
         Self::Model(error.to_string())
-    }
-}
-
-/// Whether `--model` names a generator: a folder, or what can only be a name on the hub.
-pub fn is_generator(model: &Path) -> bool {
-    let is_name = || {
-        let owner = model.parent().filter(|owner| owner.iter().count() == 1 && model.is_relative());
-        owner.is_some_and(|owner| !owner.exists())
-            && model.extension().is_none_or(|end| end != "model")
-    };
-    model.is_dir() || is_name()
-}
-
-/// The method that the options imply by their model or endpoint.
-pub(crate) fn implied_method(options: &Options) -> Option<&'static str> {
-    match options.model.as_deref() {
-        model if options.endpoint.is_some() && !model.is_some_and(Path::exists) => Some("llm"),
-        model => model.is_some_and(is_generator).then_some("abstractive"),
     }
 }
 
@@ -168,11 +151,6 @@ pub(crate) fn models(
             "--verify checks generated sentences, and `{method}` makes none; leave it out"
         ));
     }
-    if options.compress && open.is_some() {
-        return wrong(format!(
-            "--compress shortens the sentences of an extract, and `{method}` makes none; leave it out"
-        ));
-    }
     if to == Some(Language::UNDETERMINED) || to.is_none() && options.translator.is_some() {
         return wrong("a translator needs a language; give one, as in --to de".into());
     }
@@ -186,7 +164,7 @@ pub(crate) fn models(
         ..Models::default()
     };
     if let Some(to) = to {
-        let served = model_name(options).filter(|name| !Path::new(name).exists());
+        let served = options.model_of(Kind::Served).and_then(Path::to_str);
         let translator = open
             .map_or_else(|| translator(options, served, to), |open| open.translator(options, to));
         models.translator = Some((translator?, to));

@@ -58,3 +58,11 @@ pub use summarizer::{Particulars, Summarizer};
 pub fn summarize(text: &str, options: &Options) -> Result<Summary, Error> {
     Summarizer::new(options)?.summarize(&[read::text::parse(text)])
 }
+
+/// The docs' examples in Rust are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guide.md")]
+#[doc = include_str!("../../../docs/inputs.md")]
+#[doc = include_str!("../../../docs/metrics.md")]
+#[doc = include_str!("../../../docs/syntax.md")]
+struct Docs;

@@ -6,10 +6,6 @@ use crate::error::Error;
 use crate::methods::Open;
 use crate::options::Options;
 
-pub(crate) fn implied_method(_: &Options) -> Option<&'static str> {
-    None
-}
-
 pub(crate) fn models(options: &Options, _: &str, _: Option<&dyn Open>) -> Result<Models, Error> {
     if options.asks_for_models() {
         let problem =

@@ -1,32 +1,28 @@
 //! What stands in for the `syntax` module in a build without it.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use gistmill_core::{Analysis, Recipe};
 use serde_json::Value;
 
 use crate::error::Error;
+use crate::model::Kind;
 use crate::options::Options;
+
+pub(crate) fn kind(_: &Path) -> Option<Kind> {
+    None
+}
 
 pub(crate) struct Syntax;
 
 impl Syntax {
-    pub fn reads(_: &Path) -> bool {
-        false
-    }
-
-    pub fn new(options: &Options) -> Result<(Self, Cow<'_, Options>), Error> {
+    pub fn new(options: &Options, _: &str) -> Result<Self, Error> {
         if options.compress || options.tree.is_some() || options.parser.is_some() {
             return Err(Error::Options(
                 "this build has no parser; build it with the cargo feature `syntax`".into(),
             ));
         }
-        Ok((Self, Cow::Borrowed(options)))
-    }
-
-    pub fn check(&self, _: &str) -> Result<(), Error> {
-        Ok(())
+        Ok(Self)
     }
 
     pub fn equip<T>(

@@ -1,7 +1,7 @@
 //! The options of a summary, the same in every front end.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gistmill_core::{Budget, Language};
@@ -9,6 +9,7 @@ use gistmill_metrics::WordNet;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::model::Kind;
 
 /// What kind of summary to make. Give at most one of the five budgets; with none, the length grows
 /// slowly with the input.
@@ -77,6 +78,25 @@ pub struct Options {
 }
 
 impl Options {
+    fn model_kind(&self) -> Option<Kind> {
+        self.model.as_deref().map(|model| Kind::of(model, self.endpoint.is_some()))
+    }
+
+    /// Their `model`, if it is of this kind.
+    pub(crate) fn model_of(&self, kind: Kind) -> Option<&Path> {
+        self.model.as_deref().filter(|_| self.model_kind() == Some(kind))
+    }
+
+    /// The method that they give, or else the one that their model or endpoint implies.
+    pub(crate) fn method_asked(&self) -> Option<&str> {
+        self.method.as_deref().or_else(|| match self.model_kind() {
+            None => self.endpoint.as_ref().and(Kind::Served.method()),
+            // With `compress`, a compressor shortens another method's sentences.
+            Some(Kind::Compressor) if self.compress => None,
+            Some(kind) => kind.method(),
+        })
+    }
+
     /// Whether they name a pretrained model or a server, apart from their method and `model`.
     pub(crate) fn asks_for_models(&self) -> bool {
         let named = [&self.endpoint, &self.verifier, &self.to, &self.translator, &self.embedder];
@@ -89,7 +109,7 @@ impl Options {
     }
 
     pub(crate) fn wordnet(&self) -> Result<Option<Arc<WordNet>>, Error> {
-        Ok(self.wordnet.as_deref().map(WordNet::open).transpose()?.map(Arc::new))
+        Ok(self.wordnet.as_deref().map(WordNet::open).transpose()?)
     }
 
     pub(crate) fn interests(&self) -> Result<Vec<(String, f64)>, Error> {

@@ -14,12 +14,12 @@ use crate::error::Error;
 use crate::generators::Decoding;
 
 /// In a model's folder, the file that is all that it takes to summarize.
-pub const MODEL_FILE: &str = "summarizer.safetensors";
+pub(crate) const MODEL_FILE: &str = "summarizer.safetensors";
 /// The file that a run resumes from.
-pub const STATE_FILE: &str = "training.safetensors";
+pub(crate) const STATE_FILE: &str = "training.safetensors";
 
 /// Whether a run has written to this folder.
-pub fn is_folder(path: &Path) -> bool {
+pub(crate) fn is_folder(path: &Path) -> bool {
     [MODEL_FILE, STATE_FILE].iter().any(|name| path.join(name).exists())
 }
 

@@ -1,6 +1,5 @@
 //! Options checked once, for any number of inputs.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use gistmill_core::generate::Models;
@@ -10,7 +9,7 @@ use gistmill_read::text;
 use crate::error::Error;
 use crate::generators;
 use crate::methods::{self, Configured};
-use crate::model::{self, Model};
+use crate::model::{self, Kind, Model};
 use crate::options::{self, Options};
 use crate::syntax::Syntax;
 
@@ -46,15 +45,14 @@ impl Summarizer {
     /// Checks the options, and loads the models that they name. A pretrained one that is not cached is
     /// downloaded.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        let is_served = |path: &Path| options.endpoint.is_some() && !path.exists();
-        let is_other =
-            |path: &Path| methods::generates(options) || is_served(path) || Syntax::reads(path);
-        let ranker = options.model.as_deref().filter(|path| !is_other(path));
-        if ranker.is_some() && generators::implied_method(options).is_some() {
+        let is_written = methods::generates(options);
+        if options.model_of(Kind::Generator).is_some() && !is_written {
             let problem =
                 "the model is a generator, whose method is `abstractive`; leave the method out";
             return Err(Error::Options(problem.into()));
         }
+        // To a generator's method, a name such as `t5-small` is no file.
+        let ranker = options.model_of(Kind::Ranker).filter(|_| !is_written);
         let model = ranker.map(model::load).transpose()?;
         Self::build(options, model.map(Arc::new))
     }
@@ -68,9 +66,14 @@ impl Summarizer {
         let corpus = |texts: &[String]| {
             (!texts.is_empty()).then(|| Corpus::new(texts.iter().map(text::parse).collect()))
         };
-        let (syntax, options) = Syntax::new(options)?;
-        let method = Configured::new(&options, model)?;
-        syntax.check(method.name)?;
+        let method = Configured::new(options, model)?;
+        if options.compress && !method.composer.is_extract() {
+            return Err(Error::Options(format!(
+                "--compress shortens the sentences of an extract, and `{}` makes none; leave it out",
+                method.name
+            )));
+        }
+        let syntax = Syntax::new(options, method.name)?;
         Ok(Self {
             budget: options.budget()?,
             language: options::language(options.language.as_deref())?,
@@ -81,11 +84,7 @@ impl Summarizer {
             corpus: None,
             explain: options.explain,
             // Last, so that a wrong option is found before any download.
-            models: generators::models(
-                &options,
-                method.name,
-                methods::writer(method.name, &options)?.as_deref(),
-            )?,
+            models: generators::models(options, method.name, method.writer.as_deref())?,
             method,
             syntax,
         })

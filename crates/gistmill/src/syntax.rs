@@ -1,6 +1,5 @@
 //! The parser and the compressor: their files, and what the options say of them.
 
-use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
@@ -13,7 +12,7 @@ pub use gistmill_syntax::{
 };
 
 use crate::error::Error;
-use crate::model;
+use crate::model::{self, Kind};
 use crate::options::{self, Options};
 
 /// The most bytes of a treebank or text, once it is unpacked.
@@ -52,63 +51,35 @@ pub(crate) struct Syntax {
     compress: bool,
 }
 
-/// The first bytes of a file, which say what kind of model it is.
-fn opening(path: &Path) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if path.is_file() {
-        // Whoever reads the whole file reports what is wrong with it.
-        let _ = std::fs::File::open(path).and_then(|file| file.take(32).read_to_end(&mut bytes));
-    }
-    bytes
+/// The kind of a parser's or a compressor's file, which its first bytes tell.
+pub(crate) fn kind(path: &Path) -> Option<Kind> {
+    let (file, mut opening) = (path.is_file().then(|| std::fs::File::open(path))?, Vec::new());
+    // Whoever reads the whole file reports what is wrong with it.
+    file.and_then(|file| file.take(32).read_to_end(&mut opening)).ok()?;
+    let parser = Parser::opens(&opening).then_some(Kind::Parser);
+    parser.or(Compressor::opens(&opening).then_some(Kind::Compressor))
 }
 
 impl Syntax {
-    /// Whether a model's file is a parser's or a compressor's.
-    pub fn reads(path: &Path) -> bool {
-        let opening = opening(path);
-        Parser::opens(&opening) || Compressor::opens(&opening)
-    }
-
-    /// Reads the models. The options that come back have the method that a compressor implies.
-    pub fn new(options: &Options) -> Result<(Self, Cow<'_, Options>), Error> {
-        let model = |opens: fn(&[u8]) -> bool| {
-            options.model.as_deref().filter(|path| opens(&opening(path)))
-        };
-        let compressor =
-            model(Compressor::opens).map(|path| model::read(path, Compressor::from_bytes));
+    /// Reads the models, and refuses what this method would pass over.
+    pub fn new(options: &Options, method: &str) -> Result<Self, Error> {
+        let compressor = options.model_of(Kind::Compressor);
+        if options.tree.is_some() && method != "discourse" {
+            let problem = "only `discourse` reads a tree; give --method discourse";
+            return Err(Error::Options(problem.into()));
+        }
+        if compressor.is_some() && !options.compress && !["compress", "headline"].contains(&method)
+        {
+            return Err(Error::Options(format!(
+                "the model is a compressor, which `{method}` does not use; add --compress"
+            )));
+        }
+        let compressor = compressor.map(|path| model::read(path, Compressor::from_bytes));
         let models = Models {
             compressor: compressor.transpose()?,
-            ..models(options.parser.as_deref().or(model(Parser::opens)))?
+            ..models(options.parser.as_deref().or(options.model_of(Kind::Parser)))?
         };
-        let implied =
-            match models.compressor.is_some() && options.method.is_none() && !options.compress {
-                true => Cow::Owned(Options { method: Some("compress".into()), ..options.clone() }),
-                false => Cow::Borrowed(options),
-            };
-        Ok((
-            Self { models, tree: options.tree.clone().map(GivenTree), compress: options.compress },
-            implied,
-        ))
-    }
-
-    /// Refuses what this method would pass over.
-    pub fn check(&self, method: &str) -> Result<(), Error> {
-        let compresses = ["compress", "headline"].contains(&method);
-        Err(Error::Options(
-            if self.compress
-                && (compresses || ["keyphrases", "snippets", "opinions"].contains(&method))
-            {
-                format!(
-                    "--compress shortens the sentences of an extract, and `{method}` makes none; leave it out"
-                )
-            } else if self.tree.is_some() && method != "discourse" {
-                "only `discourse` reads a tree; give --method discourse".into()
-            } else if self.models.compressor.is_some() && !compresses && !self.compress {
-                format!("the model is a compressor, which `{method}` does not use; add --compress")
-            } else {
-                return Ok(());
-            },
-        ))
+        Ok(Self { models, tree: options.tree.clone().map(GivenTree), compress: options.compress })
     }
 
     /// Runs `work` with the models and the input's tree attached, and with the recipe's shortener.

@@ -1,6 +1,7 @@
 //! Synonyms, glosses and hypernyms from a folder of WordNet's database files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
@@ -47,8 +48,19 @@ impl WordNet {
     pub const REMEDY: &str = "give --wordnet the folder of WordNet's data.noun and noun.exc files: \
         /usr/share/wordnet after `apt install wordnet-base`, or NLTK's corpora/wordnet, unzipped";
 
-    /// Reads the `data.*` and `*.exc` files of a folder.
-    pub fn open(folder: &Path) -> Result<Self, Error> {
+    /// The `data.*` and `*.exc` files of a folder. Reading them takes far longer than any call that uses
+    /// them, so a process keeps the last folder's.
+    pub fn open(folder: &Path) -> Result<Arc<Self>, Error> {
+        static LAST: Mutex<Option<(PathBuf, Arc<WordNet>)>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let whole = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        match &*last {
+            Some((kept, wordnet)) if *kept == whole => Ok(wordnet.clone()),
+            _ => Ok(last.insert((whole, Arc::new(Self::read(folder)?))).1.clone()),
+        }
+    }
+
+    fn read(folder: &Path) -> Result<Self, Error> {
         let (mut parts, mut version) = (Vec::new(), None);
         for (name, _) in PARTS {
             let path = folder.join(format!("data.{name}"));

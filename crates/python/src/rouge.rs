@@ -2,8 +2,6 @@
 //!
 //! A pair takes a few microseconds, which is less than JSON would, so these results are built directly.
 
-use std::sync::Arc;
-
 use gistmill::fields;
 use gistmill::parallel::{map_in_order, thread_count};
 use gistmill::score::metrics::rouge::Variant;
@@ -16,12 +14,12 @@ use pyo3::types::{PyDict, PyString, PyTuple};
 use crate::calls::{detached, keywords};
 use crate::errors::{OptionsError, raise};
 
-/// Threads take this many pairs at a time.
-const CHUNK: usize = 64;
+/// The fewest and the most pairs that a thread takes at a time. It waits for the GIL once for them all.
+const CHUNK: [usize; 2] = [64, 1024];
 
 #[pyclass(frozen, module = "gistmill._native")]
 pub struct Rouge {
-    scorer: Arc<Scorer>,
+    scorer: Scorer,
     names: Vec<Py<PyString>>,
     /// The named tuple `Score`, and `tuple.__new__`, which makes one without running Python code.
     score: (Py<PyAny>, Py<PyAny>),
@@ -39,12 +37,12 @@ fn measure(
 }
 
 impl Rouge {
-    fn dict<'py>(&self, py: Python<'py>, values: &[f64]) -> PyResult<Bound<'py, PyDict>> {
+    fn dict(&self, py: Python, values: &[f64]) -> PyResult<Py<PyDict>> {
         let (dict, (class, new)) = (PyDict::new(py), &self.score);
         for (name, three) in self.names.iter().zip(values.chunks(3)) {
             dict.set_item(name, new.call1(py, (class, (three[0], three[1], three[2])))?)?;
         }
-        Ok(dict)
+        Ok(dict.unbind())
     }
 }
 
@@ -62,67 +60,67 @@ impl Rouge {
         let names =
             options.metrics.iter().map(|name| PyString::intern(py, name).unbind()).collect();
         Ok(Self {
-            scorer: Arc::new(scorer),
+            scorer,
             names,
             score: (score, py.get_type::<PyTuple>().getattr("__new__")?.unbind()),
         })
     }
 
-    fn score<'py>(
-        &self,
-        py: Python<'py>,
+    fn score(
+        this: Bound<Self>,
         target: PyBackedStr,
         prediction: PyBackedStr,
-    ) -> PyResult<Bound<'py, PyDict>> {
-        self.score_multi(py, vec![target], prediction)
+    ) -> PyResult<Py<PyDict>> {
+        Self::score_multi(this, vec![target], prediction)
     }
 
-    fn score_multi<'py>(
-        &self,
-        py: Python<'py>,
+    fn score_multi(
+        this: Bound<Self>,
         targets: Vec<PyBackedStr>,
         prediction: PyBackedStr,
-    ) -> PyResult<Bound<'py, PyDict>> {
-        let (scorer, mut values) = (self.scorer.clone(), Vec::with_capacity(3 * self.names.len()));
+    ) -> PyResult<Py<PyDict>> {
         let size = targets.iter().map(|target| target.len() + prediction.len()).sum();
-        let values = detached(py, size, move |_| {
-            let targets: Vec<&str> = targets.iter().map(|target| &**target).collect();
-            measure(&scorer, &targets, &prediction, &mut values).map(|()| values)
+        let (own, mut values) =
+            (this.clone().unbind(), Vec::with_capacity(3 * this.get().names.len()));
+        // Python's objects come back, since dropping one without the GIL is slow.
+        let (values, ..) = detached(this.py(), size, move |_| {
+            let texts: Vec<&str> = targets.iter().map(|target| &**target).collect();
+            measure(&own.get().scorer, &texts, &prediction, &mut values)?;
+            Ok((values, own, targets, prediction))
         })?;
-        self.dict(py, &values)
+        this.get().dict(this.py(), &values)
     }
 
-    fn score_batch<'py>(
-        &self,
-        py: Python<'py>,
+    fn score_batch(
+        this: Bound<Self>,
         targets: Vec<PyBackedStr>,
         predictions: Vec<PyBackedStr>,
         threads: Option<usize>,
-    ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (scorer, threads) =
-            (self.scorer.clone(), thread_count(threads).min(targets.len().div_ceil(CHUNK)));
+    ) -> PyResult<Vec<Py<PyDict>>> {
+        let threads = thread_count(threads).min(targets.len().div_ceil(CHUNK[0]));
+        let chunk = (targets.len() / (8 * threads.max(1))).clamp(CHUNK[0], CHUNK[1]);
         let size = targets.iter().chain(&predictions).map(|text| text.len()).sum();
-        let chunks = detached(py, size, move |stop| {
+        let (py, own) = (this.py(), this.unbind());
+        let (dicts, ..) = detached(py, size, move |stop| {
+            let (rouge, mut dicts) = (own.get(), Vec::with_capacity(targets.len()));
             let work = |(targets, predictions): (&[PyBackedStr], &[PyBackedStr])| {
-                let (mut pairs, mut values) = (targets.iter().zip(predictions), Vec::new());
-                pairs
-                    .try_for_each(|(target, prediction)| {
-                        measure(&scorer, &[target], prediction, &mut values)
-                    })
-                    .map(|()| values)
+                let mut values = Vec::new();
+                for (target, prediction) in targets.iter().zip(predictions) {
+                    measure(&rouge.scorer, &[target], prediction, &mut values)?;
+                }
+                // Making the results takes a third of the time, so it goes on while other threads score.
+                Python::attach(|py| {
+                    let each = values.chunks(3 * rouge.names.len());
+                    each.map(|values| rouge.dict(py, values)).collect::<PyResult<Vec<_>>>()
+                })
             };
-            let mut chunks = Vec::new();
-            let pairs = targets.chunks(CHUNK).zip(predictions.chunks(CHUNK));
-            map_in_order(stop.until(pairs), threads, work, |values| {
-                values.map(|values| chunks.push(values))
+            let pairs = targets.chunks(chunk).zip(predictions.chunks(chunk));
+            map_in_order(stop.until(pairs), threads, work, |made| {
+                made.map(|made| dicts.extend(made))
             })?;
-            Ok(chunks)
+            Ok((dicts, targets, predictions))
         })?;
-        chunks
-            .iter()
-            .flat_map(|values| values.chunks(3 * self.names.len()))
-            .map(|values| self.dict(py, values))
-            .collect()
+        Ok(dicts)
     }
 }
 

@@ -85,7 +85,7 @@ impl Api {
         let mut all = self.models.describe();
         all["metrics"] = score::METRICS
             .iter()
-            .filter(|kind| !kind.is_pretrained() || self.allows(kind.name))
+            .filter(|kind| !kind.is_pretrained || self.allows(kind.name))
             .map(|kind| json!({ "name": kind.name, "about": kind.about }))
             .collect();
         all

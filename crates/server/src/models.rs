@@ -4,7 +4,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gistmill::generators::is_generator;
 use gistmill::model::{self, Model};
 use gistmill::{Error, Options, Summarizer, methods};
 use serde_json::{Value, json};
@@ -47,13 +46,11 @@ impl Models {
         }
         let mut named: Vec<(String, Kind)> = Vec::new();
         for path in &settings.models {
-            let (name, kind) = match settings.loading.endpoint {
-                Some(_) if !path.exists() => {
-                    (Some(path.as_os_str()), Kind::Generator("llm", path.clone()))
-                }
-                _ if is_generator(path) => {
-                    (path.file_name(), Kind::Generator("abstractive", path.clone()))
-                }
+            let named_as = model::Kind::of(path, settings.loading.endpoint.is_some());
+            let generator = || Kind::Generator(named_as.method().unwrap_or_default(), path.clone());
+            let (name, kind) = match named_as {
+                model::Kind::Served => (Some(path.as_os_str()), generator()),
+                model::Kind::Generator => (path.file_name(), generator()),
                 _ => (path.file_stem(), Kind::Ranker(Arc::new(model::load(path)?))),
             };
             let name = name.unwrap_or_default().to_string_lossy();

@@ -8,7 +8,7 @@ use gistmill::batch::{Batch, Item, Layout, check_has_text, kept_name};
 use gistmill::parallel::map_in_order;
 use gistmill::read::Reader;
 use gistmill::read::rows::{Record, TableFormat};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::Listing;
 use crate::flags::SummaryFlags;
@@ -172,16 +172,10 @@ fn progress_bar(args: &Args) -> ProgressBar {
         .map(|file| file.len());
     // Parquet is not read from start to end.
     let measured = TableFormat::of_path(&args.file) != Some(TableFormat::Parquet);
-    let template = if size.is_some() && measured {
-        "{bar:30} {percent:>3}%  {msg}, {eta} left"
-    } else {
-        "{spinner} {msg}, {elapsed}"
-    };
-    let bar = size.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    let bar = crate::progress::bar(size.filter(|_| measured), String::new());
+    size.inspect(|&size| bar.set_length(size));
     if args.output.output.is_none() && std::io::stdout().is_terminal() {
         bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
     }
-    bar.with_style(
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-    )
+    bar
 }

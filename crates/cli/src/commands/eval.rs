@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         )?;
     }
 
-    let progress = ProgressBar::new(args.file.metadata().map_or(0, |file| file.len()));
+    let progress = crate::progress::through(&args.file, "evaluating".into());
     let sampling = Sampling { first: args.first, stride: args.stride, half: args.half };
     let rows = args.table.open(&args.file, &progress)?;
     let tally = evaluation.run(&table::name(&args.file), rows, &sampling, args.flags.threads());

@@ -2,8 +2,10 @@
 
 pub mod attention;
 pub mod batch;
+pub mod completions;
 pub mod correlate;
 pub mod eval;
+pub mod man;
 pub mod methods;
 pub mod parse;
 pub mod read;

@@ -8,6 +8,7 @@ mod train;
 mod eval;
 mod inputs;
 mod llm;
+mod manuals;
 mod mock;
 mod pretrained;
 mod pretrained_metrics;

@@ -26,7 +26,7 @@ pub struct Lexicon {
     short: HashMap<(u64, u64), Token>,
     long: HashMap<Box<str>, Token>,
     /// The entry of each stem or stop word.
-    stems: HashMap<(String, bool), u32>,
+    stems: HashMap<TermKey, u32>,
     entries: Vec<Term>,
     /// Each entry's number in the analysis at hand.
     numbers: Vec<u32>,
@@ -83,11 +83,11 @@ impl Lexicon {
         if let Some(&token) = self.long.get(word) {
             return token;
         }
-        let stem = normalize(word, self.language);
-        let entry = *self.stems.entry(stem).or_insert_with_key(|&(ref stem, stop)| {
+        let (stem, stop) = normalize(word, self.language);
+        let entry = *self.stems.entry(TermKey::of_stem(&stem, stop)).or_insert_with_key(|&key| {
             let numeric = stem.starts_with(char::is_numeric);
-            let filler = stop && is_filler(stem, self.language);
-            self.entries.push(Term { key: TermKey::of_stem(stem, stop), stop, numeric, filler });
+            let filler = stop && is_filler(&stem, self.language);
+            self.entries.push(Term { key, stop, numeric, filler });
             self.numbers.push(UNSEEN);
             self.entries.len() as u32 - 1
         });

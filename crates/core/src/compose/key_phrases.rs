@@ -46,6 +46,10 @@ fn score(draft: &Draft, scores: &[f64], phrase: &Phrase) -> f64 {
 }
 
 impl Composer for KeyPhrases {
+    fn is_extract(&self) -> bool {
+        false
+    }
+
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         let usual = Budget::Sentences((analysis.token_count() / 20).clamp(3, 10));
         let recipe = Recipe { budget: recipe.budget.or(usual), ..*recipe };

@@ -37,6 +37,11 @@ use crate::summary::Summary;
 pub trait Composer: Send + Sync {
     /// The summary of an input that has words.
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error>;
+
+    /// Whether its passages are whole sentences of the source, which the recipe's shortener may have.
+    fn is_extract(&self) -> bool {
+        true
+    }
 }
 
 /// How to make a summary.

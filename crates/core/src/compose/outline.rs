@@ -14,7 +14,7 @@ use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::document::{Block, BlockKind, fold_whitespace};
 use crate::error::Error;
-use crate::revise::{Reviser, Speech};
+use crate::revise::Speech;
 use crate::summary::{Heading, Summary};
 
 /// Without a budget, inner headings are left out until no more sections than this remain.
@@ -72,7 +72,7 @@ impl Composer for Outline {
         }
         if sections.len() == 1 {
             draft.warnings.push("the text has no sections, so this is a plain summary".into());
-            return draft.extract(analysis.is_spoken().then_some(&Speech as &dyn Reviser));
+            return draft.extract(Speech::of(analysis));
         }
         let mut ranked = Vec::new();
         for (range, heading) in &sections {

@@ -116,6 +116,10 @@ fn fragment(
 }
 
 impl Composer for Snippets {
+    fn is_extract(&self) -> bool {
+        false
+    }
+
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         let recipe = Recipe { budget: recipe.budget.or(Budget::Chars(USUAL_CHARS)), ..*recipe };
         let mut draft = Draft::new(analysis, &recipe)?;

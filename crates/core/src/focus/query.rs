@@ -92,7 +92,7 @@ impl Query {
     }
 
     /// Whether any sentence has its words, or its meaning.
-    pub fn is_answered(&self) -> bool {
+    pub(crate) fn is_answered(&self) -> bool {
         !self.holders.is_empty()
     }
 

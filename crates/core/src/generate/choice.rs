@@ -3,7 +3,7 @@
 use super::claims::Claim;
 use crate::analysis::Analysis;
 use crate::compose::Draft;
-use crate::revise::{Reviser, Speech};
+use crate::revise::Speech;
 use crate::summary::{Evidence, Passage, PassageKind, Replaced};
 
 /// A passage, with its place in the summary.
@@ -15,8 +15,7 @@ fn evidence(analysis: &Analysis, sentence: usize) -> Evidence {
 }
 
 fn quotation(draft: &Draft, order: usize, sentence: usize) -> Passage {
-    let passage =
-        draft.cite(order, sentence, draft.analysis.is_spoken().then_some(&Speech as &dyn Reviser));
+    let passage = draft.cite(order, sentence, Speech::of(draft.analysis));
     Passage { support: Some(1.0), evidence: vec![evidence(draft.analysis, sentence)], ..passage }
 }
 

@@ -10,7 +10,7 @@ use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::compose::{Composer, Draft, Recipe};
 use crate::error::Error;
-use crate::revise::{Reviser, Speech};
+use crate::revise::Speech;
 use crate::summary::Summary;
 
 /// Writes with the generator of the attached [`Models`].
@@ -32,6 +32,10 @@ impl Default for Rewrite {
 }
 
 impl Composer for Rewrite {
+    fn is_extract(&self) -> bool {
+        false
+    }
+
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         let models = analysis.attached::<Models>();
         let Some((models, generator)) =
@@ -42,13 +46,14 @@ impl Composer for Rewrite {
         generator.check(analysis.language())?;
         models.verifier.iter().try_for_each(|verifier| verifier.check(analysis.language()))?;
         let mut draft = Draft::new(analysis, recipe)?;
-        let parts =
-            reading::parts(&draft, generator, self.long, writing::wanted(&draft).in_sentences())?;
+        let wanted = writing::wanted(&draft);
+        let parts = reading::parts(&draft, generator, self.long, wanted.in_sentences())?;
         let mut read: Vec<_> =
             parts.iter().flat_map(|part| part.sentences.iter().copied()).collect();
         let writings = writing::write(
             &draft,
             generator,
+            wanted,
             parts.iter().map(|part| part.text.clone()).collect(),
         )?;
         let claims = claims(self, analysis, models, &writings)?;
@@ -79,7 +84,7 @@ impl Composer for Rewrite {
                 draft.warnings.push("no generated sentence fits, so this is an extract".into());
             }
             draft.limit = limit;
-            return draft.extract(analysis.is_spoken().then_some(&Speech as &dyn Reviser));
+            return draft.extract(Speech::of(analysis));
         }
         let mut summary = draft.finish(passages, read.first().copied(), |passages| {
             passages.sort_by_key(|(place, _)| *place)

@@ -41,9 +41,10 @@ impl Length {
 pub fn write(
     draft: &Draft,
     generator: &dyn Generator,
+    wanted: Length,
     mut texts: Vec<String>,
 ) -> Result<Vec<Writing>, Error> {
-    let (wanted, language) = (wanted(draft), draft.analysis.language());
+    let language = draft.analysis.language();
     let is_free = matches!(draft.recipe.budget, Budget::Automatic) && !generator.takes_orders();
     while !texts.is_empty() {
         let merges =

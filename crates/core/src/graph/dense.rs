@@ -11,7 +11,7 @@ pub struct Dense {
 
 impl Dense {
     /// The dot products of distinct rows.
-    pub fn of_products(rows: &Matrix) -> Self {
+    pub(crate) fn of_products(rows: &Matrix) -> Self {
         let size = rows.height();
         let mut weights = vec![0.0; size * size];
         let postings = rows.transpose();
@@ -54,8 +54,8 @@ impl Weights for Dense {
 }
 
 /// Four running sums, so that the compiler may vectorize.
-#[inline]
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+#[inline(always)]
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sums = [0.0; 4];
     for (a, b) in a.iter().zip(b) {

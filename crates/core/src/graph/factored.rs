@@ -3,7 +3,9 @@
 use std::array::from_fn;
 use std::cell::RefCell;
 
+use super::dense::dot;
 use super::{Side, Weights};
+use crate::numeric::vectorized;
 use crate::sparse::Matrix;
 
 /// A scale `l_i · r_j` of rank `R`. Sentences of one class share their factors.
@@ -42,7 +44,7 @@ impl<const R: usize> Factored<R> {
         &self.scale.factors[self.scale.classes[i] as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&self, j: usize, v: f64, sums: &mut [[f64; R]]) {
         let right = self.factors(j).1.map(|factor| factor * v);
         for (column, x) in self.rows.row(j) {
@@ -51,7 +53,7 @@ impl<const R: usize> Factored<R> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, i: usize, sums: &[[f64; R]]) -> f64 {
         let mut total = [0.0; R];
         for (column, x) in self.rows.row(i) {
@@ -60,19 +62,14 @@ impl<const R: usize> Factored<R> {
         }
         dot(&total, &self.factors(i).0)
     }
-}
 
-impl<const R: usize> Weights for Factored<R> {
-    fn size(&self) -> usize {
-        self.rows.height()
-    }
-
-    fn apply(&self, side: Side, v: &[f64], out: &mut [f64]) {
-        let sums = &mut self.sums.borrow_mut()[..];
-        sums.fill([0.0; R]);
+    #[inline(always)]
+    fn sweep(&self, side: Side, v: &[f64], out: &mut [f64], sums: &mut [[f64; R]]) {
         let n = self.size();
         if side == Side::Both {
-            (0..n).for_each(|j| self.add(j, v[j], sums));
+            for (j, &v) in v.iter().enumerate() {
+                self.add(j, v, sums);
+            }
             for i in 0..n {
                 let (left, right) = self.factors(i);
                 out[i] = self.read(i, sums) - self.squares[i] * dot(left, right) * v[i];
@@ -87,7 +84,17 @@ impl<const R: usize> Weights for Factored<R> {
     }
 }
 
-#[inline]
-fn dot<const R: usize>(a: &[f64; R], b: &[f64; R]) -> f64 {
-    a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
+impl<const R: usize> Weights for Factored<R> {
+    fn size(&self) -> usize {
+        self.rows.height()
+    }
+
+    fn apply(&self, side: Side, v: &[f64], out: &mut [f64]) {
+        let sums = &mut self.sums.borrow_mut()[..];
+        sums.fill([0.0; R]);
+        vectorized(
+            #[inline(always)]
+            || self.sweep(side, v, out, sums),
+        );
+    }
 }

@@ -97,6 +97,11 @@ pub trait Graph {
 
     /// Sets `out[i]` to the sum of `w * v[j]` over the edges from `j` to `i`.
     fn incoming(&self, v: &[f64], out: &mut [f64]);
+
+    /// Its weights, if every edge points both ways.
+    fn undirected(&self) -> Option<&dyn Weights> {
+        None
+    }
 }
 
 /// Weights with a direction.
@@ -124,6 +129,10 @@ impl Graph for Directed<'_> {
 
     fn incoming(&self, v: &[f64], out: &mut [f64]) {
         self.0.apply(self.sides().1, v, out);
+    }
+
+    fn undirected(&self) -> Option<&dyn Weights> {
+        (self.1 == Direction::Undirected).then_some(self.0)
     }
 }
 

@@ -1,9 +1,11 @@
 //! The fixed points that graph rankers iterate to.
 
-use super::{Graph, Side, Weights};
+use super::{Graph, Side, Weights, dense::dot};
 
 /// Iteration stops when the vector's change, as a share of its size, falls below this.
 const TOLERANCE: f64 = 1e-10;
+/// A solved system's residual, as a share of its right side. Rounding can part tied nodes by this much.
+const RESIDUAL: f64 = 1e-12;
 const MOST_ROUNDS: usize = 500;
 
 /// Applies `step(current, next)` until the vector settles.
@@ -38,6 +40,15 @@ pub fn pagerank(graph: &dyn Graph, damping: f64) -> Vec<f64> {
 }
 
 fn biased_pagerank(graph: &dyn Graph, damping: f64, jumps: &[f64]) -> Vec<f64> {
+    if let Some(weights) = graph.undirected() {
+        // With `R = D^(1/2) f`, this is the system that `spread` solves.
+        let scales = scales(weights);
+        let sources = jumps.iter().zip(&scales).map(|(jump, scale)| jump * scale).collect();
+        let spread = solve(weights, &scales, damping, sources).into_iter().zip(scales);
+        let rank =
+            |((f, scale), jump)| if scale > 0.0 { f / scale } else { (1.0 - damping) * jump };
+        return spread.zip(jumps).map(rank).collect();
+    }
     let mut shares = out_weights(graph);
     shares
         .iter_mut()
@@ -90,17 +101,40 @@ pub fn power(graph: &dyn Graph, edges: &dyn Graph) -> Vec<f64> {
 }
 
 /// A total weight under this is what rounding left of none.
-pub const ISOLATED: f64 = 1e-12;
+pub(crate) const ISOLATED: f64 = 1e-12;
 
 /// The limit of `f <- α S f + (1 - α) y`, where S is `D^(-1/2) W D^(-1/2)` and y is 1 at node 0 alone.
 pub fn spread(weights: &dyn Weights, alpha: f64) -> Vec<f64> {
+    let sources = (0..weights.size()).map(|node| f64::from(node == 0)).collect();
+    solve(weights, &scales(weights), alpha, sources)
+}
+
+/// The diagonal of `D^(-1/2)`, with 0 for a node that has no edge.
+fn scales(weights: &dyn Weights) -> Vec<f64> {
     let scale = |degree: f64| if degree > ISOLATED { degree.sqrt().recip() } else { 0.0 };
-    let scales: Vec<_> = weights.degrees(Side::Both).into_iter().map(scale).collect();
-    let mut sent = vec![0.0; weights.size()];
-    iterate(vec![0.0; weights.size()], |scores, next| {
-        sent.iter_mut().zip(scores).zip(&scales).for_each(|((sent, f), scale)| *sent = f * scale);
-        weights.apply(Side::Both, &sent, next);
-        next.iter_mut().zip(&scales).for_each(|(f, scale)| *f *= alpha * scale);
-        next[0] += 1.0 - alpha;
-    })
+    weights.degrees(Side::Both).into_iter().map(scale).collect()
+}
+
+/// Solves `(I - α S) f = (1 - α) y`. The matrix is symmetric and positive definite, so conjugate gradients
+/// take a fraction of the products that iterating would.
+fn solve(weights: &dyn Weights, scales: &[f64], alpha: f64, y: Vec<f64>) -> Vec<f64> {
+    let mut residual: Vec<_> = y.into_iter().map(|y| (1.0 - alpha) * y).collect();
+    let (mut direction, mut square) = (residual.clone(), dot(&residual, &residual));
+    let [mut f, mut sent, mut product] = [(); 3].map(|()| vec![0.0; scales.len()]);
+    let goal = square * RESIDUAL * RESIDUAL;
+    for _ in 0..MOST_ROUNDS {
+        if square <= goal {
+            break;
+        }
+        (0..f.len()).for_each(|i| sent[i] = direction[i] * scales[i]);
+        weights.apply(Side::Both, &sent, &mut product);
+        (0..f.len()).for_each(|i| product[i] = direction[i] - alpha * scales[i] * product[i]);
+        let step = square / dot(&direction, &product);
+        for i in 0..f.len() {
+            (f[i], residual[i]) = (f[i] + step * direction[i], residual[i] - step * product[i]);
+        }
+        let before = std::mem::replace(&mut square, dot(&residual, &residual));
+        (0..f.len()).for_each(|i| direction[i] = residual[i] + square / before * direction[i]);
+    }
+    f
 }

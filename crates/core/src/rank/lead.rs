@@ -11,11 +11,7 @@ pub struct Lead {}
 
 impl Ranker for Lead {
     fn rank(&self, context: &Context) -> Result<Ranking, Error> {
-        Ok(context
-            .analysis
-            .sentences()
-            .iter()
-            .map(|sentence| 1.0 / (1 + sentence.position) as f64)
-            .collect())
+        let sentences = context.analysis.sentences().iter();
+        Ok(sentences.map(|sentence| 1.0 / (1 + sentence.position) as f64).collect())
     }
 }

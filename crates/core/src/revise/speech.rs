@@ -17,6 +17,13 @@ const DOUBLED: [&str; 6] = ["had", "very", "really", "no", "many", "much"];
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Speech;
 
+impl Speech {
+    /// This reviser, if the input is a conversation.
+    pub fn of(analysis: &Analysis) -> Option<&'static dyn Reviser> {
+        analysis.is_spoken().then_some(&Self)
+    }
+}
+
 /// A stretch of the sentence between spaces.
 struct Piece<'a> {
     span: Span,

@@ -73,7 +73,7 @@ impl<'a> Selection<'a> {
     }
 
     /// The same, with each sentence as long as it is after revision.
-    pub fn revised_by(self, reviser: Option<&'a dyn Reviser>) -> Self {
+    pub(crate) fn revised_by(self, reviser: Option<&'a dyn Reviser>) -> Self {
         Self { reviser, ..self }
     }
 
@@ -245,7 +245,7 @@ pub(crate) fn normalize(scores: &[f64]) -> Vec<f64> {
     let least = scores.iter().copied().fold(0.0, f64::min);
     let range = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max) - least;
     let scale = |score: &f64| {
-        if range > 0.0 { ((score - least) / range * 1e11 + 0.5) as u64 as f64 / 1e11 } else { 1.0 }
+        if range > 0.0 { ((score - least) / range * 1e9 + 0.5) as u64 as f64 / 1e9 } else { 1.0 }
     };
     scores.iter().map(scale).collect()
 }

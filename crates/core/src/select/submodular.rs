@@ -102,9 +102,10 @@ fn cluster(cosines: &Dense, count: usize) -> Vec<usize> {
         let products: Vec<Vec<f64>> = (0..n).map(products).collect();
         let mut squares = vec![f64::MIN_POSITIVE; count];
         (0..n).for_each(|i| clusters[i].into_iter().for_each(|k| squares[k] += products[i][k]));
+        let scales: Vec<_> = squares.iter().map(|square| square.sqrt().recip()).collect();
         let nearest = |sums: &Vec<f64>| {
-            let cosine = |k: usize| sums[k] / squares[k].sqrt();
-            (0..count).reduce(|best, k| if cosine(k) > cosine(best) { k } else { best })
+            let cosines = sums.iter().zip(&scales).map(|(sum, scale)| sum * scale).enumerate();
+            cosines.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(k, _)| k)
         };
         let next: Vec<_> = products.iter().map(nearest).collect();
         if std::mem::replace(&mut clusters, next) == clusters {

@@ -252,9 +252,16 @@ fn next_terminal(text: &str, from: usize) -> Option<usize> {
         }
         table
     };
+    // Beyond ASCII, the first byte of each terminal mark is at least 0xcd.
+    let may_open = |byte: u8| (byte == b'.') | (byte == b'!') | (byte == b'?') | (byte >= 0xcd);
     let mut at = from;
     loop {
-        at += text.as_bytes()[at..].iter().position(|&byte| LEADS[byte as usize])?;
+        let rest = &text.as_bytes()[at..];
+        // A block without such a byte is passed in one step, which the compiler vectorizes.
+        let is_plain =
+            |block: &&[u8; 16]| !block.iter().fold(false, |any, &byte| any | may_open(byte));
+        let plain = 16 * rest.as_chunks().0.iter().take_while(is_plain).count();
+        at += plain + rest[plain..].iter().position(|&byte| LEADS[byte as usize])?;
         if text[at..].starts_with(is_terminal) {
             return Some(at);
         }

@@ -69,8 +69,7 @@ impl Variant {
     pub fn list(options: &Options, sweep: Option<&Sweep>) -> Result<Vec<Self>, Error> {
         let mut unused: Vec<_> = options.set.keys().chain(sweep.map(|sweep| &sweep.name)).collect();
         let mut variants = Vec::new();
-        let own = crate::generators::implied_method(options)
-            .or(options.model.as_ref().map(|_| "trained"));
+        let own = options.method_asked().or(options.model.as_ref().map(|_| "trained"));
         let usual = &own.map_or("lead,auto".into(), |own| format!("lead,auto,{own}"));
         for spec in options.method.as_deref().unwrap_or(usual).split(',').map(str::trim) {
             let mut variant = Self::parse(spec, options)?;

@@ -27,7 +27,7 @@ pub struct Method {
 
 /// The parameters of a kind of generator, which can load one.
 #[cfg_attr(not(feature = "neural"), expect(dead_code, reason = "no method of this build has one"))]
-pub(crate) trait Open {
+pub(crate) trait Open: Send + Sync {
     fn generator(&self, options: &Options) -> Result<Box<dyn Generator>, Error>;
 
     /// What translates its summaries.
@@ -155,6 +155,7 @@ pub(crate) struct Configured {
     pub ranker: Box<dyn Ranker>,
     pub selector: Box<dyn Selector>,
     pub composer: Box<dyn Composer>,
+    pub writer: Option<Box<dyn Open>>,
 }
 
 /// The method that goes by this name, as the table spells it.
@@ -162,25 +163,12 @@ pub fn name_of(method: &str) -> Option<&'static str> {
     METHODS.iter().map(|method| method.ranker.name).find(|known| is_named(known, method))
 }
 
-/// The name of the options' method, if they give or imply one that needs no ranker's file.
-fn asked(options: &Options) -> Option<&str> {
-    options.method.as_deref().or_else(|| crate::generators::implied_method(options))
-}
-
 /// Whether the options' method is one in which a model writes.
 pub(crate) fn generates(options: &Options) -> bool {
-    let is_asked =
-        |method: &Method| asked(options).is_some_and(|name| is_named(method.ranker.name, name));
+    let is_asked = |method: &Method| {
+        options.method_asked().is_some_and(|name| is_named(method.ranker.name, name))
+    };
     METHODS.iter().any(|method| method.generates() && is_asked(method))
-}
-
-/// The parameters of the options' generator, if their method has one.
-pub(crate) fn writer(method: &str, options: &Options) -> Result<Option<Box<dyn Open>>, Error> {
-    let method = METHODS.iter().find(|known| known.ranker.name == method);
-    method
-        .and_then(|method| method.writer.as_ref())
-        .map(|stage| stage.build(&options.set))
-        .transpose()
 }
 
 /// Whether this names the method of a trained model: `trained`, or its learner.
@@ -193,7 +181,10 @@ impl Configured {
     /// A model takes the place of `auto`'s ranker.
     pub fn new(options: &Options, model: Option<Arc<Model>>) -> Result<Self, Error> {
         let wrong = |message| Err(Error::Options(message));
-        match (if model.is_some() { options.method.as_deref() } else { asked(options) }, model) {
+        match (
+            if model.is_some() { options.method.as_deref() } else { options.method_asked() },
+            model,
+        ) {
             (Some(name), None) if needs_model(name) => wrong(format!(
                 "`{name}` needs a model; make one with `gistmill train`, and give it with --model"
             )),
@@ -237,6 +228,7 @@ impl Configured {
             ranker: method.ranker.build(&options.set)?,
             selector: selector.build(&options.set)?,
             composer: method.composer.build(&options.set)?,
+            writer: method.writer.as_ref().map(|stage| stage.build(&options.set)).transpose()?,
         })
     }
 }

@@ -105,7 +105,7 @@ impl Options {
     /// The names of its metrics that run a pretrained model, which is downloaded if it is not at hand.
     pub fn pretrained(&self) -> impl Iterator<Item = &'static str> {
         let kinds = self.metrics.iter().filter_map(|name| Kind::named(name));
-        kinds.filter(|kind| kind.is_pretrained()).map(|kind| kind.name)
+        kinds.filter(|kind| kind.is_pretrained).map(|kind| kind.name)
     }
 
     pub(super) fn language(&self) -> Result<Option<Language>, Error> {

@@ -23,7 +23,7 @@ pub fn basic_elements(name: &str, options: &Options) -> Built {
 pub fn depeval(name: &str, options: &Options) -> Built {
     let wordnet = match &options.wordnet {
         _ if !name.ends_with("synonyms") => None,
-        Some(folder) => Some(Arc::new(WordNet::open(folder)?)),
+        Some(folder) => Some(WordNet::open(folder)?),
         None => return Err(Error::Options(format!("{name} needs WordNet; {}", WordNet::REMEDY))),
     };
     let (partial, references) = (name.contains("partial"), options.rouge()?.references());

@@ -183,7 +183,7 @@ impl<'a> Report<'a> {
     }
 
     /// Such as `95% interval`, if there are any.
-    pub fn interval_name(&self) -> Option<String> {
+    pub(crate) fn interval_name(&self) -> Option<String> {
         let resampling = self.tally.scorer.resampling;
         (resampling.resamples > 0)
             .then(|| format!("{}% interval", (resampling.confidence * 1e6).round() / 1e4))

@@ -1,7 +1,5 @@
 //! The one table of metrics. Every front end lists and builds them from here.
 
-use std::sync::Arc;
-
 use gistmill_metrics::extrinsic::{Bm25, Comprehension, Relevance};
 use gistmill_metrics::rouge::Variant;
 use gistmill_metrics::{Bleu, Meteor, Metric, Pyramid, Rouge, Tokenize, WordNet};
@@ -11,13 +9,17 @@ use crate::error::Error;
 
 pub(super) type Built = Result<Box<dyn Metric>, Error>;
 
+type Build = fn(&str, &Options) -> Built;
+
 /// A metric that can be asked for by name.
 pub struct Kind {
     /// Its name. In ROUGE's, other numbers may be given too.
     pub name: &'static str,
     /// What it measures.
     pub about: &'static str,
-    build: fn(&str, &Options) -> Built,
+    /// Whether it runs a pretrained model.
+    pub is_pretrained: bool,
+    build: Build,
 }
 
 impl Kind {
@@ -25,68 +27,72 @@ impl Kind {
     pub(super) fn named(name: &str) -> Option<&'static Self> {
         METRICS.iter().find(|kind| kind.name.eq_ignore_ascii_case(&name.trim().replace('_', "-")))
     }
+}
 
-    /// Whether it runs a pretrained model.
-    pub fn is_pretrained(&self) -> bool {
-        ["bertscore", "support", "pyramid-auto", "pyramid-parsed"].contains(&self.name)
-    }
+const fn metric(name: &'static str, build: Build, about: &'static str) -> Kind {
+    Kind { name, about, is_pretrained: false, build }
+}
+
+#[cfg(feature = "neural")]
+const fn pretrained(name: &'static str, build: Build, about: &'static str) -> Kind {
+    Kind { is_pretrained: true, ..metric(name, build, about) }
 }
 
 /// Every metric; the first four are the default.
 #[rustfmt::skip]
 pub static METRICS: &[Kind] = &[
-    Kind { name: "rouge1", build: rouge, about: "Shared words" },
-    Kind { name: "rouge2", build: rouge, about: "Shared pairs of adjacent words; and so on to rouge9" },
-    Kind { name: "rougeL", build: rouge, about: "The longest common subsequence of the whole texts" },
-    Kind { name: "rougeLsum", build: rouge, about: "The same, sentence by sentence; the R-L of most papers" },
-    Kind { name: "rougeW", build: rouge, about: "Runs weighted by 1.2, or as in rougeW1.5, as in ROUGE-1.5.5" },
-    Kind { name: "rougeWlin", build: rouge, about: "The same as in the paper, where a perfect copy scores 1" },
-    Kind { name: "rougeS4", build: rouge, about: "Ordered pairs with at most 4 words between; rougeS has no limit" },
-    Kind { name: "rougeSU4", build: rouge, about: "Those and single words but the last, as in ROUGE-1.5.5" },
-    Kind { name: "rougeSUlin4", build: rouge, about: "Those and all single words, as in the paper" },
-    Kind { name: "bleu", build: bleu, about: "N-gram precision, from 0 to 100, as in sacrebleu" },
-    Kind { name: "meteor", build: meteor, about: "Aligned words, stems and synonyms, as in NLTK; needs --wordnet" },
-    Kind { name: "meteor-stem", build: meteor, about: "The same without synonyms" },
+    metric("rouge1", rouge, "Shared words"),
+    metric("rouge2", rouge, "Shared pairs of adjacent words; and so on to rouge9"),
+    metric("rougeL", rouge, "The longest common subsequence of the whole texts"),
+    metric("rougeLsum", rouge, "The same, sentence by sentence; the R-L of most papers"),
+    metric("rougeW", rouge, "Runs weighted by 1.2, or as in rougeW1.5, as in ROUGE-1.5.5"),
+    metric("rougeWlin", rouge, "The same as in the paper, where a perfect copy scores 1"),
+    metric("rougeS4", rouge, "Ordered pairs with at most 4 words between; rougeS has no limit"),
+    metric("rougeSU4", rouge, "Those and single words but the last, as in ROUGE-1.5.5"),
+    metric("rougeSUlin4", rouge, "Those and all single words, as in the paper"),
+    metric("bleu", bleu, "N-gram precision, from 0 to 100, as in sacrebleu"),
+    metric("meteor", meteor, "Aligned words, stems and synonyms, as in NLTK; needs --wordnet"),
+    metric("meteor-stem", meteor, "The same without synonyms"),
     #[cfg(feature = "neural")]
-    Kind { name: "bertscore", build: super::pretrained::bertscore, about: "Tokens matched by meaning, as in bert_score; downloads a model" },
+    pretrained("bertscore", super::pretrained::bertscore, "Tokens matched by meaning, as in bert_score; downloads a model"),
     #[cfg(feature = "neural")]
-    Kind { name: "support", build: super::pretrained::support, about: "Faithfulness to `documents`, by entailment and wording; downloads a model" },
-    Kind { name: "pyramid", build: pyramid, about: "The weight of a summary's content units, from people's `scus` and `scus_present`" },
-    Kind { name: "pyramid-modified", build: pyramid, about: "The same against a reference of mean size, so as recall" },
+    pretrained("support", super::pretrained::support, "Faithfulness to `documents`, by entailment and wording; downloads a model"),
+    metric("pyramid", pyramid, "The weight of a summary's content units, from people's `scus` and `scus_present`"),
+    metric("pyramid-modified", pyramid, "The same against a reference of mean size, so as recall"),
     #[cfg(feature = "neural")]
-    Kind { name: "pyramid-auto", build: super::pretrained::given_pyramid, about: "People's `scus`, found by entailment and shared words; downloads a model" },
+    pretrained("pyramid-auto", super::pretrained::given_pyramid, "People's `scus`, found by entailment and shared words; downloads a model"),
     #[cfg(all(feature = "neural", feature = "syntax"))]
-    Kind { name: "pyramid-parsed", build: super::pretrained::parsed_pyramid, about: "The same with units from the references' parse; downloads a model" },
-    Kind { name: "relevance", build: relevance, about: "How well people tell from the summary whether its source fits a topic" },
-    Kind { name: "relevance-auto", build: relevance, about: "The same with BM25 as the judge of the `query`" },
-    Kind { name: "comprehension", build: comprehension, about: "How many `questions` people answer from the summary" },
-    Kind { name: "comprehension-auto", build: comprehension, about: "The same with a reader that matches words; it can make its own questions" },
+    pretrained("pyramid-parsed", super::pretrained::parsed_pyramid, "The same with units from the references' parse; downloads a model"),
+    metric("relevance", relevance, "How well people tell from the summary whether its source fits a topic"),
+    metric("relevance-auto", relevance, "The same with BM25 as the judge of the `query`"),
+    metric("comprehension", comprehension, "How many `questions` people answer from the summary"),
+    metric("comprehension-auto", comprehension, "The same with a reader that matches words; it can make its own questions"),
     #[cfg(feature = "syntax")]
-    Kind { name: "be-hm", build: super::parsed::basic_elements, about: "Basic Elements: shared pairs of a head and its modifier" },
+    metric("be-hm", super::parsed::basic_elements, "Basic Elements: shared pairs of a head and its modifier"),
     #[cfg(feature = "syntax")]
-    Kind { name: "be-hmr", build: super::parsed::basic_elements, about: "The same, with their relation" },
+    metric("be-hmr", super::parsed::basic_elements, "The same, with their relation"),
     #[cfg(feature = "syntax")]
-    Kind { name: "be-hm-equiv", build: super::parsed::basic_elements, about: "Pairs, matching equivalent forms such as active and passive" },
+    metric("be-hm-equiv", super::parsed::basic_elements, "Pairs, matching equivalent forms such as active and passive"),
     #[cfg(feature = "syntax")]
-    Kind { name: "be-hmr-equiv", build: super::parsed::basic_elements, about: "Triples, likewise" },
+    metric("be-hmr-equiv", super::parsed::basic_elements, "Triples, likewise"),
     #[cfg(feature = "syntax")]
-    Kind { name: "depeval", build: super::parsed::depeval, about: "Shared labelled dependencies" },
+    metric("depeval", super::parsed::depeval, "Shared labelled dependencies"),
     #[cfg(feature = "syntax")]
-    Kind { name: "depeval-partial", build: super::parsed::depeval, about: "The same, with half marks for the head or the modifier alone" },
+    metric("depeval-partial", super::parsed::depeval, "The same, with half marks for the head or the modifier alone"),
     #[cfg(feature = "syntax")]
-    Kind { name: "depeval-synonyms", build: super::parsed::depeval, about: "Dependencies, matching synonyms; needs --wordnet" },
+    metric("depeval-synonyms", super::parsed::depeval, "Dependencies, matching synonyms; needs --wordnet"),
     #[cfg(feature = "syntax")]
-    Kind { name: "depeval-partial-synonyms", build: super::parsed::depeval, about: "Half marks and synonyms together; needs --wordnet" },
+    metric("depeval-partial-synonyms", super::parsed::depeval, "Half marks and synonyms together; needs --wordnet"),
     #[cfg(feature = "syntax")]
-    Kind { name: "grammaticality-proxy", build: super::parsed::quality, about: "Sentences without signs of broken form; needs no reference" },
+    metric("grammaticality-proxy", super::parsed::quality, "Sentences without signs of broken form; needs no reference"),
     #[cfg(feature = "syntax")]
-    Kind { name: "non-redundancy-proxy", build: super::parsed::quality, about: "Word trigrams that are not repeats; needs no reference" },
+    metric("non-redundancy-proxy", super::parsed::quality, "Word trigrams that are not repeats; needs no reference"),
     #[cfg(feature = "syntax")]
-    Kind { name: "referential-clarity-proxy", build: super::parsed::quality, about: "Sentences whose pronouns have antecedents; needs no reference" },
+    metric("referential-clarity-proxy", super::parsed::quality, "Sentences whose pronouns have antecedents; needs no reference"),
     #[cfg(feature = "syntax")]
-    Kind { name: "focus-proxy", build: super::parsed::quality, about: "Each sentence's likeness to the rest; needs no reference" },
+    metric("focus-proxy", super::parsed::quality, "Each sentence's likeness to the rest; needs no reference"),
     #[cfg(feature = "syntax")]
-    Kind { name: "coherence-proxy", build: super::parsed::quality, about: "Sentences that follow on from the one before; needs no reference" },
+    metric("coherence-proxy", super::parsed::quality, "Sentences that follow on from the one before; needs no reference"),
 ];
 
 fn rouge(name: &str, options: &Options) -> Built {
@@ -101,7 +107,7 @@ fn bleu(_: &str, options: &Options) -> Built {
 fn meteor(name: &str, options: &Options) -> Built {
     let wordnet = match &options.wordnet {
         _ if name == "meteor-stem" => None,
-        Some(folder) => Some(Arc::new(WordNet::open(folder)?)),
+        Some(folder) => Some(WordNet::open(folder)?),
         None => {
             let remedy = format!("{}; or use meteor-stem, which has no synonyms", WordNet::REMEDY);
             return Err(Error::Options(format!("meteor needs WordNet; {remedy}")));

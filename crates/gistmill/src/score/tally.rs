@@ -38,7 +38,7 @@ impl<'a> Output<'a> {
     }
 
     /// The same, with the time that it took to make.
-    pub fn made_in(self, time: std::time::Duration) -> Self {
+    pub(crate) fn made_in(self, time: std::time::Duration) -> Self {
         Self { seconds: time.as_secs_f64(), ..self }
     }
 }

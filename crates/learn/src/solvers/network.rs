@@ -2,13 +2,12 @@
 
 use std::array::from_fn;
 
+use gistmill_core::numeric::Adam;
+use rten_simd::ops::{BitOps, NumOps};
+use rten_simd::{Isa, SimdOp};
 use serde::{Deserialize, Serialize};
-use wide::f32x4;
 
 use super::dot;
-
-/// The most hidden units.
-const WIDEST: usize = 32;
 
 /// Its weights, in rows of `H`: one for each input, the hidden biases, one for each output, and the
 /// outputs' biases.
@@ -18,9 +17,47 @@ pub struct Network<const H: usize, const O: usize>(Vec<f32>);
 /// Inputs that follow one another, from the one at `start`.
 pub type Part<'a> = (usize, &'a [f32]);
 
+/// Some inputs on their way through a network, from these sums of its hidden units.
+struct Forward<'a, const H: usize, const O: usize>(&'a Network<H, O>, &'a [f32; H], &'a [Part<'a>]);
+
+impl<const H: usize, const O: usize> SimdOp for Forward<'_, H, O> {
+    type Output = ([f32; H], [f32; O]);
+
+    /// Plain loops would do, but the compiler makes branches of the rectifier. Nothing is fused, so the
+    /// result is the same on every processor.
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) -> Self::Output {
+        const { assert!(H <= 32 && H.is_multiple_of(16), "it must fill vectors of any width") };
+        let (Self(network, start, parts), ops) = (self, isa.f32());
+        let (rows, width) = (network.rows(), ops.len());
+        let mut vectors = [ops.zero(); 8];
+        let vectors = &mut vectors[..H / width];
+        for (at, vector) in vectors.iter_mut().enumerate() {
+            *vector = ops.load(&start[at * width..]);
+        }
+        for &(first, inputs) in parts {
+            for (weights, &input) in rows[first..][..inputs.len()].iter().zip(inputs) {
+                for (at, vector) in vectors.iter_mut().enumerate() {
+                    let weights = ops.load(&weights[at * width..]);
+                    *vector = ops.add(*vector, ops.mul(ops.splat(input), weights));
+                }
+            }
+        }
+        let (mut sums, mut hidden, mut outputs) = ([0.0; H], [0.0; H], [0.0; O]);
+        for (at, &vector) in vectors.iter().enumerate() {
+            ops.store(vector, &mut sums[at * width..]);
+            ops.store(ops.max(vector, ops.zero()), &mut hidden[at * width..]);
+        }
+        let last = &rows[rows.len() - O - 1..];
+        for (at, output) in outputs.iter_mut().enumerate() {
+            *output = dot(&hidden, &last[at]) + last[O][at];
+        }
+        (sums, outputs)
+    }
+}
+
 impl<const H: usize, const O: usize> Network<H, O> {
     pub fn new(inputs: usize, rng: &mut fastrand::Rng) -> Self {
-        const { assert!(H <= WIDEST && H.is_multiple_of(4)) };
         let spread = |row: usize| if row < inputs { (6.0 / inputs as f32).sqrt() } else { 0.05 };
         Self((0..(inputs + O + 2) * H).map(|at| spread(at / H) * (2.0 * rng.f32() - 1.0)).collect())
     }
@@ -44,42 +81,15 @@ impl<const H: usize, const O: usize> Network<H, O> {
     }
 
     /// The hidden units' sums before any input.
-    pub fn biases(&self) -> [f32; H] {
-        self.rows()[self.rows().len() - O - 2]
+    pub fn biases(&self) -> &[f32; H] {
+        &self.rows()[self.rows().len() - O - 2]
     }
 
-    /// The sums with some more inputs. Inputs that many rows share need be added only once.
+    /// The sums with some more inputs, and the outputs that they give. Inputs that many rows share need be
+    /// added only once.
     #[inline(always)]
-    pub fn add(&self, mut sums: [f32; H], parts: &[Part]) -> [f32; H] {
-        // Left to itself, the compiler keeps the sums in memory.
-        let mut lanes = [f32x4::ZERO; WIDEST / 4];
-        lanes.iter_mut().zip(sums.as_chunks().0).for_each(|(lane, &four)| *lane = f32x4::new(four));
-        for &(start, inputs) in parts {
-            for (weights, &input) in self.rows()[start..][..inputs.len()].iter().zip(inputs) {
-                for (lane, &four) in lanes.iter_mut().zip(weights.as_chunks().0) {
-                    *lane += f32x4::splat(input) * f32x4::new(four);
-                }
-            }
-        }
-        sums.as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(lanes)
-            .for_each(|(four, lane)| *four = lane.to_array());
-        sums
-    }
-
-    #[inline(always)]
-    pub fn output(&self, sums: &[f32; H]) -> [f32; O] {
-        let mut hidden = *sums;
-        for four in hidden.as_chunks_mut().0 {
-            *four = f32x4::new(*four).fast_max(f32x4::ZERO).to_array();
-        }
-        let (last, mut outputs) = (&self.rows()[self.rows().len() - O - 1..], [0.0; O]);
-        for (at, output) in outputs.iter_mut().enumerate() {
-            *output = dot(&hidden, &last[at]) + last[O][at];
-        }
-        outputs
+    pub fn forward(&self, sums: &[f32; H], parts: &[Part]) -> ([f32; H], [f32; O]) {
+        Forward(self, sums, parts).dispatch()
     }
 
     /// Adds to `gradient` what follows from these slopes of the loss at the outputs, and returns its
@@ -113,38 +123,10 @@ impl<const H: usize, const O: usize> Network<H, O> {
     pub fn slope_at(&self, input: usize, at_sums: &[f32; H]) -> f32 {
         dot(&self.rows()[input], at_sums)
     }
-}
 
-/// Adam (Kingma and Ba 2015), with decoupled weight decay.
-pub struct Adam {
-    moments: Vec<(f32, f32)>,
-    steps: i32,
-}
-
-impl Adam {
-    pub fn new<const H: usize, const O: usize>(network: &Network<H, O>) -> Self {
-        Self { moments: vec![(0.0, 0.0); network.0.len()], steps: 0 }
-    }
-
-    /// Takes a step, and clears the gradient.
-    pub fn step<const H: usize, const O: usize>(
-        &mut self,
-        network: &mut Network<H, O>,
-        gradient: &mut Network<H, O>,
-        rate: f32,
-        decay: f32,
-    ) {
-        self.steps += 1;
-        let corrected =
-            rate * (1.0 - 0.999_f32.powi(self.steps)).sqrt() / (1.0 - 0.9_f32.powi(self.steps));
-        for ((weight, slope), (mean, square)) in
-            network.0.iter_mut().zip(&mut gradient.0).zip(&mut self.moments)
-        {
-            // The small term keeps an idle weight's moments out of the slow, subnormal numbers.
-            let slope = std::mem::take(slope) + 1e-12;
-            (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.999 * *square + 0.001 * slope * slope);
-            *weight -= corrected * *mean / (square.sqrt() + 1e-7) + rate * decay * *weight;
-        }
+    /// Takes a step against a gradient, and clears that.
+    pub fn step(&mut self, adam: &mut Adam, gradient: &mut Self, rate: f32, decay: f32) {
+        adam.step(&mut self.0, &mut gradient.0, rate, decay);
     }
 }
 
@@ -154,12 +136,12 @@ mod tests {
 
     #[test]
     fn gradient_equals_finite_differences() {
-        let network = Network::<8, 2>::new(3, &mut fastrand::Rng::with_seed(3));
+        let network = Network::<16, 2>::new(3, &mut fastrand::Rng::with_seed(3));
         let parts = [(0, &[0.9, -0.4][..]), (2, &[0.7][..])];
-        let sums = |network: &Network<8, 2>| network.add(network.biases(), &parts);
-        let loss = |network: &Network<8, 2>| dot(&network.output(&sums(network)), &[2.0, -3.0]);
+        let forward = |network: &Network<16, 2>| network.forward(network.biases(), &parts);
+        let loss = |network: &Network<16, 2>| dot(&forward(network).1, &[2.0, -3.0]);
         let mut gradient = network.zeros_like();
-        network.backward(&sums(&network), &parts, [2.0, -3.0], &mut gradient);
+        network.backward(&forward(&network).0, &parts, [2.0, -3.0], &mut gradient);
         for at in 0..network.0.len() {
             let mut moved = network.clone();
             moved.0[at] += 1e-3;

@@ -45,12 +45,20 @@ fn advance(column: u64, mask: u64, carry: u64) -> (u64, u64) {
 
 /// Sweeps a block over some of the summary, turning the carries into it into the carries out of it.
 fn sweep(masks: &[u64], summary: &[u32], range: Range<usize>, carries: &mut [u64]) -> u64 {
-    range.fold(!0, |column, at| {
-        let carry = carries[at / 64] >> (at % 64) & 1;
-        let (column, out) = advance(column, masks[summary[at] as usize], carry);
-        carries[at / 64] ^= (carry ^ out) << (at % 64);
-        column
-    })
+    let mut column = !0;
+    let words = range.start / 64..range.end.div_ceil(64);
+    for (word, carries) in words.clone().zip(&mut carries[words]) {
+        // In a register, the carries do not make each step wait for the last one's store.
+        let (before, mut changed) = (*carries, 0);
+        for at in range.start.max(64 * word)..range.end.min(64 * word + 64) {
+            let carry = before >> (at % 64) & 1;
+            let (next, out) = advance(column, masks[summary[at] as usize], carry);
+            column = next;
+            changed |= (carry ^ out) << (at % 64);
+        }
+        *carries ^= changed;
+    }
+    column
 }
 
 impl Lcs {

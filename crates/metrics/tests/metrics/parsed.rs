@@ -55,7 +55,7 @@ fn synonyms_match_in_depeval() {
         .unwrap();
         std::fs::write(folder.path().join(format!("{part}.exc")), "went go\n").unwrap();
     }
-    let wordnet = Some(Arc::new(WordNet::open(folder.path()).unwrap()));
+    let wordnet = Some(WordNet::open(folder.path()).unwrap());
     let f1 = |wordnet| {
         values(&depeval(false, wordnet), &conllu("John", "resign"), &[&conllu("John", "depart")])[2]
     };

@@ -1,7 +1,5 @@
 //! BLEU and METEOR. The expected values are the output of sacrebleu 2.6.0 and NLTK 3.10.
 
-use std::sync::Arc;
-
 use gistmill_metrics::{Bleu, Item, Meteor, Sample, Tokenize, WordNet};
 
 use crate::{assert_near, suite, values};
@@ -56,8 +54,7 @@ fn meteor_finds_synonyms_of_stems_and_of_irregular_forms() {
         std::fs::write(folder.path().join(format!("data.{part}")), data).unwrap();
         std::fs::write(folder.path().join(format!("{part}.exc")), exception).unwrap();
     }
-    let meteor =
-        suite(Meteor::new(Tokenize::None, Some(Arc::new(WordNet::open(folder.path()).unwrap()))));
+    let meteor = suite(Meteor::new(Tokenize::None, Some(WordNet::open(folder.path()).unwrap())));
     assert_near(
         &values(&meteor, "Big cars ran", &["vast autos dashed"]),
         &[1.0 - 0.5 / 27.0],

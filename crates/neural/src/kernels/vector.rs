@@ -1,23 +1,10 @@
 //! Operations on one vector. Most are plain loops, which [`vectorized`] compiles for each kind of CPU.
 
+pub use gistmill_core::numeric::vectorized;
 use rten_simd::functional::simd_map;
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::Exp;
-
-/// Runs loops compiled for the CPU's widest instructions. The closure must be `#[inline(always)]`.
-pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
-    struct Work<F>(F);
-    impl<R, F: FnOnce() -> R> SimdOp for Work<F> {
-        type Output = R;
-
-        #[inline(always)]
-        fn eval<I: Isa>(self, _: I) -> R {
-            (self.0)()
-        }
-    }
-    Work(work).dispatch()
-}
 
 /// Combines a term of each pair of values. The compiler may not reorder sums, so they go in lanes.
 #[inline(always)]

@@ -1,27 +1,11 @@
 //! Arithmetic on slices. The loops are plain, and written so that the compiler vectorizes them.
 
+pub use gistmill_core::numeric::vectorized;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_simd::{Isa, SimdOp};
 use rten_tensor::Matrix;
 
 /// A right-hand matrix, laid out for many products.
 pub type Packed = PackedBMatrix<f32>;
-
-/// Runs `work` as compiled for the widest vectors that this processor has. That reaches only what is
-/// inlined, so the closure and all that it calls must be `#[inline(always)]`.
-#[inline(always)]
-pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
-    struct Work<F>(F);
-    impl<R, F: FnOnce() -> R> SimdOp for Work<F> {
-        type Output = R;
-
-        #[inline(always)]
-        fn eval<I: Isa>(self, _: I) -> R {
-            self.0()
-        }
-    }
-    Work(work).dispatch()
-}
 
 /// Right to about one part in a million from -60 to 60, and level beyond, so never zero or infinite.
 #[inline(always)]

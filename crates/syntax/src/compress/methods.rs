@@ -39,6 +39,10 @@ fn lowest_bar(least: f64, fits: impl Fn(f64) -> bool) -> Option<f64> {
 }
 
 impl Composer for Compress {
+    fn is_extract(&self) -> bool {
+        false
+    }
+
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         let shears = Models::of(analysis).shears(analysis.language())?;
         let recipe = Recipe { budget: recipe.budget.or(Budget::Sentences(usize::MAX)), ..*recipe };
@@ -84,6 +88,10 @@ impl Composer for Compress {
 }
 
 impl Composer for Headline {
+    fn is_extract(&self) -> bool {
+        false
+    }
+
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         let shears = Models::of(analysis).shears(analysis.language())?;
         let one = Recipe { budget: Budget::Sentences(1), ..*recipe };

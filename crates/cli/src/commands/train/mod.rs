@@ -7,7 +7,6 @@ mod syntax;
 use std::path::{Path, PathBuf};
 
 use gistmill::train::{Examples, Learner};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::report::{self, Failure};
 use crate::table::{self, TableFlags};
@@ -51,13 +50,6 @@ pub fn run(kind: Kind) -> Result<(), Failure> {
     }
 }
 
-fn bar(length: u64, task: String) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}");
-    ProgressBar::new(length)
-        .with_message(task)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
 /// Gives a table's rows to `add`, reports those that it could not use, and says whether it used all.
 fn examples(
     path: &Path,
@@ -65,7 +57,7 @@ fn examples(
     add: impl FnOnce(Examples) -> Result<Option<String>, gistmill::Error>,
 ) -> Result<bool, Failure> {
     let name = table::name(path);
-    let progress = bar(path.metadata().map_or(0, |file| file.len()), format!("reading {name}"));
+    let progress = crate::progress::through(path, format!("reading {name}"));
     let rows = table.open(path, &progress)?;
     let unusable = add(&mut rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)));
     progress.finish_and_clear();

@@ -8,8 +8,9 @@ use gistmill::seq2seq::{Encoder, Ending, Kind, Optimizer, Options, Preset, Train
 use gistmill::train::neural::{Event, Outcome, Purpose, Setup, Training};
 use indicatif::ProgressBar;
 
-use super::{bar, check_apart, examples};
+use super::{check_apart, examples};
 use crate::flags::ThreadFlags;
+use crate::progress::bar;
 use crate::report::{self, Failure};
 use crate::scoring::choice;
 use crate::table::TableFlags;
@@ -202,7 +203,7 @@ fn run(kind: Kind, options: &Options, args: &Common) -> Result<(), Failure> {
         complete &= examples(path, &args.table, |rows| training.add(purpose, rows, threads))?;
     }
 
-    let progress = bar(1000, String::new());
+    let progress = bar(Some(1000), String::new());
     let outcome = training.run(&args.out, threads, &mut |event| {
         show(event, &progress);
         ControlFlow::Continue(())

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use gistmill::model::Destination;
 use gistmill::train::{FEATURES, Labels, Learner, Options, Training};
 
-use super::{bar, check_apart, examples};
+use super::{check_apart, examples};
 use crate::flags::{BudgetFlags, ThreadFlags, WordNetFlags};
+use crate::progress::bar;
 use crate::report::Failure;
 use crate::scoring;
 use crate::table::TableFlags;
@@ -79,7 +80,7 @@ pub fn run(learner: Learner, args: Args) -> Result<(), Failure> {
     export.map(|file| file.write(training.export().as_bytes())).transpose()?;
 
     let rows = training.rows();
-    let progress = bar(1000, format!("training on {rows} rows"));
+    let progress = bar(Some(1000), format!("training on {rows} rows"));
     let model = training.fit(&mut |done| progress.set_position((done * 1000.0) as u64));
     progress.finish_and_clear();
     let model = model?;

@@ -9,9 +9,10 @@ use gistmill::read::Encoding;
 use gistmill::score::Pair;
 use gistmill::syntax::{self, Parser, compress, parser};
 
-use super::{bar, check_apart};
+use super::check_apart;
 use crate::commands::parse::{bytes, treebank};
 use crate::flags::ThreadFlags;
+use crate::progress::bar;
 use crate::report::{self, Failure};
 use crate::table::{self, TableFlags};
 
@@ -78,7 +79,7 @@ pub fn parser(args: ParserArgs) -> Result<(), Failure> {
         epochs: epochs.map_or(parser::Trainer::EPOCHS, usize::from),
         seed: *seed,
     };
-    let progress = bar(1000, String::new());
+    let progress = bar(Some(1000), String::new());
     let trained = trainer.train(&sentences, |stage, done| {
         progress.set_position((done * 1000.0) as u64);
         progress.set_message(format!("learning {stage}"));
@@ -119,7 +120,7 @@ pub fn compressor(args: CompressorArgs) -> Result<(), Failure> {
         }
         pairs.extend(references.into_iter().map(|short| (documents[0].clone(), short)));
     }
-    let (progress, mut examples) = (bar(pairs.len() as u64, "parsing".into()), Vec::new());
+    let (progress, mut examples) = (bar(Some(pairs.len() as u64), "parsing".into()), Vec::new());
     let work =
         |index: usize| compress::Example::new(Parser::english(), &pairs[index].0, &pairs[index].1);
     map_in_order(0..pairs.len(), args.threads.count(), work, |example| {
@@ -138,7 +139,7 @@ pub fn compressor(args: CompressorArgs) -> Result<(), Failure> {
         epochs: epochs.map_or(compress::Trainer::EPOCHS, usize::from),
         seed: *seed,
     };
-    let progress = bar(1000, "training".into());
+    let progress = bar(Some(1000), "training".into());
     let trained = trainer.train(&examples, |done| progress.set_position((done * 1000.0) as u64));
     progress.finish_and_clear();
     destination

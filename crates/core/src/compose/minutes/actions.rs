@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::due;
+use super::pattern::{Pattern, pattern};
 use super::utterance::{Utterance, is_long_talk};
 use crate::analysis::{Analysis, WordList};
 use crate::document::BlockKind;
@@ -35,47 +36,51 @@ enum Party {
 use Party::{Group, Hearer, Speaker};
 
 /// What leads up to a task's verb, who is to act, and how sure a sign it is.
-const OPENINGS: &[(&[&str], Party, f64)] = &[
-    (&["i", "will|ll|shall", "try?", "to|and?"], Speaker, 1.2),
-    (&["i", "m|am", "gonna|going|planning|happy", "to?"], Speaker, 1.0),
-    (&["i", "promise|plan|intend|volunteer|need", "to"], Speaker, 1.0),
-    (&["i", "can|could"], Speaker, 1.0),
-    (&["i", "will|ll|would|d|should|am|m", "be?", "able|happy|glad|willing", "to"], Speaker, 1.2),
-    (&["let", "me"], Speaker, 0.5),
+static OPENINGS: &[(Pattern, Party, f64)] = &[
+    (pattern(&["i", "will|ll|shall", "try?", "to|and?"]), Speaker, 1.2),
+    (pattern(&["i", "m|am", "gonna|going|planning|happy", "to?"]), Speaker, 1.0),
+    (pattern(&["i", "promise|plan|intend|volunteer|need", "to"]), Speaker, 1.0),
+    (pattern(&["i", "can|could"]), Speaker, 1.0),
     (
-        &[
+        pattern(&["i", "will|ll|would|d|should|am|m", "be?", "able|happy|glad|willing", "to"]),
+        Speaker,
+        1.2,
+    ),
+    (pattern(&["let", "me"]), Speaker, 0.5),
+    (
+        pattern(&[
             "can|could|would|will",
             "you|someone|somebody|anyone|anybody|everyone|everybody",
             "please?",
-        ],
+        ]),
         Hearer,
         1.2,
     ),
-    (&["please"], Hearer, 1.4),
-    (&["feel", "free", "to"], Hearer, 0.8),
-    (&["like|want|need|ask", "you", "to"], Hearer, 1.2),
-    (&["you", "will|ll", "be|have|need?", "to?"], Hearer, 1.0),
-    (&["you", "re|are", "gonna|going", "to?", "be|have?", "to?"], Hearer, 1.0),
-    (&["you", "need|have|should|must", "to?"], Hearer, 0.6),
-    (&["we", "will|ll|shall|must", "have|need?", "to?"], Group, 0.6),
-    (&["we|someone|somebody", "need|needs|should", "to?"], Group, 0.6),
+    (pattern(&["please"]), Hearer, 1.4),
+    (pattern(&["feel", "free", "to"]), Hearer, 0.8),
+    (pattern(&["like|want|need|ask", "you", "to"]), Hearer, 1.2),
+    (pattern(&["you", "will|ll", "be|have|need?", "to?"]), Hearer, 1.0),
+    (pattern(&["you", "re|are", "gonna|going", "to?", "be|have?", "to?"]), Hearer, 1.0),
+    (pattern(&["you", "need|have|should|must", "to?"]), Hearer, 0.6),
+    (pattern(&["we", "will|ll|shall|must", "have|need?", "to?"]), Group, 0.6),
+    (pattern(&["we|someone|somebody", "need|needs|should", "to?"]), Group, 0.6),
 ];
 /// Wordings that ask or promise by themselves, whatever follows.
-const FORMULAS: &[(&[&str], Party)] = &[
-    (&["let", "me|us", "know"], Hearer),
-    (&["would|d", "be?", "appreciate|grateful"], Hearer),
-    (&["if", "you|someone|somebody|anyone", "could|would"], Hearer),
-    (&["does|do|would|is|are|has", "anyone|anybody|someone|everyone"], Hearer),
-    (&["any", "volunteers|objections|comments|suggestions|thoughts"], Hearer),
-    (&["who", "can|will|wants|volunteers"], Hearer),
-    (&["i", "will|ll|can|should", "be", "there|available|attending"], Speaker),
+static FORMULAS: &[(Pattern, Party)] = &[
+    (pattern(&["let", "me|us", "know"]), Hearer),
+    (pattern(&["would|d", "be?", "appreciate|grateful"]), Hearer),
+    (pattern(&["if", "you|someone|somebody|anyone", "could|would"]), Hearer),
+    (pattern(&["does|do|would|is|are|has", "anyone|anybody|someone|everyone"]), Hearer),
+    (pattern(&["any", "volunteers|objections|comments|suggestions|thoughts"]), Hearer),
+    (pattern(&["who", "can|will|wants|volunteers"]), Hearer),
+    (pattern(&["i", "will|ll|can|should", "be", "there|available|attending"]), Speaker),
 ];
 /// What follows the name of someone who is given a task.
-const ASSIGNING: &[&[&str]] = &[
-    &["you?", "will|ll|shall|should|must", "be|have?", "to?"],
-    &["you?", "is|s|are|re", "gonna|going", "to?", "be?"],
-    &["agreed|offered|promised|volunteered|needs|has|is", "to"],
-    &["to"],
+static ASSIGNING: &[Pattern] = &[
+    pattern(&["you?", "will|ll|shall|should|must", "be|have?", "to?"]),
+    pattern(&["you?", "is|s|are|re", "gonna|going", "to?", "be?"]),
+    pattern(&["agreed|offered|promised|volunteered|needs|has|is", "to"]),
+    pattern(&["to"]),
 ];
 
 /// An action item.
@@ -162,8 +167,8 @@ impl<'a> People<'a> {
 pub fn find(words: &Utterance, people: &People) -> Option<Task> {
     let (mut candidates, is_written) =
         (Vec::new(), words.analysis.kind(words.sentence) != BlockKind::Turn);
-    for &(pattern, party, sureness) in OPENINGS {
-        let asks = party == Hearer && !words.is_question() || pattern[0].starts_with("can");
+    for &(ref pattern, party, sureness) in OPENINGS {
+        let asks = party == Hearer && !words.is_question() || pattern.steps[0].starts_with("can");
         for opening in words.find(pattern).filter(|_| asks || !words.is_question()) {
             let owner = people.owner(party, words, &opening);
             candidates.push((opening, owner, sureness));
@@ -173,7 +178,7 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
         for opening in words.find(pattern) {
             let Some((name, present)) = people.named(words, opening.start) else { continue };
             // `Ann to book a room` opens a line of notes; elsewhere `to` says little.
-            if pattern.len() > 1
+            if pattern.steps.len() > 1
                 || opening.start <= 3 && !words.has(0..opening.start, "to|for|with|from")
             {
                 candidates.push((opening, Some(name), if present { 1.5 } else { 0.7 }));
@@ -186,12 +191,13 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
         && !words.words[0].ends_with("ed")
         && words.is(1, "me|us|the|your|it|them");
     candidates.extend(commands.then(|| (0..0, people.hearer(words, &(0..0)), 0.7)));
-    let formula = FORMULAS.iter().find_map(|&(pattern, party)| {
-        let found = words.find(pattern).find(|found| pattern[0] != "who" || found.start == 0)?;
+    let formula = FORMULAS.iter().find_map(|&(ref pattern, party)| {
+        let found =
+            words.find(pattern).find(|found| pattern.steps[0] != "who" || found.start == 0)?;
         Some((if is_written { 1.2 } else { 0.7 }, people.owner(party, words, &found)))
     });
     let listed = words.matches(0, &["action|todo", "item|point?"]).is_some()
-        || words.find(&["action", "item|point"]).next().is_some();
+        || words.find(&const { pattern(&["action", "item|point"]) }).next().is_some();
     if candidates.is_empty() && formula.is_none() && !listed {
         return None;
     }

@@ -1,5 +1,6 @@
 //! Decisions: sentences that say what was settled, as opposed to what still must be.
 
+use super::pattern::{Pattern, pattern};
 use super::utterance::{Utterance, is_long_talk};
 
 const SURE_ENOUGH: f64 = 1.15;
@@ -10,32 +11,32 @@ const CHOOSING: &str = "go|going|stick|sticking|use|using|keep|keeping|drop|drop
 const MAKING: &str = "have|having|do|make|put|include|take|need|be";
 
 /// Wordings of a decision, and how sure a sign each is.
-const WORDINGS: &[(&[&str], f64)] = &[
+static WORDINGS: &[(Pattern, f64)] = &[
     (
-        &[
+        pattern(&[
             "we|i|they|team|group|board|committee|council|everyone|everybody",
             "ve|have|has|had|re|are?",
             SETTLED,
-        ],
+        ]),
         2.0,
     ),
-    (&["is|s|was|were|been|are", SETTLED], 1.6),
-    (&["decision|consensus|conclusion|verdict", "is|was|s"], 1.8),
-    (&["final", "decision|answer|choice"], 1.0),
-    (&["let", "s|us", CHOOSING], 1.4),
-    (&["we", "will|ll|shall", CHOOSING], 1.4),
-    (&["we", "re|are", "not?", "gonna|going?", "to?", CHOOSING], 1.4),
-    (&["we", "won", "t"], 0.8),
+    (pattern(&["is|s|was|were|been|are", SETTLED]), 1.6),
+    (pattern(&["decision|consensus|conclusion|verdict", "is|was|s"]), 1.8),
+    (pattern(&["final", "decision|answer|choice"]), 1.0),
+    (pattern(&["let", "s|us", CHOOSING]), 1.4),
+    (pattern(&["we", "will|ll|shall", CHOOSING]), 1.4),
+    (pattern(&["we", "re|are", "not?", "gonna|going?", "to?", CHOOSING]), 1.4),
+    (pattern(&["we", "won", "t"]), 0.8),
     // A proposal is a decision if it is accepted, or is made as a conclusion.
-    (&["we", "should|d", "not?", CHOOSING], 0.9),
-    (&["we", "should", "not?", MAKING], 0.7),
-    (&["we", "want", "to?"], 0.6),
-    (&["it|they", "should|must|has|needs", "to?", "be|have"], 0.6),
-    (&["so|then", "no"], 0.7),
-    (&["go|going", "with|for"], 0.8),
-    (&["we", "will|ll|shall", "not?", MAKING], 0.7),
-    (&["we|it", "re|are|s|is", "not?", "gonna|going", "to?", MAKING], 0.7),
-    (&["it", "will|ll", MAKING], 0.5),
+    (pattern(&["we", "should|d", "not?", CHOOSING]), 0.9),
+    (pattern(&["we", "should", "not?", MAKING]), 0.7),
+    (pattern(&["we", "want", "to?"]), 0.6),
+    (pattern(&["it|they", "should|must|has|needs", "to?", "be|have"]), 0.6),
+    (pattern(&["so|then", "no"]), 0.7),
+    (pattern(&["go|going", "with|for"]), 0.8),
+    (pattern(&["we", "will|ll|shall", "not?", MAKING]), 0.7),
+    (pattern(&["we|it", "re|are|s|is", "not?", "gonna|going", "to?", MAKING]), 0.7),
+    (pattern(&["it", "will|ll", MAKING]), 0.5),
 ];
 
 /// How sure it is that the sentence states a decision, if sure enough.
@@ -47,13 +48,13 @@ pub fn sureness(words: &Utterance) -> Option<f64> {
     let announced = words.is(0, "decision|decided|agreed|resolved|approved")
         && text.len() > words.words[0].len()
         && text[words.words[0].len()..].starts_with([':', ',']);
-    let stated = |&(pattern, sureness): &(&[&str], f64)| {
+    let stated = |(pattern, sureness): &(Pattern, f64)| {
         let mut real = words.find(pattern).filter(|found| !words.is_unreal(found.start));
         // `we're going to the shop` and `let's move on` choose nothing.
         let chooses = |found: &std::ops::Range<usize>| match words.words[found.end - 1].as_str() {
             "go" | "going" => words.is(found.end, "with|for|ahead"),
             "move" | "moving" => !words.is(found.end, "on|onto|along"),
-            _ => found.end < words.words.len() || pattern.contains(&SETTLED),
+            _ => found.end < words.words.len() || pattern.steps.contains(&SETTLED),
         };
         real.find(chooses)
             .map(|found| sureness + if words.is(found.end, "with|for") { 0.6 } else { 0.0 })

@@ -1,5 +1,9 @@
 //! When something is due, in the speaker's own words.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use super::utterance::Utterance;
 
 const DAYS: &str = "monday|tuesday|wednesday|thursday|friday|saturday|sunday";
@@ -15,6 +19,13 @@ const UNITS: &str = "hour|hours|day|days|week|weeks|month|months";
 fn time(words: &Utterance, at: usize) -> Option<(usize, bool)> {
     let number =
         |at: usize| words.words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
+    static OPENERS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let lists = [DAYS, MONTHS, NAMED, COUNTS, "the|our|next|this|coming|end|start"];
+        lists.iter().flat_map(|list| list.split('|')).collect()
+    });
+    if !number(at) && !OPENERS.contains(words.words.get(at)?.as_str()) {
+        return None;
+    }
     let digits = |at: usize| (at..at + 3).take_while(|&at| number(at)).count();
     let the = at + usize::from(words.is(at, "the|our"));
     let found = |pattern: &[&str]| words.matches(at, pattern).map(|_| ());

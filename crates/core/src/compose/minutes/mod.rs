@@ -4,6 +4,7 @@
 mod actions;
 mod decisions;
 mod due;
+mod pattern;
 mod utterance;
 
 use serde::{Deserialize, Serialize};

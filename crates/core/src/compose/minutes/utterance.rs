@@ -1,8 +1,9 @@
-//! A sentence as plain words, and patterns to find in them.
+//! A sentence as plain words, in which patterns are found.
 
 use std::ops::Range;
 
 use super::actions::TASKS;
+use super::pattern::{Pattern, mark};
 use crate::analysis::{Analysis, TermKey, WordList};
 use crate::document::{BlockKind, Span};
 
@@ -37,6 +38,9 @@ pub struct Utterance<'a> {
     pub words: Vec<String>,
     pub keys: Vec<TermKey>,
     pub spans: Vec<Span>,
+    /// Each word's mark, and those of them all.
+    marks: Vec<u128>,
+    all_marks: u128,
 }
 
 impl<'a> Utterance<'a> {
@@ -54,8 +58,11 @@ impl<'a> Utterance<'a> {
             analysis.tokens(sentence).iter().map(|token| analysis.terms()[token.term.index()]);
         let meant = terms.zip(analysis.word_spans(sentence)).filter(|(term, _)| !term.filler);
         let (keys, spans): (Vec<_>, Vec<_>) = meant.map(|(term, span)| (term.key, span)).unzip();
-        let words = spans.iter().map(|span| text[span.clone()].to_ascii_lowercase()).collect();
-        Some(Self { analysis, sentence, words, keys, spans })
+        let words: Vec<_> =
+            spans.iter().map(|span| text[span.clone()].to_ascii_lowercase()).collect();
+        let marks: Vec<_> = words.iter().map(|word| mark(word.as_bytes())).collect();
+        let all_marks = marks.iter().fold(0, |all, mark| all | mark);
+        Some(Self { analysis, sentence, words, keys, spans, marks, all_marks })
     }
 
     /// These words as they were written.
@@ -66,18 +73,20 @@ impl<'a> Utterance<'a> {
 
     /// Whether the word at this place is one of these, which `|` separates.
     pub fn is(&self, at: usize, choices: &str) -> bool {
-        self.words.get(at).is_some_and(|word| choices.split('|').any(|choice| choice == word))
+        self.has(at..at + 1, choices)
     }
 
     /// Whether any word in this range is one of these.
     pub fn has(&self, words: Range<usize>, choices: &str) -> bool {
-        (words.start..words.end.min(self.words.len())).any(|at| self.is(at, choices))
+        let words =
+            self.words.get(words.start..words.end.min(self.words.len())).unwrap_or_default();
+        let mut choices = choices.as_bytes().split(|&byte| byte == b'|');
+        choices.any(|choice| words.iter().any(|word| word.as_bytes() == choice))
     }
 
-    /// Where the pattern ends, if it starts here. A pattern's steps are choices of a word; one that
-    /// ends in `?` may be absent.
-    pub fn matches(&self, mut at: usize, pattern: &[&str]) -> Option<usize> {
-        for step in pattern {
+    /// Where the steps of a pattern end, if they start here.
+    pub fn matches(&self, mut at: usize, steps: &[&str]) -> Option<usize> {
+        for step in steps {
             if self.is(at, step.trim_end_matches('?')) {
                 at += 1;
                 at += self.words[at..]
@@ -92,8 +101,11 @@ impl<'a> Utterance<'a> {
     }
 
     /// Each place where the pattern stands.
-    pub fn find<'b>(&'b self, pattern: &'b [&str]) -> impl Iterator<Item = Range<usize>> + 'b {
-        (0..self.words.len()).filter_map(move |at| Some(at..self.matches(at, pattern)?))
+    pub fn find<'b>(&'b self, pattern: &'b Pattern) -> impl Iterator<Item = Range<usize>> + 'b {
+        let is_possible = pattern.marks.iter().all(|marks| marks & self.all_marks != 0);
+        let places = 0..if is_possible { self.words.len() } else { 0 };
+        let starts = places.filter(|&at| pattern.marks[0] & self.marks[at] != 0);
+        starts.filter_map(move |at| Some(at..self.matches(at, pattern.steps)?))
     }
 
     /// Whether what starts here is only supposed, wondered or denied.

@@ -102,6 +102,10 @@ impl Opinions {
 }
 
 impl Composer for Opinions {
+    fn is_extract(&self) -> bool {
+        false
+    }
+
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
         if analysis.language() != Language::ENGLISH {
             return Err(Error::EnglishOnly {

@@ -118,6 +118,12 @@ impl Words {
     }
 }
 
+/// The log-odds that a summary uses a term, and uses it again, from the first network's outputs.
+#[inline]
+fn odds([first, again]: [f32; 2], features: &[f32]) -> [f32; 2] {
+    [first + features[words::IN_TITLE], again]
+}
+
 /// A sentence's overlap with a summary is set against its length plus a constant, as an F-measure would.
 fn per_length(hits: f32, words: usize) -> f32 {
     hits / (words as f32 + 8.0)
@@ -195,16 +201,9 @@ impl Networks {
     }
 
     /// The inputs of the first network for one term, but for those of the topic, which follow them.
-    #[inline]
-    fn word_parts<'a, const N: usize>(&'a self, features: &'a [f32], entry: u32) -> [Part<'a>; 2] {
-        [(0, &features[..N]), (words::COUNT, &self.vocabulary.vectors(entry)[0])]
-    }
-
-    /// The log-odds that a summary uses a term, and uses it again.
     #[inline(always)]
-    fn odds(&self, sums: &[f32; 16], features: &[f32]) -> [f32; 2] {
-        let [first, again] = self.words.output(sums);
-        [first + features[words::IN_TITLE], again]
+    fn word_parts<'a>(&'a self, features: &'a [f32], entry: u32) -> [Part<'a>; 2] {
+        [(0, features), (words::COUNT, &self.vocabulary.vectors(entry)[0])]
     }
 
     fn worth(
@@ -214,19 +213,17 @@ impl Networks {
         entries: &[u32],
         sentences: &Table,
     ) -> Vec<Worth> {
-        let shared = self
-            .words
-            .add(self.words.biases(), &[(words::COUNT + D, &self.topic_inputs(sentences))]);
-        let mut odds = Vec::with_capacity(entries.len());
-        for (row, &entry) in features.rows().zip(entries) {
-            let sums = match words.asked {
-                true => self.words.add(shared, &self.word_parts::<{ words::COUNT }>(row, entry)),
-                false => self.words.add(shared, &self.word_parts::<{ words::GENERAL }>(row, entry)),
-            };
-            odds.push(self.odds(&sums, row));
-        }
+        let topic = [(words::COUNT + D, &self.topic_inputs(sentences)[..])];
+        let (shared, _) = self.words.forward(self.words.biases(), &topic);
+        let used = if words.asked { words::COUNT } else { words::GENERAL };
+        let of_term = |(row, &entry): (&[f32], &u32)| {
+            odds(self.words.forward(&shared, &self.word_parts(&row[..used], entry)).1, row)
+        };
+        let mut odds: Vec<_> = features.rows().zip(entries).map(of_term).collect();
         // In a pass of its own, this is vectorized.
-        odds.as_flattened_mut().iter_mut().for_each(|odds| *odds = logistic(*odds));
+        for odds in odds.as_flattened_mut() {
+            *odds = logistic(*odds);
+        }
         let worth = |([first, again], term): ([f32; 2], &Term)| Worth {
             first: first * weight(term),
             again,
@@ -281,10 +278,9 @@ impl Reading<'_> {
             &self.networks.sentences,
             self.networks.wording(self.words.sentence(i), &self.entries),
         );
-        let sums = network.add(network.biases(), &sentence_parts(&wording, &self.overlaps, i, row));
-        self.overlaps.expected[i]
-            * self.words.forms[i]
-            * network.output(&sums)[0].clamp(-8.0, 8.0).exp()
+        let parts = sentence_parts(&wording, &self.overlaps, i, row);
+        let (_, [correction]) = network.forward(network.biases(), &parts);
+        self.overlaps.expected[i] * self.words.forms[i] * correction.clamp(-8.0, 8.0).exp()
     }
 
     /// Each sentence's expected overlap with a summary, for its length.

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashSet};
 use gistmill_core::analysis::Term;
+use gistmill_core::numeric::Adam;
 
 use super::experience::{self, Experience};
 use super::{
@@ -12,7 +13,7 @@ use super::{
 use crate::features::{Feature, Group, Table, Topic, words};
 use crate::labels::Reference;
 use crate::lesson::Lesson;
-use crate::solvers::network::{Adam, Network};
+use crate::solvers::network::Network;
 
 /// What a shared bigram adds to a label, where a word adds 1.
 const BIGRAM: f32 = 2.0;
@@ -178,20 +179,19 @@ impl Networks {
         rng: &mut fastrand::Rng,
         progress: &mut dyn FnMut(f64),
     ) {
-        let (mut adam, mut gradient) = (Adam::new(&self.words), self.words.zeros_like());
+        let (mut adam, mut gradient) = (Adam::default(), self.words.zeros_like());
         let mut vectors = VectorSteps(vec![[0.001; 3]; self.vocabulary.entries.len()]);
         for (case, left) in schedule(cases, rng) {
             let Case { lesson, words: WordLesson { features, uses, length, .. }, .. } =
                 &cases[case];
             let topic = self.topic_inputs(&lesson.sentences);
             let topic = (words::COUNT + D, &topic[..]);
-            let shared = self.words.add(self.words.biases(), &[topic]);
+            let (shared, _) = self.words.forward(self.words.biases(), &[topic]);
             for (term, entry) in hide(&cases[case], rng).into_iter().enumerate() {
-                let [features, vector] =
-                    self.word_parts::<{ words::COUNT }>(features.row(term), entry);
-                let sums = self.words.add(shared, &[features, vector]);
+                let [features, vector] = self.word_parts(features.row(term), entry);
+                let (sums, outputs) = self.words.forward(&shared, &[features, vector]);
                 let ([first, again], [used, followed, could]) =
-                    (self.odds(&sums, features.1).map(logistic), uses[term]);
+                    (super::odds(outputs, features.1).map(logistic), uses[term]);
                 let slopes =
                     [first - used, again * could - followed].map(|slope| slope / (length + 10.0));
                 let at_sums =
@@ -202,7 +202,7 @@ impl Networks {
                     vectors.take(self, entry, 0, slopes, 0.3 * left);
                 }
             }
-            adam.step(&mut self.words, &mut gradient, 0.01 * left, 0.001);
+            self.words.step(&mut adam, &mut gradient, 0.01 * left, 0.001);
             progress(f64::from(1.0 - left));
         }
     }
@@ -214,7 +214,7 @@ impl Networks {
         rng: &mut fastrand::Rng,
         progress: &mut dyn FnMut(f64),
     ) {
-        let (mut adam, mut gradient) = (Adam::new(&self.sentences), self.sentences.zeros_like());
+        let (mut adam, mut gradient) = (Adam::default(), self.sentences.zeros_like());
         let mut vectors = VectorSteps(vec![[0.1; 3]; self.vocabulary.entries.len()]);
         let overlaps = |case: &Case| {
             Overlaps::new(
@@ -234,10 +234,8 @@ impl Networks {
             let entries = hide(&cases[case], rng);
             let forward = |(i, row): (usize, &[f32])| {
                 let wording = self.wording(words.sentence(i), &entries);
-                let sums = self
-                    .sentences
-                    .add(self.sentences.biases(), &sentence_parts(&wording, overlaps, i, row));
-                let [correction] = self.sentences.output(&sums);
+                let parts = sentence_parts(&wording, overlaps, i, row);
+                let (sums, [correction]) = self.sentences.forward(self.sentences.biases(), &parts);
                 let score =
                     overlaps.expected[i] * words.forms[i] * correction.clamp(-8.0, 8.0).exp();
                 (wording, sums, correction, score)
@@ -274,7 +272,7 @@ impl Networks {
                     }
                 }
             }
-            adam.step(&mut self.sentences, &mut gradient, 0.003 * left, 0.01);
+            self.sentences.step(&mut adam, &mut gradient, 0.003 * left, 0.01);
             progress(f64::from(1.0 - left));
         }
     }

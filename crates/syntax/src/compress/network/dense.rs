@@ -1,4 +1,6 @@
-//! A fully connected layer, and the Adam optimizer (Kingma and Ba 2015) for it.
+//! A fully connected layer, and its training.
+
+use gistmill_core::numeric::{Adam, dot};
 
 /// A layer with `N` outputs: a row of weights for each input, and a last row of biases.
 #[derive(Debug, Clone)]
@@ -7,16 +9,6 @@ pub struct Dense<const N: usize>(pub Vec<[f32; N]>);
 #[inline]
 pub fn add_scaled<const N: usize>(sums: &mut [f32; N], scale: f32, row: &[f32; N]) {
     sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += scale * value);
-}
-
-/// Sums in lanes, which the compiler can vectorize without changing the result.
-#[inline]
-fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 16];
-    for (a, b) in a.chunks(16).zip(b.chunks(16)) {
-        lanes.iter_mut().zip(a.iter().zip(b)).for_each(|(lane, (a, b))| *lane += a * b);
-    }
-    (0..4).map(|i| (lanes[i] + lanes[i + 4]) + (lanes[i + 8] + lanes[i + 12])).sum()
 }
 
 /// Within 0.025 of tanh. Plain arithmetic is quicker, and the same on every machine.
@@ -47,15 +39,15 @@ impl<const N: usize> Dense<N> {
     }
 }
 
-/// A layer's gradient since its last step, and the running means of that and of its square.
-pub struct Adam<const N: usize> {
+/// A layer's gradient since its last step, and its optimizer.
+pub struct Training<const N: usize> {
     gradient: Vec<[f32; N]>,
-    moments: Vec<[f32; 2]>,
+    adam: Adam,
 }
 
-impl<const N: usize> Adam<N> {
+impl<const N: usize> Training<N> {
     pub fn new(layer: &Dense<N>) -> Self {
-        Self { gradient: vec![[0.0; N]; layer.0.len()], moments: vec![[0.0; 2]; N * layer.0.len()] }
+        Self { gradient: vec![[0.0; N]; layer.0.len()], adam: Adam::default() }
     }
 
     /// Records the loss's slope at the outputs, and returns its slope at the inputs. An input of
@@ -77,13 +69,6 @@ impl<const N: usize> Adam<N> {
     }
 
     pub fn step(&mut self, layer: &mut Dense<N>, rate: f32) {
-        let weights = layer.0.as_flattened_mut().iter_mut().zip(self.gradient.as_flattened_mut());
-        for ((weight, gradient), [mean, square]) in weights.zip(&mut self.moments) {
-            // The nudge keeps the means of an idle weight out of the slow subnormal numbers.
-            let gradient = std::mem::take(gradient) + 1e-12;
-            *mean += 0.1 * (gradient - *mean);
-            *square += 0.01 * (gradient * gradient - *square);
-            *weight -= rate * *mean / (square.sqrt() + 1e-6);
-        }
+        self.adam.step(layer.0.as_flattened_mut(), self.gradient.as_flattened_mut(), rate, 0.0);
     }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use foldhash::HashMap;
 
-use super::dense::{Adam, Dense, add_scaled};
+use super::dense::{Dense, Training, add_scaled};
 use super::{Index, JOINED, Layers, Network, SCALE, Vector, WIDTH, lstm};
 use crate::compress::features::Features;
 use crate::model::Key;
@@ -25,7 +25,7 @@ pub struct Learner {
     /// Each embedding, with the sum of its squared slopes.
     embeddings: Vec<(Vector, f32)>,
     layers: Layers,
-    optimizers: ([Adam<{ 4 * WIDTH }>; 2], Adam<WIDTH>, Adam<3>),
+    optimizers: ([Training<{ 4 * WIDTH }>; 2], Training<WIDTH>, Training<3>),
     sentences: usize,
     random: fastrand::Rng,
 }
@@ -57,9 +57,9 @@ impl Learner {
             output: Dense::random(WIDTH, &mut random),
         };
         let optimizers = (
-            layers.lstms.each_ref().map(Adam::new),
-            Adam::new(&layers.hidden),
-            Adam::new(&layers.output),
+            layers.lstms.each_ref().map(Training::new),
+            Training::new(&layers.hidden),
+            Training::new(&layers.output),
         );
         Self { index, embeddings, layers, optimizers, sentences: 0, random }
     }

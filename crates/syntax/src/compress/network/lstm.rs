@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::dense::{Adam, Dense, sigmoid, tanh};
+use super::dense::{Dense, Training, sigmoid, tanh};
 use super::{Vector, WIDTH};
 
 /// The weights of the input, forget and output gates, and of the candidate.
@@ -36,7 +36,12 @@ pub fn run<'a>(lstm: &Lstm, inputs: impl Iterator<Item = &'a Vector>) -> Vec<Ste
 }
 
 /// Turns the slopes at the steps' outputs into those at their inputs.
-pub fn back(lstm: &Lstm, adam: &mut Adam<{ 4 * WIDTH }>, steps: &[Step], slopes: &mut [Vector]) {
+pub fn back(
+    lstm: &Lstm,
+    adam: &mut Training<{ 4 * WIDTH }>,
+    steps: &[Step],
+    slopes: &mut [Vector],
+) {
     let (mut later, mut cell) = ([0.0; WIDTH], [0.0; WIDTH]);
     for (step, slope) in steps.iter().zip(slopes).rev() {
         let Step { input, gates: [enter, keep, show, new], before, squashed, .. } = step;
