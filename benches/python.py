@@ -35,6 +35,11 @@ def row(name: str, count: int, peer: float, *ours: float) -> None:
     print(f"| {name} | {count / peer:.0f} | {' | '.join(cells)} |", flush=True)
 
 
+def ratio(job: str, peer: str, theirs: float, ours: float) -> None:
+    """A line of JSON is for the overview, and no part of a table."""
+    print(json.dumps([f"Python: {job}", peer, theirs / ours]))
+
+
 def many(name: str, texts: list[str], threads: int, binary: str, file: Path) -> None:
     file.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
     command = [binary, "batch", str(file), "-n3", f"-j{threads}"]
@@ -56,6 +61,7 @@ def single(name: str, texts: list[str]) -> None:
         lambda: [str(summarizer(text)) for text in texts],
     )
     row(name, len(texts), *times)
+    ratio("one summary", "lede", *times[:2])
 
 
 def rouge(name: str, pairs: list[list[str]], stem: bool) -> None:
@@ -71,6 +77,7 @@ def rouge(name: str, pairs: list[list[str]], stem: bool) -> None:
     for call, label in (each, "`score`"), (batch, "`score_batch`"):
         times = race(3, partial(call, PeerScorer), partial(call, RougeScorer))
         row(f"{name} | {'yes' if stem else 'no'} | {label}", len(pairs), *times)
+        ratio(f"ROUGE {'with' if stem else 'without'} stems, {label}", "rouge-score-rs", *times)
 
 
 def main() -> None:
@@ -83,8 +90,6 @@ def main() -> None:
     table("Calls a second", "lede", "`summarize`", "A kept `Summarizer`")
     for name, texts in sets["articles"].items():
         single(name, texts[:: -(-len(texts) // 700)])
-    [seconds] = race(5, lambda: [gistmill.Summarizer(sentences=3) for _ in range(1000)])
-    print(f"\nKeywords become a `Summarizer` in {seconds * 1e3:.1f} µs.")
     table("Pairs a second", "Stems and Lsum", "Call", "rouge-score-rs", "gistmill")
     for name, pairs in sets["pairs"].items():
         for stem in False, True:

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Bench, Result, race, table};
+use crate::harness::{Bench, Result, race};
 
 const SETUP: &str = "set CT2_PYTHON to a Python with ctranslate2, and CT2_MODEL to the folder from \
     `ct2-transformers-converter --model facebook/bart-large-cnn --quantization int8`";
@@ -32,7 +32,14 @@ pub fn articles(bench: &Bench) -> Result<()> {
         (bench.file("eight.jsonl", rows.concat())?, bench.file("one.jsonl", &rows[0])?);
     // The first run prepares the weights, as the peer's were by its converter.
     bench.run(&[&["batch", &one][..], &METHOD].concat());
-    table(&["Input", "Beams", "CTranslate2, one by one", "In one batch", "gistmill", "Memory"]);
+    bench.table(&[
+        "Input",
+        "Beams",
+        "CTranslate2, one by one",
+        "In one batch",
+        "gistmill",
+        "Memory",
+    ]);
     for (name, file) in [("Eight articles", &eight), ("One", &one)] {
         for beams in ["4", "1"] {
             let set = format!("beams={beams}");
@@ -41,14 +48,16 @@ pub fn articles(bench: &Bench) -> Result<()> {
             let [own] = race(1, [&|| drop(memory.set(bench.peak_memory(&args)))]);
             let cell = |batch| {
                 let (seconds, megabytes) = peer(file, beams, batch)?;
+                let search = if beams == "1" { "greedy" } else { "4 beams" };
+                bench.ratio(&format!("bart-large-cnn, {search}"), "CTranslate2", seconds / own);
                 Result::Ok(format!("{seconds:.1} s ({:.2}x), {megabytes:.0} MB", seconds / own))
             };
             let (alone, batched) =
                 (cell("1")?, if *file == eight { cell("8")? } else { String::new() });
-            println!(
+            bench.say(format!(
                 "| {name} | {beams} | {alone} | {batched} | {own:.1} s | {} |",
                 memory.into_inner().unwrap_or_default()
-            );
+            ));
         }
     }
     Ok(())
@@ -71,7 +80,7 @@ pub fn long(bench: &Bench) -> Result<()> {
         .filter_map(|passage| passage["start"].as_u64());
     let places: Vec<_> =
         starts.map(|start| (100 * start as usize / text.chars().count()).to_string()).collect();
-    table(&["Input", "Time", "Its sentences' places, in percent"]);
-    println!("| 50,000 words | {seconds:.1} s | {} |", places.join(", "));
+    bench.table(&["Input", "Time", "Its sentences' places, in percent"]);
+    bench.say(format!("| 50,000 words | {seconds:.1} s | {} |", places.join(", ")));
     Ok(())
 }

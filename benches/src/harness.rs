@@ -1,5 +1,6 @@
 //! What every suite needs: the data, the binary, scratch files and a fair clock.
 
+use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -9,7 +10,23 @@ use gistmill::read::rows::{Record, Rows};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// How many times as fast as a peer we do a job.
+#[derive(Clone)]
+pub struct Ratio {
+    pub job: String,
+    pub peer: String,
+    pub times: f64,
+}
+
+/// What a suite has found.
+#[derive(Default)]
+pub struct Figures {
+    pub tables: String,
+    pub ratios: Vec<Ratio>,
+}
+
 pub struct Bench {
+    pub figures: RefCell<Figures>,
     pub data: PathBuf,
     pub binary: PathBuf,
     scratch: tempfile::TempDir,
@@ -20,7 +37,30 @@ impl Bench {
         let binary = std::env::current_exe()?
             .with_file_name("gistmill")
             .with_extension(std::env::consts::EXE_EXTENSION);
-        Ok(Self { data, binary, scratch: tempfile::tempdir()? })
+        Ok(Self { figures: RefCell::default(), data, binary, scratch: tempfile::tempdir()? })
+    }
+
+    /// Adds a line of Markdown to the figures, and shows it.
+    pub fn say(&self, line: impl AsRef<str>) {
+        println!("{}", line.as_ref());
+        self.figures.borrow_mut().tables += &format!("{}\n", line.as_ref());
+    }
+
+    /// Starts a table.
+    pub fn table(&self, columns: &[&str]) {
+        if !self.figures.borrow().tables.is_empty() {
+            self.say("");
+        }
+        self.say(format!("| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len())));
+    }
+
+    /// Notes a ratio for the overview. Of a job's ratios on several inputs, that keeps the worst.
+    pub fn ratio(&self, job: &str, peer: &str, times: f64) {
+        let ratios = &mut self.figures.borrow_mut().ratios;
+        match ratios.iter_mut().find(|known| known.job == job) {
+            Some(known) => known.times = known.times.min(times),
+            None => ratios.push(Ratio { job: job.into(), peer: peer.into(), times }),
+        }
     }
 
     /// The rows of a data set such as `cnndm/dev`.
@@ -74,9 +114,4 @@ pub fn race<const N: usize>(rounds: usize, contenders: [&dyn Fn(); N]) -> [f64; 
         times.sort_by(f64::total_cmp);
         times[rounds / 2]
     })
-}
-
-/// Prints the head of a Markdown table.
-pub fn table(columns: &[&str]) {
-    println!("| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len()));
 }

@@ -1,7 +1,10 @@
 //! Times gistmill beside its peers, in one run, and prints Markdown tables. Start it with `benches/run`.
 
 mod abstractive;
+mod chart;
+mod fronts;
 mod harness;
+mod page;
 mod python;
 mod read;
 mod score;
@@ -11,6 +14,7 @@ mod syntax;
 mod training;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::Parser;
 use harness::{Bench, Result};
@@ -34,6 +38,10 @@ const SUITES: &[(&str, Suite)] = &[
     ("server", server::load),
     ("training", training::steps),
     ("python", python::all),
+    ("methods", fronts::methods),
+    ("readers", fronts::readers),
+    ("metrics", fronts::metrics),
+    ("pretrained", fronts::pretrained),
 ];
 
 #[derive(Parser)]
@@ -43,16 +51,27 @@ struct Args {
     /// The suites to run [default: all]
     #[arg(value_parser = SUITES.iter().map(|suite| suite.0).collect::<Vec<_>>())]
     suites: Vec<String>,
+    /// Put their figures into docs/speed.md and its chart
+    #[arg(long)]
+    write: bool,
 }
 
-fn main() -> Result<()> {
-    let args = Args::parse();
-    let bench = Bench::new(args.data)?;
+fn main() -> Result<ExitCode> {
+    let (args, mut status) = (Args::parse(), ExitCode::SUCCESS);
     for (name, suite) in SUITES {
         if args.suites.is_empty() || args.suites.iter().any(|wanted| wanted == name) {
             println!("\n## {name}\n");
-            suite(&bench)?;
+            let bench = Bench::new(args.data.clone())?;
+            // One missing peer should not cost the other suites their run.
+            match suite(&bench) {
+                Ok(()) if args.write => page::update(name, &bench.figures.borrow())?,
+                Ok(()) => {}
+                Err(error) => {
+                    eprintln!("error: suite `{name}`: {error}");
+                    status = ExitCode::FAILURE;
+                }
+            }
         }
     }
-    Ok(())
+    Ok(status)
 }

@@ -2,7 +2,7 @@
 //!
 //! The timing is in `benches/python.py`. The `python3` on the path must have all three packages.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
@@ -23,10 +23,17 @@ pub fn all(bench: &Bench) -> Result<()> {
     let file =
         bench.file("sets.json", json!({ "articles": articles, "pairs": pairs }).to_string())?;
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/python.py");
-    let status = Command::new("python3").args([script, &file]).arg(&bench.binary).status()?;
-    if status.success() {
-        Ok(())
-    } else {
-        Err("first run: pip install . lede rouge-score-rs".into())
+    let mut python = Command::new("python3");
+    let output =
+        python.args([script, &file]).arg(&bench.binary).stderr(Stdio::inherit()).output()?;
+    if !output.status.success() {
+        return Err("first run: pip install . lede rouge-score-rs".into());
     }
+    for line in String::from_utf8(output.stdout)?.trim().lines() {
+        match serde_json::from_str::<(String, String, f64)>(line) {
+            Ok((job, peer, times)) => bench.ratio(&job, &peer, times),
+            Err(_) => bench.say(line),
+        }
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use gistmill::score::{Item, Options, Pair, Scorer};
 use serde_json::json;
 
-use crate::harness::{Bench, Result, race, table};
+use crate::harness::{Bench, Result, race};
 
 const ROUNDS: usize = 3;
 
@@ -58,8 +58,8 @@ fn time_peer(peer: &str, file: &str, threads: usize) -> Result<f64> {
 }
 
 /// Races the peer on each set, on one thread and on two, and prints pairs a second.
-fn compare(bench: &Bench, peer: &str, metrics: &str) -> Result<()> {
-    table(&["Pairs a second", "Threads", peer, "Library", "Command"]);
+fn compare(bench: &Bench, job: &str, peer: &str, metrics: &str) -> Result<()> {
+    bench.table(&["Pairs a second", "Threads", peer, "Library", "Command"]);
     let options = Options {
         metrics: metrics.split(',').map(String::from).collect(),
         stem: true,
@@ -98,14 +98,15 @@ fn compare(bench: &Bench, peer: &str, metrics: &str) -> Result<()> {
             let [_, ours @ ..] = race(ROUNDS, [&run_peer, &library, &command]);
             let mut theirs = theirs.into_inner().into_iter().collect::<Result<Vec<_>>>()?;
             theirs.sort_by(f64::total_cmp);
+            bench.ratio(job, peer, theirs[ROUNDS / 2] / ours[0]);
             let peer = theirs[ROUNDS / 2];
             let cells =
                 ours.map(|seconds| format!("{:.0} ({:.1}x)", count / seconds, peer / seconds));
-            println!(
+            bench.say(format!(
                 "| {set}, {count} | {threads} | {:.0} | {} |",
                 count / peer,
                 cells.join(" | ")
-            );
+            ));
         }
     }
     Ok(())
@@ -113,19 +114,19 @@ fn compare(bench: &Bench, peer: &str, metrics: &str) -> Result<()> {
 
 /// Stemmed ROUGE-1, -2, -L and -Lsum.
 pub fn rouge(bench: &Bench) -> Result<()> {
-    compare(bench, "rougers", "rouge1,rouge2,rougeL,rougeLsum")
+    compare(bench, "ROUGE with stems", "rougers", "rouge1,rouge2,rougeL,rougeLsum")
 }
 
 /// Corpus BLEU.
 pub fn bleu(bench: &Bench) -> Result<()> {
-    compare(bench, "bleuscore", "bleu")
+    compare(bench, "BLEU", "bleuscore", "bleu")
 }
 
 /// One pair of 50,000-word texts.
 pub fn long(bench: &Bench) -> Result<()> {
     let text = bench.texts("cnndm/train")?.join(" ");
     let words: Vec<_> = text.split_whitespace().take(100_000).collect();
-    table(&["Two texts of 50,000 words", "`rouge2`", "`rougeL`", "`rougeLsum`"]);
+    bench.table(&["Two texts of 50,000 words", "`rouge2`", "`rougeL`", "`rougeLsum`"]);
     for line in [50_000, 25] {
         let lines =
             |half: &[&str]| Vec::from_iter(half.chunks(line).map(|line| line.join(" "))).join("\n");
@@ -140,7 +141,7 @@ pub fn long(bench: &Bench) -> Result<()> {
             let score = || assert!(scorer.score(&Item::new(&summary, &[&reference])).is_ok());
             cells.push(format!("{:.3} s", race(ROUNDS, [&score])[0]));
         }
-        println!("| {line} words a line | {} |", cells.join(" | "));
+        bench.say(format!("| {line} words a line | {} |", cells.join(" | ")));
     }
     Ok(())
 }

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::harness::{Bench, Result, race, table};
+use crate::harness::{Bench, Result, race};
 
 const CONNECTIONS: usize = 64;
 const ROUNDS: usize = 5;
 /// How often a round goes through the articles.
 const PASSES: usize = 4;
 
-struct Server(Child, String);
+pub struct Server(Child, String);
 
 impl Drop for Server {
     fn drop(&mut self) {
@@ -24,9 +24,10 @@ impl Drop for Server {
 }
 
 impl Server {
-    fn start(bench: &Bench) -> Result<Self> {
+    pub fn start(bench: &Bench, flags: &[String]) -> Result<Self> {
         let mut child = Command::new(&bench.binary)
             .args(["serve", "--port", "0"])
+            .args(flags)
             .env_remove("GISTMILL_TOKEN")
             .stdout(Stdio::piped())
             .spawn()?;
@@ -46,17 +47,17 @@ impl Server {
 
     /// Sends what `next` gives over this many connections, and gives each answer's time, in order of
     /// length. Any answer but 200 ends the run.
-    fn load<'a>(
+    pub fn load<'a>(
         &self,
         connections: usize,
-        next: impl Fn() -> Option<&'a String> + Sync,
+        next: impl Fn() -> Option<&'a Vec<u8>> + Sync,
     ) -> Vec<Duration> {
         let client = || -> std::io::Result<Vec<Duration>> {
             let mut stream = BufReader::new(TcpStream::connect(&self.1)?);
             let (mut times, mut head, mut body) = (Vec::new(), String::new(), Vec::new());
             while let Some(request) = next() {
                 let start = Instant::now();
-                stream.get_mut().write_all(request.as_bytes())?;
+                stream.get_mut().write_all(request)?;
                 head.clear();
                 while stream.read_line(&mut head)? > 2 {}
                 assert!(head.starts_with("HTTP/1.1 200"), "a request failed: {head}");
@@ -81,14 +82,18 @@ impl Server {
     }
 }
 
-fn request(text: &str) -> String {
+pub fn post(path: &str, media_type: &str, body: &[u8]) -> Vec<u8> {
+    let head = format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {media_type}");
+    [format!("{head}\r\nContent-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
+}
+
+fn request(text: &str) -> Vec<u8> {
     let body = json!({ "text": text, "sentences": 3 }).to_string();
-    let head = "POST /v1/summarize HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json";
-    format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+    post("/v1/summarize", "application/json", body.as_bytes())
 }
 
 pub fn load(bench: &Bench) -> Result<()> {
-    let (texts, server) = (bench.texts("cnndm/dev")?, Server::start(bench)?);
+    let (texts, server) = (bench.texts("cnndm/dev")?, Server::start(bench, &[])?);
     let rows: String = texts.iter().map(|text| format!("{}\n", json!({ "text": text }))).collect();
     let file = bench.file("rows.jsonl", rows.repeat(PASSES))?;
     let (requests, count) =
@@ -102,17 +107,17 @@ pub fn load(bench: &Bench) -> Result<()> {
     };
     let [batch, served] =
         race(ROUNDS, [&|| bench.run(&["batch", &file, "--sentences", "3"]), &serve]);
-    table(&["Articles a second", "`batch`", "Server", "Its MB after each round"]);
+    bench.table(&["Articles a second", "`batch`", "Server", "Its MB after each round"]);
     let [batch, served] = [batch, served].map(|seconds| count as f64 / seconds);
-    println!(
-        "| {} requests, none failed | {batch:.0} | {served:.0} ({:.2}x) | {:?} |\n",
+    bench.say(format!(
+        "| {} requests, none failed | {batch:.0} | {served:.0} ({:.2}x) | {:?} |",
         count * ROUNDS,
         served / batch,
         memory.borrow()
-    );
+    ));
 
     let huge = request(&texts[..3000.min(texts.len())].join("\n\n"));
-    table(&[
+    bench.table(&[
         &format!("Beside {} MB documents, without pause", huge.len() / 1_000_000),
         "Median",
         "99th percentile",
@@ -131,11 +136,11 @@ pub fn load(bench: &Bench) -> Result<()> {
             let time = times.get((times.len().saturating_sub(1) as f64 * share) as usize);
             time.map_or(String::new(), |time| format!("{:.0} ms", time.as_secs_f64() * 1e3))
         };
-        println!(
+        bench.say(format!(
             "| From {senders} more connections | {} | {} |",
             [0.5, 0.99, 1.0].map(|share| at(&times, share)).join(" | "),
             at(&long, 0.5)
-        );
+        ));
     }
     Ok(())
 }

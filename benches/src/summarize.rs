@@ -8,7 +8,14 @@ use std::hint::black_box;
 use gistmill::{Options, Summarizer};
 use serde_json::json;
 
-use crate::harness::{Bench, Result, race, table};
+use crate::harness::{Bench, Result, race};
+
+/// Notes the ratios of `auto`, `lexrank` and `textrank`.
+fn compare(bench: &Bench, job: &str, peer: f64, ours: [f64; 3]) {
+    for (method, seconds) in ["auto", "lexrank", "textrank"].into_iter().zip(ours) {
+        bench.ratio(&format!("{job}, `{method}`"), "lede", peer / seconds);
+    }
+}
 
 /// Three sentences, at the 140 characters of a usual one.
 fn lede(text: &str) {
@@ -17,7 +24,7 @@ fn lede(text: &str) {
 
 /// Articles a second, on one thread.
 pub fn batch(bench: &Bench) -> Result<()> {
-    table(&["Articles", "lede", "`auto`", "`lexrank`", "`textrank`"]);
+    bench.table(&["Articles", "lede", "`auto`", "`lexrank`", "`textrank`"]);
     for set in
         ["cnndm/dev", "cnndm/dev-cased", "bbc-news/train", "orangesum-fr/dev", "papers-ru/dev"]
     {
@@ -31,9 +38,10 @@ pub fn batch(bench: &Bench) -> Result<()> {
         let peer = || texts.iter().for_each(|text| lede(text));
         let [peer, ours @ ..] =
             race(5, [&peer, &|| ours("auto"), &|| ours("lexrank"), &|| ours("textrank")]);
+        compare(bench, "Many articles", peer, ours);
         let count = texts.len() as f64;
         let cells = ours.map(|seconds| format!("{:.0} ({:.1}x)", count / seconds, peer / seconds));
-        println!("| {set}, {count} | {:.0} | {} |", count / peer, cells.join(" | "));
+        bench.say(format!("| {set}, {count} | {:.0} | {} |", count / peer, cells.join(" | ")));
     }
     Ok(())
 }
@@ -45,10 +53,10 @@ pub fn start(bench: &Bench) -> Result<()> {
     let article =
         texts.iter().min_by_key(|text| words(text).abs_diff(738)).ok_or("the data set is empty")?;
     let file = bench.file("article.txt", article)?;
-    table(&["Method", &format!("Whole process, {} words", words(article))]);
+    bench.table(&["Method", &format!("Whole process, {} words", words(article))]);
     for method in ["auto", "lexrank", "textrank"] {
         let [seconds] = race(101, [&|| bench.run(&[&file, "--method", method])]);
-        println!("| `{method}` | {:.1} ms |", seconds * 1e3);
+        bench.say(format!("| `{method}` | {:.1} ms |", seconds * 1e3));
     }
     Ok(())
 }
@@ -68,7 +76,7 @@ pub fn scale(bench: &Bench) -> Result<()> {
         let analysis = summarizer.sentences(&documents, false);
         sentences.extend((0..analysis.len()).map(|i| analysis.text(i).to_owned()));
     }
-    table(&["Sentences", "lede", "`auto`", "`lexrank`", "`textrank`", "`lexrank` memory"]);
+    bench.table(&["Sentences", "lede", "`auto`", "`lexrank`", "`textrank`", "`lexrank` memory"]);
     for size in [2_000, 20_000, 200_000] {
         let sentences: Vec<_> = sentences.iter().cycle().take(size).map(String::as_str).collect();
         let text = sentences
@@ -81,12 +89,13 @@ pub fn scale(bench: &Bench) -> Result<()> {
         let ours = |method| bench.run(&args(method));
         let [peer, ours @ ..] =
             race(5, [&|| lede(&text), &|| ours("auto"), &|| ours("lexrank"), &|| ours("textrank")]);
+        compare(bench, "One long text", peer, ours);
         let cells = ours.map(|seconds| format!("{seconds:.3} s ({:.1}x)", peer / seconds));
-        println!(
+        bench.say(format!(
             "| {size} | {peer:.3} s | {} | {} |",
             cells.join(" | "),
             bench.peak_memory(&args("lexrank"))
-        );
+        ));
     }
     Ok(())
 }
@@ -94,7 +103,7 @@ pub fn scale(bench: &Bench) -> Result<()> {
 /// One question to many articles, each a file of a folder.
 pub fn query(bench: &Bench) -> Result<()> {
     let texts = [bench.texts("cnndm/train")?, bench.texts("cnndm/dev")?].concat();
-    table(&["Articles", "`auto`", "`lexrank`", "`manifold`"]);
+    bench.table(&["Articles", "`auto`", "`lexrank`", "`manifold`"]);
     for size in [1_000, 10_000] {
         // A stride takes both corpora at either size.
         let mut folder = String::new();
@@ -107,7 +116,10 @@ pub fn query(bench: &Bench) -> Result<()> {
         let ours =
             |method| bench.run(&[&folder, "--method", method, "--query", query, "--words", "250"]);
         let times = race(3, [&|| ours("auto"), &|| ours("lexrank"), &|| ours("manifold")]);
-        println!("| {size} | {} |", times.map(|seconds| format!("{seconds:.2} s")).join(" | "));
+        bench.say(format!(
+            "| {size} | {} |",
+            times.map(|seconds| format!("{seconds:.2} s")).join(" | ")
+        ));
     }
     Ok(())
 }

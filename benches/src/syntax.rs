@@ -4,7 +4,7 @@ use std::process::Command;
 
 use gistmill::syntax::{Parser, conllu, unpack};
 
-use crate::harness::{Bench, Result, race, table};
+use crate::harness::{Bench, Result, race};
 
 /// Tagging, lemmas and parsing, given the tokens. `SPACY_PYTHON` names a Python with `en_core_web_sm`.
 pub fn parse(bench: &Bench) -> Result<()> {
@@ -23,10 +23,15 @@ pub fn parse(bench: &Bench) -> Result<()> {
         peer.trim().parse().map_err(|_| "set SPACY_PYTHON to a Python that has en_core_web_sm")?;
     let library = || sentences.iter().for_each(|forms| drop(Parser::english().parse_tokens(forms)));
     let command = || bench.run(&["parse", "--threads", "1", &path.to_string_lossy()]);
-    table(&["Tokens/s, one thread", "spaCy", "Library", "Whole command"]);
-    let cells = race(5, [&library, &command])
-        .map(|seconds| format!("{:.0} ({:.1}x)", tokens / seconds, peer / seconds));
-    println!("| EWT dev, {tokens} tokens | {:.0} | {} |", tokens / peer, cells.join(" | "));
+    bench.table(&["Tokens/s, one thread", "spaCy", "Library", "Whole command"]);
+    let times = race(5, [&library, &command]);
+    bench.ratio("Tagging and parsing", "spaCy", peer / times[0]);
+    let cells = times.map(|seconds| format!("{:.0} ({:.1}x)", tokens / seconds, peer / seconds));
+    bench.say(format!(
+        "| EWT dev, {tokens} tokens | {:.0} | {} |",
+        tokens / peer,
+        cells.join(" | ")
+    ));
     Ok(())
 }
 
@@ -47,7 +52,7 @@ pub fn methods(bench: &Bench) -> Result<()> {
         ("One sentence of 5,000 words", sentence(5_000)),
         ("One of 50,000", sentence(50_000)),
     ];
-    table(&[
+    bench.table(&[
         "Input, one thread",
         "`--compress --words 60`",
         "`compress`",
@@ -68,7 +73,10 @@ pub fn methods(bench: &Bench) -> Result<()> {
                 &|| method("discourse"),
             ],
         );
-        println!("| {name} | {} |", times.map(|seconds| format!("{seconds:.3} s")).join(" | "));
+        bench.say(format!(
+            "| {name} | {} |",
+            times.map(|seconds| format!("{seconds:.3} s")).join(" | ")
+        ));
     }
     Ok(())
 }

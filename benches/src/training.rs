@@ -10,14 +10,14 @@ use gistmill::Language;
 use gistmill::parallel::thread_count;
 use gistmill::seq2seq::{Kind, Options, Pair, Preset, Settings, Trainer};
 
-use crate::harness::{Bench, Result, race, table};
+use crate::harness::{Bench, Result, race};
 
 /// The batch, the tokens of a source and of a summary, the hidden size, the vocabulary, and the rounds.
 const SHAPES: [[usize; 6]; 3] =
     [[16, 400, 100, 256, 50_000, 3], [16, 100, 25, 128, 10_000, 7], [64, 32, 10, 256, 10_000, 5]];
 
 pub fn steps(bench: &Bench) -> Result<()> {
-    table(&["Batch, source/target, hidden, vocabulary", "Threads", "PyTorch", "gistmill"]);
+    bench.table(&["Batch, source/target, hidden, vocabulary", "Threads", "PyTorch", "gistmill"]);
     for [batch, source, target, hidden, vocabulary, rounds] in SHAPES {
         // Three ids are the unknown word, the start and the end.
         let pairs = pairs(batch, source, target - 1, vocabulary - 3);
@@ -61,9 +61,14 @@ pub fn steps(bench: &Bench) -> Result<()> {
             [&|| (0..turn).for_each(|_| theirs()), &|| (0..turn).for_each(|_| ours())],
         )
         .map(|seconds| seconds / f64::from(turn));
-        println!(
+        bench.say(format!(
             "| {batch}, {source}/{target}, {hidden}, {vocabulary} | {threads} | {theirs:.3} s ({version}) | {ours:.3} s ({:.1}x) |",
             theirs / ours
+        ));
+        bench.ratio(
+            &format!("A training step, {source}/{target} tokens"),
+            "PyTorch",
+            theirs / ours,
         );
         drop(input);
         peer.wait()?;
