@@ -2,14 +2,15 @@
 
 use std::process::Command;
 
-use gistmill::syntax::{Parser, conllu, unpack};
+use gistmill::read::limits::unpack;
+use gistmill::syntax::{Parser, conllu};
 
 use crate::harness::{Bench, Result, race};
 
 /// Tagging, lemmas and parsing, given the tokens. `SPACY_PYTHON` names a Python with `en_core_web_sm`.
 pub fn parse(bench: &Bench) -> Result<()> {
     let path = bench.data.join("ud/en-ewt/dev.conllu.gz");
-    let text = String::from_utf8(unpack(&path.to_string_lossy(), std::fs::File::open(&path)?)?)?;
+    let text = String::from_utf8(unpack(std::fs::File::open(&path)?)?)?;
     let sentences: Vec<_> = conllu::read(&text)?.iter().map(conllu::Sentence::forms).collect();
     let tokens = sentences.iter().map(Vec::len).sum::<usize>() as f64;
     let lines = bench.file(

@@ -172,6 +172,24 @@ def test_a_full_queue_of_huge_documents_refuses_more_but_not_small_ones():
         assert (done.status, refused.headers["Retry-After"]) == (200, "1")
 
 
+def test_parsing_is_counted_has_a_slower_lane_and_ends_when_its_client_goes():
+    def jobs(lane):
+        return f'gistmill_jobs{{lane="{lane}"}} 1' in server.get("/metrics").text
+
+    with Server("--threads=1", "--queue=0") as server:
+        slow = {"text": ARTICLE * 2500, "method": "compress"}
+        server.post("/v1/summarize", slow).refuses(422, "too_much_work", "to parse")
+        client = server.connect()
+        client.request("POST", "/v1/summarize", json.dumps({**slow, "text": ARTICLE * 1000}))
+        while not jobs("large"):
+            pass
+        assert not jobs("medium")
+        client.close()
+        while jobs("large"):
+            pass
+        assert server.post("/v1/summarize", {**slow, "text": ARTICLE * 2}).status == 200
+
+
 @pytest.mark.skipif(os.name != "posix", reason="signals, for want of POSIX")
 def test_it_finishes_a_request_before_it_stops_and_logs_no_text():
     with Server() as server:

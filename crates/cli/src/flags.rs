@@ -218,13 +218,17 @@ impl SummaryFlags {
 
     /// A summarizer with these options, and the files that the flags name.
     pub fn summarizer_for(&self, options: &Options) -> Result<Summarizer, Failure> {
+        self.equip(Summarizer::new(options)?)
+    }
+
+    /// Gives a summarizer the files that the flags name.
+    pub fn equip(&self, mut summarizer: Summarizer) -> Result<Summarizer, Failure> {
         type Give = fn(Summarizer, Corpus) -> Summarizer;
         let files: [(_, Give); 3] = [
             (&self.corpus, Summarizer::with_corpus),
             (&self.known, Summarizer::with_known),
             (&self.liked, Summarizer::with_liked),
         ];
-        let mut summarizer = Summarizer::new(options)?;
         for (paths, give) in files.into_iter().filter(|(paths, _)| !paths.is_empty()) {
             let mut documents = Vec::new();
             paths.iter().try_for_each(|path| read_corpus(path, &mut documents))?;

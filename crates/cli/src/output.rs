@@ -4,6 +4,7 @@
 use std::fs::{File, TryLockError};
 use std::io::{BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use gistmill::batch::{Item, Layout};
 use same_file::Handle;
@@ -30,6 +31,32 @@ pub struct Tally {
     pub failed: usize,
 }
 
+/// A file that takes all of a write or none of it, so that a full disk leaves whole rows.
+struct Appender {
+    file: File,
+    path: PathBuf,
+    /// Its length, unless it is a device or a pipe.
+    length: Option<u64>,
+}
+
+impl Write for Appender {
+    fn write(&mut self, rows: &[u8]) -> std::io::Result<usize> {
+        let Err(error) = self.file.write_all(rows) else {
+            self.length = self.length.map(|length| length + rows.len() as u64);
+            return Ok(rows.len());
+        };
+        let Some(length) = self.length else { return Err(error) };
+        self.file.set_len(length)?;
+        self.file.seek(SeekFrom::Start(length))?;
+        let (name, remedy) = (self.path.display(), "free some space, and go on with --resume");
+        Err(std::io::Error::new(error.kind(), format!("{name}: {error}; {remedy}")))
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 impl OutputFlags {
     /// Refuses to write, be it through a link or a redirection, to a file that is being read.
     pub fn check_apart<'a>(
@@ -51,11 +78,13 @@ impl OutputFlags {
     }
 
     /// Where to write the next row. To resume, it takes the items that the file already has rows for.
+    /// `edited` is when the input was last changed.
     pub fn open(
         &self,
         layout: &Layout,
         items: &mut dyn Iterator<Item = Result<Item, Failure>>,
         row_of: Option<impl Fn(Item) -> String>,
+        edited: Option<SystemTime>,
     ) -> Result<(Box<dyn Write + Send>, Tally), Failure> {
         let Some(path) = &self.output else {
             return Ok((Box::new(std::io::stdout()), Tally::default()));
@@ -65,14 +94,23 @@ impl OutputFlags {
             File::options().read(self.resume).write(true).create(true).truncate(false).open(path);
         let mut file = opened.map_err(|error| std::io::Error::other(format!("{name}: {error}")))?;
         let (mut kept, mut tally) = (0, Tally::default());
-        if file.metadata()?.is_file() {
+        let is_file = file.metadata()?.is_file();
+        if is_file {
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return Err(Failure::Usage(format!(
                     "another run is writing {name}; wait for it to end"
                 )));
             }
             if self.resume {
-                (kept, tally) = whole_rows(&file, layout, items, row_of)?.ok_or_else(|| {
+                let written = file.metadata()?;
+                let is_stale = written.len() > 0
+                    && written.modified().is_ok_and(|written| edited > Some(written));
+                if is_stale && row_of.is_none() {
+                    return Err(Failure::Usage(format!(
+                        "the input has changed since {name} was written; start again with --overwrite, or if rows were only added, touch {name}"
+                    )));
+                }
+                (kept, tally) = whole_rows(&file, layout, items, row_of, is_stale)?.ok_or_else(|| {
                     Failure::Usage(format!(
                         "{name} is not the output of this input and these options; give the first run's, or start again with --overwrite"
                     ))
@@ -85,6 +123,7 @@ impl OutputFlags {
             file.set_len(kept)?;
             file.seek(SeekFrom::End(0))?;
         }
+        let mut file = Appender { file, path: path.clone(), length: is_file.then_some(kept) };
         if kept == 0 {
             file.write_all(layout.header().as_bytes())?;
         }
@@ -94,11 +133,13 @@ impl OutputFlags {
 
 /// The length of the file's whole rows, if they are what this run would have written. Every id must
 /// match, and `row_of` makes a sample of the rows again: the same input and options give the same bytes.
+/// If the input has changed since, it makes them all.
 fn whole_rows(
     file: &File,
     layout: &Layout,
     items: &mut dyn Iterator<Item = Result<Item, Failure>>,
     row_of: Option<impl Fn(Item) -> String>,
+    is_stale: bool,
 ) -> Result<Option<(u64, Tally)>, Failure> {
     let (mut reader, mut tally, header) = (BufReader::new(file), Tally::default(), layout.header());
     let mut next = layout.read_row(&mut reader)?;
@@ -121,7 +162,8 @@ fn whole_rows(
         let Some(item) = items.next().transpose()? else { return Ok(None) };
         let failed = layout.is_failure(&row);
         tally.done += 1;
-        let sampled = tally.done <= 16 || tally.done.is_power_of_two() || next.is_none();
+        let sampled =
+            is_stale || tally.done <= 16 || tally.done.is_power_of_two() || next.is_none();
         let is_same = match row_of.as_ref().filter(|_| sampled) {
             Some(row_of) => row_of(item).as_bytes() == row,
             None => layout.has_id(&row, &item.into_id()),

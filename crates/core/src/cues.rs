@@ -157,11 +157,24 @@ pub(crate) fn is_fragment(
         || text.ends_with(':')
         || unfinished && words < 12
         || is_apparatus(analysis, sentence)
+        || is_definition(text) && !answers
         || if analysis.kind(sentence) == BlockKind::Turn {
             trails_off(analysis, sentence)
         } else {
             is_label_or_tail(analysis, sentence)
         }
+}
+
+/// `"Work" shall mean ...`: a law or a contract fixes its terms before it says anything with them.
+fn is_definition(text: &str) -> bool {
+    const VERBS: [&str; 4] = [" means ", " shall mean ", " has the meaning ", " refers to "];
+    let after_term = text.strip_prefix(['"', '“']).and_then(|text| text.split_once(['"', '”']));
+    after_term.is_some_and(|(term, rest)| {
+        // Another name for it may follow in brackets.
+        let aside = rest.strip_prefix(" (").and_then(|rest| rest.split_once(')'));
+        let rest = aside.map_or(rest, |(_, rest)| rest);
+        term.len() < 60 && VERBS.iter().any(|verb| rest.starts_with(verb))
+    })
 }
 
 /// Whether a speaker's sentence starts or stops in mid-air, or is nearly all function words.

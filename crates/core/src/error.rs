@@ -42,6 +42,9 @@ pub enum Error {
     /// A model or a server could not do its part; the text gives the cause and the remedy.
     #[error("{0}")]
     Model(String),
+    /// The caller raised its [`Cancel`](crate::Cancel).
+    #[error("the summary was cancelled")]
+    Cancelled,
     /// Not even one character fits.
     #[error("the budget is too small for any text; raise it")]
     BudgetTooSmall,

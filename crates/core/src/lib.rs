@@ -11,6 +11,7 @@
 
 pub mod analysis;
 pub mod budget;
+mod cancel;
 pub mod compose;
 pub mod corpus;
 pub mod cues;
@@ -18,6 +19,7 @@ pub mod document;
 pub mod embed;
 mod error;
 pub mod focus;
+pub mod frame;
 pub mod generate;
 pub mod graph;
 pub mod language;
@@ -34,6 +36,7 @@ pub mod words;
 
 pub use analysis::Analysis;
 pub use budget::Budget;
+pub use cancel::Cancel;
 pub use compose::{Composer, Recipe};
 pub use corpus::Corpus;
 pub use document::{Block, BlockKind, Document, DocumentBuilder, Location, Span};

@@ -4,7 +4,7 @@ mod layout;
 
 use std::path::PathBuf;
 
-use gistmill_core::{Corpus, Document, Language, Summary};
+use gistmill_core::{Cancel, Corpus, Document, Language, Summary};
 use gistmill_read::rows::{Record, Row};
 use gistmill_read::{Reader, text};
 pub use layout::Layout;
@@ -26,6 +26,8 @@ pub struct Input {
     pub background: Vec<Document>,
     /// From its `tree` or `edus`: its rhetorical tree.
     pub tree: Option<Value>,
+    /// What the caller raises when it no longer waits for the summary.
+    pub cancel: Option<Cancel>,
 }
 
 impl Input {
@@ -61,7 +63,14 @@ impl Input {
         };
         let background = background.into_iter().map(document).collect::<Result<_, _>>()?;
         let tree = record.take("tree").or_else(|| record.take("edus"));
-        Ok(Self { documents, language, query: record.take_text("query")?, background, tree })
+        Ok(Self {
+            documents,
+            language,
+            query: record.take_text("query")?,
+            background,
+            tree,
+            cancel: None,
+        })
     }
 
     /// Its summary.
@@ -72,6 +81,7 @@ impl Input {
             query: self.query.as_deref(),
             known: known.as_ref(),
             tree: self.tree.as_ref(),
+            cancel: self.cancel.as_ref(),
         };
         summarizer.summarize_with(&self.documents, own)
     }

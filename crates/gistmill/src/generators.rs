@@ -7,6 +7,7 @@ use gistmill_core::generate::{Generator, Models, Translator};
 pub use gistmill_neural::{Decoding, Patience, Progress, report_downloads};
 use gistmill_neural::{
     Embedder, Endpoint, Judge, Loading, Precision, Summarizing, Translating, Writer,
+    check_before_download,
 };
 
 use crate::error::Error;
@@ -58,6 +59,10 @@ fn model_name(options: &Options) -> Option<&str> {
 }
 
 impl Open for Decoding {
+    fn pretrained<'a>(&self, options: &'a Options) -> Option<&'a str> {
+        Some(model_name(options).unwrap_or(WRITER))
+    }
+
     fn generator(&self, options: &Options) -> Result<Box<dyn Generator>, Error> {
         #[cfg(feature = "seq2seq")]
         if let Some(folder) = options.model.as_deref().filter(|it| crate::seq2seq::is_folder(it)) {
@@ -136,17 +141,12 @@ fn translator(
     })
 }
 
-/// Loads what the options and the method ask for. Everything that can be refused without a download is.
-pub(crate) fn models(
-    options: &Options,
-    method: &str,
-    open: Option<&dyn Open>,
-) -> Result<Models, Error> {
+/// Refuses options that no model could meet, before any is loaded.
+pub(crate) fn check(options: &Options, method: &str, generates: bool) -> Result<(), Error> {
     let to = options::language(options.to.as_deref())?;
     precision(options)?;
-    let verifies = options.verify || options.verifier.is_some();
     let wrong = |message: String| Err(Error::Options(message));
-    if verifies && open.is_none() {
+    if verifier(options).is_some() && !generates {
         return wrong(format!(
             "--verify checks generated sentences, and `{method}` makes none; leave it out"
         ));
@@ -159,23 +159,51 @@ pub(crate) fn models(
             "`{method}` sends nothing to an endpoint; give --method llm, or --to"
         ));
     }
+    if method == "llm" || options.endpoint.is_some() {
+        endpoint(options, None, &Patience::default())?;
+    }
+    Ok(())
+}
+
+fn verifier(options: &Options) -> Option<&str> {
+    options.verifier.as_deref().or(options.verify.then_some(Judge::DEFAULT))
+}
+
+/// Loads what the options and the method ask for. Where the input's language is known, no model is
+/// downloaded before all have accepted it.
+pub(crate) fn models(
+    options: &Options,
+    open: Option<&dyn Open>,
+    language: Option<Language>,
+) -> Result<Models, Error> {
+    let to = options::language(options.to.as_deref())?;
+    if let Some(language) = language.filter(|&language| language != Language::ENGLISH) {
+        let writer = open.and_then(|open| open.pretrained(options));
+        for name in writer.into_iter().chain(verifier(options)).chain(options.embedder.as_deref()) {
+            check_before_download(name, language)?;
+        }
+    }
     let mut models = Models {
         generator: open.map(|open| open.generator(options)).transpose()?,
         ..Models::default()
     };
     if let Some(to) = to {
         let served = options.model_of(Kind::Served).and_then(Path::to_str);
-        let translator = open
-            .map_or_else(|| translator(options, served, to), |open| open.translator(options, to));
+        let is_usual = options.translator.is_none() && options.endpoint.is_none() && open.is_none();
+        let translator = match open {
+            _ if is_usual && language.is_some_and(|from| from != Language::ENGLISH) => {
+                Ok(Box::new(NoTranslator) as _)
+            }
+            Some(open) => open.translator(options, to),
+            None => translator(options, served, to),
+        };
         models.translator = Some((translator?, to));
     }
-    if verifies {
-        let name = options.verifier.as_deref().unwrap_or(Judge::DEFAULT);
+    if let Some(name) = verifier(options) {
         models.verifier = Some(Box::new(Judge::load(name, loading(options)?)?));
     }
     if options.embeddings || options.embedder.is_some() {
-        let is_english = options::language(options.language.as_deref())?
-            .is_none_or(|own| own == Language::ENGLISH);
+        let is_english = language.is_none_or(|own| own == Language::ENGLISH);
         let usual = if is_english { EMBEDDER } else { MULTILINGUAL_EMBEDDER };
         models.embedder = Some(Box::new(Embedder::load(
             options.embedder.as_deref().unwrap_or(usual),

@@ -47,7 +47,7 @@ pub use error::Error;
 /// The stages of the pipeline, for callers who bring a ranker or selector of their own.
 pub use gistmill_core as pipeline;
 pub use gistmill_core::{
-    Action, Aspect, BlockKind, Corpus, Document, Evidence, Explanation, Heading, Language,
+    Action, Aspect, BlockKind, Cancel, Corpus, Document, Evidence, Explanation, Heading, Language,
     Location, Match, Passage, PassageKind, Replaced, Summary,
 };
 pub use gistmill_read as read;
@@ -56,7 +56,7 @@ pub use summarizer::{Particulars, Summarizer};
 
 /// Summarizes plain text. The passages' spans index `text`.
 pub fn summarize(text: &str, options: &Options) -> Result<Summary, Error> {
-    Summarizer::new(options)?.summarize(&[read::text::parse(text)])
+    Summarizer::deferred(options)?.summarize(&[read::text::parse(text)])
 }
 
 /// The docs' examples in Rust are tests.

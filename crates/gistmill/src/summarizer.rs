@@ -1,9 +1,9 @@
 //! Options checked once, for any number of inputs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gistmill_core::generate::Models;
-use gistmill_core::{Analysis, Budget, Corpus, Document, Focus, Language, Recipe, Summary};
+use gistmill_core::{Analysis, Budget, Cancel, Corpus, Document, Focus, Language, Recipe, Summary};
 use gistmill_read::text;
 
 use crate::error::Error;
@@ -17,7 +17,9 @@ use crate::syntax::Syntax;
 pub struct Summarizer {
     method: Configured,
     syntax: Syntax,
-    models: Models,
+    /// The pretrained models, and the options to load them by.
+    models: OnceLock<Models>,
+    loading: Options,
     budget: Budget,
     language: Option<Language>,
     query: Option<String>,
@@ -39,12 +41,20 @@ pub struct Particulars<'a> {
     pub known: Option<&'a Corpus>,
     /// Its rhetorical tree, unless the options have one.
     pub tree: Option<&'a serde_json::Value>,
+    /// What the caller raises when it no longer waits.
+    pub cancel: Option<&'a Cancel>,
 }
 
 impl Summarizer {
     /// Checks the options, and loads the models that they name. A pretrained one that is not cached is
     /// downloaded.
     pub fn new(options: &Options) -> Result<Self, Error> {
+        Self::deferred(options)?.loaded()
+    }
+
+    /// The same for a single input. Pretrained models wait for it, so they suit its language, and none is
+    /// downloaded only to refuse it.
+    pub fn deferred(options: &Options) -> Result<Self, Error> {
         let is_written = methods::generates(options);
         if options.model_of(Kind::Generator).is_some() && !is_written {
             let problem =
@@ -59,7 +69,20 @@ impl Summarizer {
 
     /// The same, with a model that is at hand.
     pub fn with_model(options: &Options, model: Arc<Model>) -> Result<Self, Error> {
-        Self::build(options, Some(model))
+        Self::build(options, Some(model))?.loaded()
+    }
+
+    fn loaded(self) -> Result<Self, Error> {
+        self.models(self.language)?;
+        Ok(self)
+    }
+
+    fn models(&self, language: Option<Language>) -> Result<&Models, Error> {
+        if let Some(models) = self.models.get() {
+            return Ok(models);
+        }
+        let models = generators::models(&self.loading, self.method.writer.as_deref(), language)?;
+        Ok(self.models.get_or_init(|| models))
     }
 
     fn build(options: &Options, model: Option<Arc<Model>>) -> Result<Self, Error> {
@@ -74,6 +97,7 @@ impl Summarizer {
             )));
         }
         let syntax = Syntax::new(options, method.name)?;
+        generators::check(options, method.name, method.writer.is_some())?;
         Ok(Self {
             budget: options.budget()?,
             language: options::language(options.language.as_deref())?,
@@ -83,8 +107,8 @@ impl Summarizer {
             liked: corpus(&options.liked),
             corpus: None,
             explain: options.explain,
-            // Last, so that a wrong option is found before any download.
-            models: generators::models(options, method.name, method.writer.as_deref())?,
+            models: OnceLock::new(),
+            loading: Options { known: Vec::new(), liked: Vec::new(), ..options.clone() },
             method,
             syntax,
         })
@@ -110,7 +134,8 @@ impl Summarizer {
     /// How many inputs to give it at once, for this many threads. A local generator has threads of its
     /// own, and does several inputs in little more time than one.
     pub fn at_once(&self, threads: usize) -> usize {
-        self.models.generator.as_ref().map_or(threads, |generator| generator.at_once().max(threads))
+        let generator = self.models.get().and_then(|models| models.generator.as_ref());
+        generator.map_or(threads, |generator| generator.at_once().max(threads))
     }
 
     /// One summary of all the documents.
@@ -133,7 +158,11 @@ impl Summarizer {
         own: Particulars,
         work: impl FnOnce(&Analysis, &Recipe) -> Result<T, gistmill_core::Error>,
     ) -> Result<T, Error> {
-        let analysis = Analysis::new(documents, self.language_of(documents, own.language));
+        let language = self.language_of(documents, own.language);
+        let mut analysis = Analysis::new(documents, language).attach(self.models(Some(language))?);
+        if let Some(cancel) = own.cancel {
+            analysis = analysis.attach(cancel);
+        }
         let known: Vec<_> = self.known.iter().chain(own.known).collect();
         let focus = Focus {
             query: self.query.as_deref().or(own.query),
@@ -152,7 +181,7 @@ impl Summarizer {
             corpus: self.corpus.as_ref(),
             explain: self.explain,
         };
-        self.syntax.equip(analysis.attach(&self.models), recipe, own.tree, work)
+        self.syntax.equip(analysis, recipe, own.tree, work)
     }
 
     /// The sentences that a summary would be chosen from; with `all`, those set aside as well.

@@ -6,7 +6,6 @@ use std::path::Path;
 use compress::Compressor;
 use discourse::GivenTree;
 use gistmill_core::{Analysis, Language, Recipe};
-use gistmill_read::Problem;
 pub use gistmill_syntax::{
     Models, Parser, Tree, Triple, Word, compress, conllu, discourse, parser, tokenize,
 };
@@ -15,27 +14,10 @@ use crate::error::Error;
 use crate::model::{self, Kind};
 use crate::options::{self, Options};
 
-/// The most bytes of a treebank or text, once it is unpacked.
-const LARGEST: usize = 256 << 20;
-
 /// The bundled models, with the parser in this file if there is one.
 pub fn models(parser: Option<&Path>) -> Result<Models, Error> {
     let parser = parser.map(|path| model::read(path, Parser::from_bytes)).transpose()?;
     Ok(Models { parser, compressor: None })
-}
-
-/// A stream's bytes, unpacked if its name ends in `.gz`, as a treebank's often does.
-pub fn unpack<'a>(name: &str, stream: impl Read + 'a) -> Result<Vec<u8>, Error> {
-    let stream: Box<dyn Read + 'a> = match name.to_lowercase().ends_with(".gz") {
-        true => Box::new(flate2::read::MultiGzDecoder::new(stream)),
-        false => Box::new(stream),
-    };
-    let mut bytes = Vec::new();
-    let read = stream.take(LARGEST as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| Problem::from(error).of(name))? > LARGEST {
-        return Err(Error::Model(format!("{name}: it is over {} MB; split it", LARGEST >> 20)));
-    }
-    Ok(bytes)
 }
 
 /// The language with this name, or else that of a treebank's first sentences.

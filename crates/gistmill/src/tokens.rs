@@ -12,8 +12,8 @@ pub fn counter(name: Option<&str>) -> Result<fn(&str) -> usize, Error> {
     fn count(tokenizer: &tiktoken_rs::CoreBPE, text: &str) -> usize {
         // The tokenizer's pattern can overflow on a huge word. No token is less than a byte.
         const LONGEST_WORD: usize = 10_000;
-        let huge =
-            text.len() > LONGEST_WORD && text.split(' ').any(|word| word.len() > LONGEST_WORD);
+        let huge = text.len() > LONGEST_WORD
+            && text.split([' ', '\n']).any(|word| word.len() > LONGEST_WORD);
         if huge { text.len() } else { tokenizer.count_ordinary(text) }
     }
 

@@ -1,18 +1,9 @@
-//! What can go wrong in training, or with a model's file.
+//! What can go wrong in training, or in using a model.
 
 /// Each message gives the cause and the remedy.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The bytes are something else.
-    #[error("it is not a gistmill ranker; give a file that `gistmill train` wrote")]
-    NotAModel,
-    /// The bytes were changed or cut short.
-    #[error("the model is damaged or cut short; copy it again, or train it anew")]
-    Damaged,
-    /// A later release wrote it.
-    #[error("the model is from a newer gistmill ({0}); upgrade gistmill to use it")]
-    Newer(String),
     /// The model has features that read WordNet.
     #[error("the model needs WordNet; give --wordnet its folder, such as /usr/share/wordnet")]
     NeedsWordNet,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gistmill_core::Ranker;
+use gistmill_core::frame::Fault;
 use gistmill_core::rank::{Context, Ranking};
 
 use gistmill_metrics::WordNet;
@@ -147,7 +148,13 @@ impl Trained {
 
 impl Ranker for Trained {
     fn rank(&self, context: &Context) -> Result<Ranking, gistmill_core::Error> {
-        Ok(self.model.rank(context, self.wordnet.as_deref()))
+        let ranking = self.model.rank(context, self.wordnet.as_deref());
+        let worth = ranking.worth.iter().map(|worth| f64::from(worth.first + worth.again));
+        // A file can have the right checksum and still hold weights that no training gives.
+        match ranking.scores.iter().copied().chain(worth).all(f64::is_finite) {
+            true => Ok(ranking),
+            false => Err(gistmill_core::Error::Model(Fault::Damaged.to_string())),
+        }
     }
 
     fn reads_query(&self) -> bool {

@@ -27,5 +27,5 @@ pub use endpoint::{Endpoint, Patience};
 pub use error::Error;
 pub use hub::{Progress, report_downloads};
 pub use judge::{Inference, Judge};
-pub use model::{Loading, Precision};
+pub use model::{Loading, Precision, check_before_download};
 pub use writer::{Decoding, Summarizing, Translating, Writer};

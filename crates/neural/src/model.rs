@@ -90,11 +90,11 @@ impl Model {
         let network = || {
             let exercise =
                 |loader: &Loader| config.build(loader, task)?.exercise(&Tokenizer::read(&files)?);
-            let form = match precision {
-                Precision::F32 => Form::Full,
-                Precision::Int8 => prepared(paths, &tensors, &format!("{task:?}"), exercise)?,
-            };
-            config.build(&Loader { tensors: &tensors, form: &form }, task)
+            let build = |loader: &Loader| config.build(loader, task);
+            match precision {
+                Precision::F32 => build(&Loader { tensors: &tensors, form: &Form::Full }),
+                Precision::Int8 => prepared(paths, &tensors, &format!("{task:?}"), exercise, build),
+            }
         };
         let (network, tokenizer) = rayon::join(network, || Tokenizer::read(&files));
         let (network, tokenizer) = (network?, tokenizer?);
@@ -109,15 +109,7 @@ impl Model {
 
     /// Refuses a language that it was not trained on.
     pub fn check(&self, language: Language) -> Result<(), Error> {
-        if self.tokenizer.knows(language) {
-            return Ok(());
-        }
-        let problem = format!(
-            "it does not know this text's language, {}; choose a model that does or go without one, or \
-             give --language if the text is in another",
-            language.name()
-        );
-        Err(Error::new(&self.files.name, problem))
+        self.tokenizer.check(language)
     }
 
     /// How many tokens of text fit beside the special ones of a single text, or of a pair.
@@ -126,6 +118,15 @@ impl Model {
             .window
             .saturating_sub(self.tokenizer.frame(&[], pair.then_some(&[])).tokens.len())
             .max(2)
+    }
+}
+
+/// Refuses a language that this model does not know, before its weights would be downloaded. A model that
+/// is at hand says so itself, once it is loaded.
+pub fn check_before_download(name: &str, language: Language) -> Result<(), Error> {
+    match Files::without_weights(name, |_| Ok(()))? {
+        (files, Some(_)) => Tokenizer::read(&files)?.check(language),
+        _ => Ok(()),
     }
 }
 

@@ -62,9 +62,22 @@ impl Tokenizer {
         self.inner.get_post_processor().single().prefix.len()
     }
 
+    /// Refuses a language that its model was not trained on.
+    pub fn check(&self, language: Language) -> Result<(), Error> {
+        if self.knows(language) {
+            return Ok(());
+        }
+        let problem = format!(
+            "it does not know this text's language, {}; choose a model that does or go without one, or \
+             give --language if the text is in another",
+            language.name()
+        );
+        Err(Error::new(&self.name, problem))
+    }
+
     /// Whether its model was trained on this language. A vocabulary is learned from the training text, so
     /// it has a token for many function words of that text's languages, and for few of any other's.
-    pub fn knows(&self, language: Language) -> bool {
+    fn knows(&self, language: Language) -> bool {
         let is_multilingual = self.inner.get_vocab_size(true) > 100_000;
         if is_multilingual || [Language::ENGLISH, Language::UNDETERMINED].contains(&language) {
             return true;

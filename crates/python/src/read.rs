@@ -99,7 +99,14 @@ impl Source {
                 documents
             }
         };
-        Ok(Input { documents, language: None, query: None, background: Vec::new(), tree: None })
+        Ok(Input {
+            documents,
+            language: None,
+            query: None,
+            background: Vec::new(),
+            tree: None,
+            cancel: None,
+        })
     }
 }
 

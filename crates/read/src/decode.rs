@@ -29,10 +29,13 @@ impl Encoding {
     /// The text of these bytes.
     pub fn decode(self, bytes: &[u8]) -> Result<String, Problem> {
         let (text, used, malformed) = self.0.decode(bytes);
-        if memchr::memchr(0, text.as_bytes()).is_some() {
-            return Err(Problem::Binary);
+        let has_nul = memchr::memchr(0, text.as_bytes()).is_some();
+        match (has_nul, malformed) {
+            (false, false) => Ok(text.into_owned()),
+            (false, true) => Err(Problem::Undecodable(used.name())),
+            (true, false) if !is_binary(text.as_bytes()) => Ok(text.replace('\0', " ")),
+            (true, _) => Err(Problem::Binary),
         }
-        if malformed { Err(Problem::Undecodable(used.name())) } else { Ok(text.into_owned()) }
     }
 
     /// The stream as UTF-8. Bytes that claim to be UTF-8 already pass unchecked, so that a bad row
@@ -45,4 +48,9 @@ impl Encoding {
             .utf8_passthru(true)
             .build(stream)
     }
+}
+
+/// Exports of fixed width, and text from PDFs, have a NUL here and there. Other data has many.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    memchr::memchr_iter(0, bytes).count() * 50 > bytes.len()
 }

@@ -20,7 +20,7 @@ pub struct Error {
 pub enum Problem {
     /// The system could not read it.
     #[error("{}", describe(.0))]
-    Io(#[from] std::io::Error),
+    Io(#[source] std::io::Error),
     /// It holds no word.
     #[error("there are no words in it; give a file with some text")]
     Empty,
@@ -37,14 +37,14 @@ pub enum Problem {
     /// It is larger than this many bytes.
     #[error("it is larger than {} MiB; split it into parts", *.0 as f64 / f64::from(1 << 20))]
     TooLarge(usize),
-    /// It decompresses to more than [`limits::UNPACKED`].
-    #[error("it decompresses to more than {} MiB; split it into parts", limits::UNPACKED >> 20)]
-    TooLargeUnpacked,
-    /// It is past [`limits::PIECES`].
+    /// It decompresses to more than its [`limits::allowance`].
     #[error(
-        "one part of it has over {} elements or glyphs; split it, or save it as text",
-        limits::PIECES
+        "it decompresses to more than {} MiB, or to more than {} MiB and {} times its size; split it into parts, or save it as plain text",
+        limits::UNPACKED >> 20, limits::SURELY_UNPACKED >> 20, limits::RATIO
     )]
+    TooLargeUnpacked,
+    /// It is past [`limits::PIECES`], or another limit on the parts of markup or of a drawing.
+    #[error("it has too much markup, or draws too much; split it, or save it as text")]
     TooComplex,
     /// It is past [`limits::NESTING`].
     #[error("its markup nests more than {} deep; save it as text", limits::NESTING)]
@@ -86,6 +86,13 @@ pub enum Problem {
     /// It breaks its format's rules; the text gives the cause and the remedy.
     #[error("{0}")]
     Malformed(String),
+}
+
+/// A stream can only fail with an error of input or output, so it wraps any other problem in one.
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
+    }
 }
 
 impl Problem {

@@ -53,12 +53,15 @@ const NAMES: &[(Format, &[&str], &str)] = &[
     (Format::Vtt, &["vtt", "webvtt"], "text/vtt"),
 ];
 
+/// What a gzipped file begins with.
+pub(crate) const GZIP: &[u8] = b"\x1f\x8b";
+
 /// The first bytes of files that are often given but not read, what they are, and the remedy.
 const FOREIGN: &[(&[u8], &str)] = &[
     (b"{\\rtf", "RTF; save it as DOCX or text"),
     (b"\x89PNG", "an image; run OCR on it first"),
     (b"\xff\xd8\xff", "an image; run OCR on it first"),
-    (b"\x1f\x8b", "gzipped; decompress it, or if it is a table use `gistmill batch`"),
+    (GZIP, "gzipped; decompress it, or if it is a table use `gistmill batch`"),
     (b"PAR1\x15", "a Parquet table; use `gistmill batch`"),
 ];
 

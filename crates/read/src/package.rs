@@ -8,6 +8,9 @@ use zip::result::ZipError;
 use crate::error::Problem;
 use crate::{Encoding, Format, limits};
 
+/// The bytes that any part counts for.
+const LEAST: usize = 1024;
+
 pub struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     /// How many more bytes may be decompressed.
@@ -18,7 +21,7 @@ impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Problem> {
         // The list of parts is at the end, so that is what a cut file lacks.
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Problem::Truncated)?;
-        Ok(Self { archive, budget: limits::UNPACKED })
+        Ok(Self { archive, budget: limits::allowance(bytes.len()) })
     }
 
     /// What it is, by the parts that it has.
@@ -48,6 +51,9 @@ impl<'a> Package<'a> {
 
     pub fn optional(&mut self, name: &str) -> Result<Option<String>, Problem> {
         let damaged = |cause: &dyn std::fmt::Display| Problem::Damaged(format!("{name}: {cause}"));
+        if self.budget == 0 {
+            return Err(Problem::TooLargeUnpacked);
+        }
         let part = match self.archive.by_name(name) {
             Ok(part) if part.size() > self.budget as u64 => return Err(Problem::TooLargeUnpacked),
             Ok(part) => part,
@@ -57,11 +63,12 @@ impl<'a> Package<'a> {
             }
             Err(error) => return Err(damaged(&error)),
         };
-        let bytes = limits::read_at_most(part, self.budget).map_err(|problem| match problem {
+        let bytes = limits::unpack_at_most(part, self.budget).map_err(|problem| match problem {
             Problem::Io(error) => damaged(&error),
-            _ => Problem::TooLargeUnpacked,
+            other => other,
         })?;
-        self.budget -= bytes.len();
+        // Even an empty part takes time, and a book can list one without end.
+        self.budget = self.budget.saturating_sub(bytes.len().max(LEAST));
         Encoding::default().decode(&bytes).map(Some).map_err(|_| damaged(&"it is not UTF-8"))
     }
 }

@@ -65,7 +65,10 @@ pub fn parse(source: &str) -> Result<Document, Problem> {
         if changes {
             speaker = name.map(Arc::from);
         }
-        if builder.pending().ends_with(|c| !is_unspaced(c)) && !words.starts_with(is_unspaced) {
+        let sides = builder.pending().chars().next_back().zip(words.chars().next());
+        if sides.is_some_and(|(a, b)| {
+            a.is_ascii() || b.is_ascii() || !is_unspaced(a) && !is_unspaced(b)
+        }) {
             builder.write(" ");
         }
         builder.locate(Location {

@@ -25,6 +25,7 @@ pub fn parse(source: &str) -> Result<Element<'_>, Problem> {
     let new = |tag| Element { tag, children: Vec::new() };
     let mut reader = quick_xml::Reader::from_str(source);
     let (mut outer, mut current) = (Vec::new(), new(BytesStart::new("")));
+    let mut nesting = limits::Nesting::default();
     for _ in 0..limits::PIECES * 2 {
         let node = match reader.read_event().map_err(|error| damaged(&error))? {
             Event::Start(_) if outer.len() >= limits::NESTING => return Err(Problem::TooDeep),
@@ -48,6 +49,7 @@ pub fn parse(source: &str) -> Result<Element<'_>, Problem> {
             Event::Eof => return Err(Problem::Truncated),
             _ => continue,
         };
+        nesting.count(outer.len(), if let Node::Text(text) = &node { text.len() } else { 0 })?;
         current.children.push(node);
     }
     Err(Problem::TooComplex)

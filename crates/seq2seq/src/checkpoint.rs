@@ -69,7 +69,10 @@ pub fn read<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Arrays), Error> {
     let array = |(name, view): (String, TensorView)| match (view.dtype(), view.shape()) {
         (Dtype::F32, &[rows, columns]) => {
             let values = view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
-            Ok((name, Array { shape: (rows, columns), values: values.collect() }))
+            match values.clone().all(f32::is_finite) {
+                true => Ok((name, Array { shape: (rows, columns), values: values.collect() })),
+                false => Err(damaged(format!("`{name}` has a weight that is no number"))),
+            }
         }
         _ => Err(damaged(format!("`{name}` is not a matrix of floats"))),
     };

@@ -54,6 +54,17 @@ pub(crate) struct Card {
     pub vocabulary: Vocabulary,
 }
 
+impl Card {
+    /// A file can have the right checksum and still hold settings that no training gives.
+    fn check(&self) -> Result<(), Error> {
+        let Design { embedding, hidden, source_tokens, .. } = self.design;
+        let sizes = [embedding, hidden, source_tokens, self.window, self.vocabulary.examples];
+        sizes.into_iter().try_for_each(|size| within("size", Some(size), 1..=u32::MAX as usize))?;
+        within("beams", Some(self.beams), 1..=MOST_BEAMS)?;
+        within("length", Some(self.lengths[1]), 1..=LONGEST_SUMMARY)
+    }
+}
+
 impl Model {
     pub(crate) fn new(card: Card, backend: Backend, origin: Origin) -> candle_core::Result<Self> {
         let weights = Weights { backend, origin, all: Vec::new() };
@@ -72,6 +83,7 @@ impl Model {
         if !card.vocabulary.is_sound() {
             return Err(damaged("its vocabulary is not whole"));
         }
+        card.check().map_err(|_| damaged("its settings are out of range"))?;
         Self::with_weights(Card { vocabulary: card.vocabulary.indexed(), ..card }, arrays)
     }
 

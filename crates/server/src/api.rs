@@ -135,7 +135,11 @@ impl Api {
         let (summarizer, options) = self.summarizer(request.fields, work)?;
         work.spend_on_summary(&input, &options)?;
         let known = (!input.background.is_empty()).then(|| gistmill::Corpus::new(input.background));
-        let own = Particulars { known: known.as_ref(), ..Particulars::default() };
+        let own = Particulars {
+            known: known.as_ref(),
+            cancel: Some(&work.cancel),
+            ..Particulars::default()
+        };
         Ok(Answer::json(&summarizer.graph(&input.documents, own)?))
     }
 
@@ -157,6 +161,7 @@ impl Api {
                 work.spend_on_summary(input, &options)?;
             }
             let result = input.and_then(|input| {
+                let input = Input { cancel: Some(work.cancel.clone()), ..input };
                 let summary = input.summarize(&summarizer).map_err(|error| error.to_string())?;
                 Ok((summary, input.documents))
             });
@@ -192,7 +197,8 @@ impl Api {
             pair.iter().try_for_each(|pair| work.spend_on_pair(pair, &options))?;
             pairs.push((id, pair.map_err(|cause| row.blame(cause))));
         }
-        let tally = scorer.score_pairs(pairs.into_iter(), 1);
+        let cancel = &work.cancel;
+        let tally = scorer.score_pairs(pairs.into_iter().take_while(|_| !cancel.is_raised()), 1);
         match tally.report() {
             Some(report) => Ok(Answer::json(&report.json(per_item))),
             None => Err(Refusal::input(

@@ -32,6 +32,7 @@ pub struct Received {
 }
 
 /// A field of a form.
+#[derive(Clone)]
 pub struct Part {
     pub name: String,
     /// Its file's name, if it is an upload.

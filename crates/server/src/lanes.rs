@@ -1,4 +1,5 @@
-//! The threads that do the work. Each size of request has its own, and its own queue.
+//! The threads that do the work. Each lane has its own, and its own queue, so that slow requests hold up
+//! no quick ones.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -6,13 +7,21 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
+use gistmill::Cancel;
 use tokio::sync::oneshot;
 
 use crate::error::Refusal;
 
-/// The greatest body of each lane.
-pub const SIZES: [usize; 3] = [64 << 10, 2 << 20, usize::MAX];
-const NAMES: [&str; 3] = ["small", "medium", "large"];
+/// The most work in each lane but the last two, as the bytes of text that a quick method reads in that time.
+pub const SIZES: [usize; 2] = [64 << 10, 2 << 20];
+/// The lane of whatever waits for a pretrained model or an endpoint.
+pub const MODELS: usize = 3;
+const NAMES: [&str; 4] = ["small", "medium", "large", "models"];
+
+/// The lane for this much work.
+pub fn of_size(size: usize) -> usize {
+    SIZES.partition_point(|&most| most < size)
+}
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -31,6 +40,15 @@ impl Drop for Place {
     }
 }
 
+/// Cancels a job when whoever waits for it goes.
+struct Waiting(Cancel);
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
+}
+
 impl Lanes {
     pub fn start(threads: usize, queue: usize) -> std::io::Result<Self> {
         let lane = |name: &str| {
@@ -46,21 +64,22 @@ impl Lanes {
         Ok(Self { lanes, capacity: threads.saturating_add(queue) })
     }
 
-    /// Runs a job for a body of this size. It can ask whether anyone still waits for its result.
+    /// Runs a job in a lane. Its flag is raised once nobody waits for its result.
     pub async fn run<T: Send + 'static>(
         &self,
-        size: usize,
-        job: impl FnOnce(&dyn Fn() -> bool) -> Result<T, Refusal> + Send + 'static,
+        lane: usize,
+        job: impl FnOnce(Cancel) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let (lane, load) = &self.lanes[SIZES.partition_point(|&most| most < size)];
+        let (lane, load) = &self.lanes[lane];
         let (ahead, place) = (load.fetch_add(1, Relaxed), Place(load.clone()));
         if ahead >= self.capacity {
             return Err(Refusal::busy());
         }
-        let (reply, result) = oneshot::channel();
+        let ((reply, result), cancel) = (oneshot::channel(), Cancel::default());
+        let _waiting = Waiting(cancel.clone());
         let job = move || {
             if !reply.is_closed() {
-                let result = job(&|| !reply.is_closed());
+                let result = job(cancel);
                 drop(place);
                 let _ = reply.send(result);
             }
@@ -102,18 +121,18 @@ mod tests {
         runtime.block_on(async {
             let held = [(); 2].map(|()| {
                 let (lanes, gate) = (lanes.clone(), gate.clone());
-                let job = move |_: &dyn Fn() -> bool| Ok(gate.lock().unwrap().recv().is_err());
-                tokio::spawn(async move { lanes.run(usize::MAX, job).await })
+                let job = move |_| Ok(gate.lock().unwrap().recv().is_err());
+                tokio::spawn(async move { lanes.run(2, job).await })
             });
             tokio::task::yield_now().await;
-            assert_eq!(status(lanes.run(usize::MAX, |_| Ok(())).await), 503);
-            assert_eq!(status(lanes.run(1, |_| panic!("a fault")).await), 500);
-            assert_eq!(status(lanes.run(1, |_| Ok(())).await), 200);
+            assert_eq!(status(lanes.run(2, |_| Ok(())).await), 503);
+            assert_eq!(status(lanes.run(0, |_| panic!("a fault")).await), 500);
+            assert_eq!(status(lanes.run(0, |_| Ok(())).await), 200);
             drop(open);
             for job in held {
                 assert!(job.await.unwrap().unwrap());
             }
-            assert_eq!(status(lanes.run(usize::MAX, |_| Ok(())).await), 200);
+            assert_eq!(status(lanes.run(2, |_| Ok(())).await), 200);
         });
     }
 }

@@ -5,7 +5,7 @@
 //! ```
 //!
 //! A few threads do the network's work and never wait for a summary; the summaries are made in `lanes`,
-//! by size, so that a huge document holds up no small one. A request may set only the options that
+//! by their work, so that a slow one holds up no quick one. A request may set only the options that
 //! `openapi.json` declares, so it never names a path or an address. Nothing here writes a log.
 
 mod api;

@@ -16,9 +16,10 @@ use crate::work::Work;
 const INPUT: [&str; 4] = ["text", "documents", "title", "background"];
 
 /// A body.
+#[derive(Clone)]
 pub enum Content {
     Form(Vec<Part>),
-    Whole { media_type: String, charset: Option<String>, bytes: Vec<u8> },
+    Whole { media_type: String, charset: Option<String>, bytes: Bytes },
 }
 
 pub struct Upload {
@@ -104,7 +105,7 @@ impl Request {
         &mut self,
         media_type: &str,
         charset: Option<String>,
-        bytes: Vec<u8>,
+        bytes: Bytes,
     ) -> Result<(), Refusal> {
         // This is what curl calls a body unless it is told.
         let is_unlabelled = ["", "application/x-www-form-urlencoded"].contains(&media_type);
@@ -129,7 +130,7 @@ impl Request {
             self.uploads.push(Upload {
                 name: "the body".into(),
                 format: Format::of_media_type(media_type),
-                bytes: bytes.into(),
+                bytes,
             });
         }
         Ok(())
@@ -183,6 +184,6 @@ impl Request {
         if let Some(first) = input.documents.first_mut() {
             first.title = title.or(first.title.take());
         }
-        Ok(input)
+        Ok(Input { cancel: Some(work.cancel.clone()), ..input })
     }
 }

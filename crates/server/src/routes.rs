@@ -1,5 +1,6 @@
 //! The paths, and the way of a request to its handler.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -15,7 +16,7 @@ use tokio::time::timeout;
 use crate::api::{self, Answer, Api, Endpoint};
 use crate::body::{self, Received, Room};
 use crate::error::{Refusal, StartError};
-use crate::lanes::Lanes;
+use crate::lanes::{self, Lanes};
 use crate::meters::Meters;
 use crate::request::{Content, Request as Asked};
 use crate::work::Work;
@@ -142,14 +143,28 @@ async fn answer(
         (media_type, _) if media_type == "multipart/form-data" => {
             Content::Form(body::parts(head, bytes).await?)
         }
-        (media_type, charset) => Content::Whole { media_type, charset, bytes },
+        (media_type, charset) => Content::Whole { media_type, charset, bytes: bytes.into() },
     };
-    let shared = service.clone();
-    let job = service.lanes.run(size, move |is_wanted| {
-        let (api, _share) = (&shared.api, share);
-        let request = Asked::new(endpoint.path, uri.query().unwrap_or_default(), content)?;
-        (endpoint.answer)(api, request, &mut Work::new(&api.settings, is_wanted))
-    });
+    let asked = Arc::new((uri, content, share));
+    let job = async {
+        // The body's size is a first guess at the work, which is known only once the body is read.
+        let mut lane = lanes::of_size(size);
+        loop {
+            let (shared, asked) = (service.clone(), asked.clone());
+            let attempt = service.lanes.run(lane, move |cancel| {
+                let (api, (uri, content, _share)) = (&shared.api, &*asked);
+                let request =
+                    Asked::new(endpoint.path, uri.query().unwrap_or_default(), content.clone())?;
+                let mut work = Work::new(&api.settings, lane, cancel);
+                let answer = (endpoint.answer)(api, request, &mut work);
+                work.moved().map_or_else(|| answer.map(Break), |lane| Ok(Continue(lane)))
+            });
+            match attempt.await? {
+                Break(answer) => return Ok(answer),
+                Continue(slower) => lane = slower,
+            }
+        }
+    };
     timeout(patience, job).await.unwrap_or_else(|_| {
         Err(Refusal::too_much_work(format!(
             "there was no answer within {} s; send less, choose a quicker method, or start the server with a greater --timeout",

@@ -1,14 +1,15 @@
 //! The bounds on the work of one request.
 //!
-//! A summary cannot be stopped midway, so whatever makes it slow is bounded beforehand: its text, and the
-//! few things that multiply the time of each byte.
+//! Whatever makes a request slow is counted beforehand: its text, and the few things that multiply the time
+//! of each byte. That refuses at once what could not be done in time, and moves the rest to its lane.
 
-use gistmill::Options;
 use gistmill::batch::Input;
 use gistmill::score::{Against, Pair};
+use gistmill::{Cancel, Options};
 
 use crate::Settings;
 use crate::error::{Refusal, mebibytes};
+use crate::lanes;
 
 /// The most for a method's parameter, which keeps the nodes of the exact search to their default.
 const MOST_PARAMETER: f64 = 2000.0;
@@ -29,13 +30,21 @@ const MOST_BEAMS: f64 = 8.0;
 /// The most words that the metrics' models may encode or judge. A sentence of one word costs as much as a
 /// whole one, since it brings its evidence, so marks count too.
 const MOST_JUDGED: usize = 20_000;
+/// The most bytes that may be parsed, and how many times as long a byte then takes, as it can for `ilp`.
+const MOST_PARSED: usize = 4 << 20;
+const SLOW: usize = 32;
 /// The most sentences to list, each of which takes a kilobyte while it is written.
 const MOST_LISTED: usize = 300_000;
 
 pub struct Work<'a> {
     settings: &'a Settings,
-    is_wanted: &'a dyn Fn() -> bool,
+    pub cancel: Cancel,
+    /// The lane that it is in, and the one that it is found to need.
+    lane: usize,
+    needs: usize,
     text: usize,
+    slow: usize,
+    parsed: usize,
     rows: usize,
     compared: f64,
     judged: usize,
@@ -57,20 +66,43 @@ fn size(input: &Input) -> usize {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(settings: &'a Settings, is_wanted: &'a dyn Fn() -> bool) -> Self {
-        Self { settings, is_wanted, text: 0, rows: 0, compared: 0.0, judged: 0 }
+    pub fn new(settings: &'a Settings, lane: usize, cancel: Cancel) -> Self {
+        let (text, slow, parsed, rows, compared, judged) = Default::default();
+        Self { settings, cancel, lane, needs: lane, text, slow, parsed, rows, compared, judged }
+    }
+
+    /// The lane in which the request must start again, if it has outgrown its own.
+    pub fn moved(&self) -> Option<usize> {
+        (self.needs > self.lane).then_some(self.needs)
+    }
+
+    /// Ends the work here if it needs at least this lane, or a slower one for its size.
+    fn stay(&mut self, least: usize) -> Result<(), Refusal> {
+        self.needs = least.max(lanes::of_size(self.text + self.slow * SLOW));
+        refuse_if(self.moved().is_some(), String::new)
+    }
+
+    fn spend_on_parsing(&mut self, bytes: usize) -> Result<(), Refusal> {
+        (self.parsed, self.slow) = (self.parsed + bytes, self.slow + bytes);
+        refuse_if(self.parsed > MOST_PARSED, || {
+            format!(
+                "there is more than {} to parse; send less at a time, or use the command line",
+                mebibytes(MOST_PARSED)
+            )
+        })
     }
 
     /// Counts bytes of text. It also ends a request whose client has gone, or whose time is up.
     pub fn spend(&mut self, bytes: usize) -> Result<(), Refusal> {
         self.text += bytes;
-        refuse_if(!(self.is_wanted)(), || "nobody waits for the answer".into())?;
+        refuse_if(self.cancel.is_raised(), || "nobody waits for the answer".into())?;
         refuse_if(self.text > self.settings.max_text, || {
             format!(
                 "there is more than {} of text; send less at a time, or start the server with a greater --max-text",
                 mebibytes(self.settings.max_text)
             )
-        })
+        })?;
+        self.stay(0)
     }
 
     pub fn spend_on(&mut self, input: &Input) -> Result<(), Refusal> {
@@ -128,9 +160,9 @@ impl<'a> Work<'a> {
         let asked = lengths.iter().find_map(|&(count, bytes)| Some(count? as f64 * bytes));
         let asked = asked.or(options.ratio.map(|ratio| ratio * size)).unwrap_or_default();
         let by_sections = options.set.values().any(|value| value == "sections");
-        let lists = options.method.as_deref().and_then(gistmill::methods::name_of);
+        let method = options.method.as_deref().and_then(gistmill::methods::name_of);
         let written =
-            if matches!(lists, Some("outline" | "compress")) { size } else { asked.min(size) };
+            if matches!(method, Some("outline" | "compress")) { size } else { asked.min(size) };
         refuse_if(
             by_sections && size > MOST_READ
                 || options.embeddings && size > MOST_EMBEDDED
@@ -145,7 +177,14 @@ impl<'a> Work<'a> {
         self.compare(
             size * (asked.min(size) + reader as f64),
             "ask for a shorter summary, or send less text",
-        )
+        )?;
+        let selector = options.select.as_deref().unwrap_or_default();
+        if options.compress || matches!(method, Some("compress" | "discourse")) {
+            self.spend_on_parsing(size as usize)?;
+        } else if method == Some("ilp") || selector.eq_ignore_ascii_case("ilp") {
+            self.slow += size as usize;
+        }
+        self.stay(if options.are_slow() { lanes::MODELS } else { 0 })
     }
 
     /// Counts the scoring of one summary.
@@ -179,7 +218,10 @@ impl<'a> Work<'a> {
         self.compare(
             (pair.summary.len() * metrics) as f64 * others as f64 + asked,
             "send shorter texts",
-        )
+        )?;
+        let size = pair.summary.len() + compared.iter().map(String::len).sum::<usize>();
+        self.spend_on_parsing(if options.parses() { size } else { 0 })?;
+        self.stay(if options.pretrained().next().is_some() { lanes::MODELS } else { 0 })
     }
 
     /// Counts the listing of sentences.

@@ -21,6 +21,7 @@ mod error;
 mod model;
 mod models;
 pub mod parser;
+mod repeats;
 pub mod tokenize;
 mod tree;
 mod triples;

@@ -11,6 +11,8 @@ const PREFIXES: [&str; 16] = [
     "multi", "inter",
 ];
 const BRACKETS: [&str; 6] = ["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"];
+/// The most marks in a row that stay apart.
+const LONGEST_RUN: usize = 32;
 
 /// What corpora write in place of a rare word.
 pub const UNKNOWN: &str = "<unk>";
@@ -47,7 +49,20 @@ pub fn tokens(sentence: &str) -> Vec<Span> {
             at = end;
         }
     }
-    tokens
+    if tokens.len() > LONGEST_RUN { with_runs_joined(sentence, &tokens) } else { tokens }
+}
+
+/// A long run of marks is a drawing or noise, and is one token: each would take as long to parse as a word.
+fn with_runs_joined(sentence: &str, tokens: &[Span]) -> Vec<Span> {
+    let is_mark = |token: &Span| !sentence[token.clone()].contains(char::is_alphanumeric);
+    let mut joined = Vec::new();
+    for run in tokens.chunk_by(|a, b| a.end == b.start && is_mark(a) && is_mark(b)) {
+        match run {
+            [first, .., last] if run.len() > LONGEST_RUN => joined.push(first.start..last.end),
+            _ => joined.extend_from_slice(run),
+        }
+    }
+    joined
 }
 
 fn is_one_of(word: &str, list: &[&str]) -> bool {

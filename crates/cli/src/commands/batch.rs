@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use gistmill::batch::{Batch, Item, Layout, check_has_text, kept_name};
 use gistmill::parallel::map_in_order;
@@ -48,6 +48,8 @@ struct Source {
     header: Option<Record>,
     /// Whether nothing had to be left out.
     whole: bool,
+    /// When it was last changed, unless it is a stream.
+    edited: Option<SystemTime>,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -55,7 +57,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let reader = Reader { encoding: args.table.table().encoding, ..Reader::default() };
     let batch = Batch { summarizer: &summarizer, reader: &reader, keep: args.keep };
     let progress = progress_bar(&args);
-    let Source { mut items, header, whole } = args.source(&progress)?;
+    let Source { mut items, header, whole, edited } = args.source(&progress)?;
     let layout = args.layout(header)?;
     // An LLM server need not answer the same twice, so its rows are known by their ids alone.
     let again = args
@@ -64,7 +66,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .endpoint
         .is_none()
         .then_some(|item| layout.row(&batch.summarize(item)));
-    let (out, mut tally) = args.output.open(&layout, &mut items, again)?;
+    let (out, mut tally) = args.output.open(&layout, &mut items, again, edited)?;
 
     let summarize = |item| {
         let outcome = batch.summarize(item);
@@ -117,12 +119,14 @@ impl Args {
                 items: Box::new(rows.map(|row| Ok(Item::Row(row?)))),
                 header,
                 whole: true,
+                edited: edited(&self.file),
             });
         }
         let (files, whole) = inputs::list(&self.file);
         self.output.check_apart(files.iter().map(|file| &**file))?;
         progress.set_length(files.len() as u64);
-        let folder = self.file.clone();
+        let (folder, edited) =
+            (self.file.clone(), files.iter().filter_map(|file| edited(file)).max());
         let item = move |file: PathBuf| {
             let steps = file
                 .strip_prefix(&folder)
@@ -136,6 +140,7 @@ impl Args {
             items: Box::new(progress.wrap_iter(files.into_iter()).map(item)),
             header: Some(Record::default()),
             whole,
+            edited,
         })
     }
 
@@ -160,6 +165,10 @@ impl Args {
         };
         Ok(Layout::Delimited { separator, kept })
     }
+}
+
+fn edited(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok().filter(|file| file.is_file())?.modified().ok()
 }
 
 /// A bar over the input's bytes or files. It stays hidden where the rows themselves go to the terminal.

@@ -4,8 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use gistmill::eval::{Evaluation, Half, Sampling, Sweep, Variant, chart};
+use gistmill::model::Destination;
 use indicatif::ProgressBar;
 
+use super::train::check_apart;
 use crate::flags::SummaryFlags;
 use crate::report::Failure;
 use crate::scoring::{self, Form, ReportFlags, ScoreFlags};
@@ -53,6 +55,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
+    check_apart(&args.chart, args.outputs.iter().chain([&args.file]))?;
+    let picture = args.chart.as_deref().map(Destination::new).transpose()?;
     let options = args.flags.options();
     let mut variants = Variant::list(&options, args.sweep.as_ref())?;
     let mut scoring =
@@ -86,16 +90,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
     progress.finish_and_clear();
     let tally = tally?;
     let report = tally.report();
-    let drawn = args.chart.zip(report.as_ref()).map_or(Ok(()), |(path, report)| {
+    let drawn = picture.zip(report.as_ref()).map_or(Ok(()), |(file, report)| {
         // A picture gets shared, so it names the file and its folder but no more of the path.
         let title =
             PathBuf::from_iter(args.file.iter().skip(args.file.iter().count().saturating_sub(2)));
         let (title, field) = (table::name(&title), args.report.show.as_deref());
-        let written =
-            std::fs::write(&path, chart(&title, report, field, &variants, args.sweep.as_ref()));
-        written.map_err(|error| {
-            Failure::Input(format!("{}: cannot write the chart: {error}", path.display()))
-        })
+        Ok::<_, Failure>(
+            file.write(chart(&title, report, field, &variants, args.sweep.as_ref()).as_bytes())?,
+        )
     });
     let text = report.map(|report| args.report.render(&report, args.format, true));
     let printed = scoring::print(text, tally.failures(), tally.rows());

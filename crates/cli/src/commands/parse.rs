@@ -4,6 +4,7 @@ use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use gistmill::parallel::map_in_order;
+use gistmill::read::limits::unpack;
 use gistmill::read::{Encoding, Format, Problem, Reader};
 use gistmill::render::printable;
 use gistmill::syntax::{self, conllu};
@@ -39,14 +40,13 @@ pub struct Args {
     threads: ThreadFlags,
 }
 
-/// The bytes of a file, or of standard input for `-`.
+/// The bytes of a file, or of standard input for `-`, decompressed if they are gzipped.
 pub fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-    let name = table::name(path);
-    if path == Path::new("-") {
-        return Ok(syntax::unpack(&name, std::io::stdin())?);
-    }
-    let file = std::fs::File::open(path).map_err(|error| Problem::from(error).of(&name))?;
-    Ok(syntax::unpack(&name, file)?)
+    let bytes = match path == Path::new("-") {
+        true => unpack(std::io::stdin()),
+        false => std::fs::File::open(path).map_err(Problem::from).and_then(unpack),
+    };
+    Ok(bytes.map_err(|problem| problem.of(&table::name(path)))?)
 }
 
 pub fn treebank<'a>(name: &str, text: &'a str) -> Result<Vec<conllu::Sentence<'a>>, Failure> {
@@ -59,12 +59,12 @@ pub fn treebank<'a>(name: &str, text: &'a str) -> Result<Vec<conllu::Sentence<'a
 fn print<T: Sync>(
     items: &[T],
     threads: usize,
-    write: impl Fn(&T) -> String + Sync,
+    write: impl Fn(&[T]) -> String + Sync,
 ) -> Result<(), Failure> {
     let mut out = BufWriter::new(std::io::stdout());
     let terminal = out.get_ref().is_terminal();
     let work = |chunk: &[T]| {
-        let text: String = chunk.iter().map(&write).collect();
+        let text = write(chunk);
         if terminal { text.split('\t').map(printable).collect::<Vec<_>>().join("\t") } else { text }
     };
     map_in_order(items.chunks(CHUNK), threads.min(items.len().div_ceil(CHUNK)), work, |text| {
@@ -91,8 +91,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let language = syntax::language_of(&sentences, args.language.as_deref())?;
         let parser = models.parser(language).map_err(gistmill::Error::from)?;
         if !args.score {
-            return print(&sentences, args.threads.count(), |sentence| {
-                sentence.rewritten(&parser.parse_tokens(&sentence.forms()))
+            return print(&sentences, args.threads.count(), |chunk| {
+                chunk.iter().map(|it| it.rewritten(&parser.parse_tokens(&it.forms()))).collect()
             });
         }
         if let Some(bare) = sentences.iter().find(|sentence| !sentence.parsed) {
@@ -108,7 +108,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let analysis = summarizer.sentences(&documents, true);
     let parser = models.parser(analysis.language()).map_err(gistmill::Error::from)?;
     let sentences: Vec<_> = (0..analysis.len()).map(|i| (i + 1, analysis.text(i))).collect();
-    print(&sentences, args.threads.count(), |&(id, text)| {
-        conllu::write(id, text, &parser.parse(text))
+    print(&sentences, args.threads.count(), |chunk| {
+        let trees = parser.parse_each(chunk.iter().map(|&(_, text)| text));
+        chunk.iter().zip(trees).map(|(&(id, text), tree)| conllu::write(id, text, &tree)).collect()
     })
 }

@@ -35,10 +35,10 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let summarizer = args.flags.summarizer()?;
     if args.each {
-        return each(&args, &summarizer);
+        return each(&args, &args.flags.summarizer()?);
     }
+    let summarizer = args.flags.equip(Summarizer::deferred(&args.flags.options())?)?;
     args.inputs.with_documents(args.flags.threads(), |documents| {
         let summary = summarizer.summarize(documents)?;
         render::warnings(&summary, documents).iter().for_each(report::warning);

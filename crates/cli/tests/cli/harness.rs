@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 /// A scratch folder, which is the binary's working directory, and the variables to run it with.
 pub struct Folder(tempfile::TempDir, Vec<(String, String)>);
@@ -62,13 +62,15 @@ impl Folder {
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         // A wrong call exits without reading.
         std::thread::spawn(move || drop(stdin.write_all(&input)));
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            status: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl From<Output> for Run {
+    fn from(Output { status, stdout, stderr }: Output) -> Self {
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        // A run that a signal ended has no status.
+        Self { status: status.code().unwrap_or(-1), stdout, stderr }
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::harness::{Folder, Run, example};
 use crate::mock::{Mock, answer};
+use crate::mutator::fuzz;
 
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const TINY: [&str; 5] = ["--model", "someone/tiny", "--set", "grounding=false", "text.txt"];
@@ -71,11 +72,50 @@ fn a_model_is_downloaded_once_into_the_standard_cache_and_then_works_offline() {
             .all(|request| request.body.is_empty() && !request.head.contains("marsh"))
     );
 
-    // The prepared weights are kept too, and made anew if they are damaged.
+    assert_eq!(folder.with(&[("HF_HUB_OFFLINE", "1")]).run(&TINY).text(), first);
+}
+
+#[test]
+fn prepared_weights_that_are_damaged_are_made_anew() {
+    let folder = home(&hub("large", |_| {}));
+    let first = folder.run(&TINY).text();
     let [prepared] = &weights(&folder.path("hf/assets"))[..] else { panic!() };
     let whole = std::fs::read(prepared).unwrap();
-    std::fs::write(prepared, &whole[..whole.len() / 2]).unwrap();
-    assert_eq!(folder.with(&[("HF_HUB_OFFLINE", "1")]).run(&TINY).text(), first);
+    let run = |bytes: &[u8]| std::fs::write(prepared, bytes).map(|()| folder.run(&TINY)).unwrap();
+    fuzz(12, &[&whole], &[], |bytes, _| assert_eq!(run(bytes).text(), first));
+
+    // With sums that are right, wrong weights cannot be told from others. They still cause no panic.
+    let start = 8 + u64::from_le_bytes(*whole.first_chunk().unwrap()) as usize;
+    let tensors: serde_json::Map<_, _> = serde_json::from_slice(&whole[8..start]).unwrap();
+    fuzz(12, &[&whole[start..]], &[], |changed, _| {
+        let mut data = changed.to_vec();
+        data.resize(whole.len() - start, 0);
+        for map in tensors.keys().filter_map(|name| name.strip_suffix("crc32")) {
+            let place = |part: &str, end: usize| {
+                tensors[&format!("{map}{part}")]["data_offsets"][end].as_u64().unwrap() as usize
+            };
+            let mut sum = flate2::Crc::new();
+            sum.update(&data[place("int8", 0)..place("terms", 1)]);
+            data[place("crc32", 0)..][..4].copy_from_slice(&sum.sum().to_le_bytes());
+        }
+        let run = run(&[&whole[..start], &data].concat());
+        assert!((0..=1).contains(&run.status) && !run.stderr.contains("panicked"), "{run:?}");
+        assert!(std::fs::read(prepared).unwrap().ends_with(&data));
+    });
+}
+
+#[test]
+fn a_language_is_refused_before_any_weights_are_downloaded() {
+    let hub = hub("large", |_| {});
+    let folder = home(&hub);
+    folder.write("text.txt", "Мост снова открыт после долгого ремонта, и жители очень этому рады.");
+    folder.run(&TINY).fails(1, &["does not know", "russian"]);
+    folder
+        .run(&["batch", "--model", "someone/tiny", "--language", "ru"])
+        .fails(1, &["does not know"]);
+    folder.run(&["--to", "de", "text.txt"]).fails(1, &["cannot translate russian"]);
+    folder.run(&["--model", "someone/tiny", "missing.txt"]).fails(1, &["no such file"]);
+    assert!(hub.requests().iter().all(|request| !request.head.contains("safetensors")));
 }
 
 #[test]
@@ -195,6 +235,7 @@ fn unseen_names_are_copied_without_a_placeholder_or_a_loop() {
     assert!(
         summary.contains("zorvath")
             && !summary.contains('<')
+            && !summary.contains(" .")
             && summary.matches("zorvath").count() < 4,
         "{summary}"
     );

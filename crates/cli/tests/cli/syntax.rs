@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::harness::{Folder, pipe};
 
 /// German sentences with an apposition.
-fn treebank() -> String {
+pub fn treebank() -> String {
     let sentence = |(name, job): (&str, &str)| {
         let rows = [
             (name, "PROPN", 6, "nsubj"),
@@ -81,7 +81,7 @@ fn trained_parser_serves_its_language() {
         .fails(2, &["the data itself"]);
     folder
         .pipe(&["parse", "--model", "de.conllu"], text)
-        .fails(1, &["de.conllu: it is not a parser model"]);
+        .fails(1, &["de.conllu: it is not a gistmill parser"]);
 }
 
 #[test]

@@ -48,6 +48,19 @@ fn run_resumes_from_wherever_it_was_cut() {
 }
 
 #[test]
+fn resuming_sees_an_edit_to_any_row() {
+    let (folder, args) = (Folder::new(), ["batch", "in.csv", "--output", "out.jsonl", "--resume"]);
+    folder.write("in.csv", table(40)).run(&args).text();
+    let output = std::fs::File::options().write(true).open(folder.path("out.jsonl")).unwrap();
+    output.set_modified(std::time::UNIX_EPOCH).unwrap();
+    folder
+        .write("in.csv", table(40).replace(" 20", " twenty"))
+        .run(&args)
+        .fails(2, &["--overwrite"]);
+    folder.write("in.csv", table(50)).run(&args).text();
+}
+
+#[test]
 fn no_file_is_replaced_unasked_and_the_input_never() {
     let folder = Folder::new();
     folder.write("in.csv", table(5)).write("other.csv", table(3)).write("notes.jsonl", "Mine.");

@@ -23,7 +23,7 @@ fn example(seed: u64) -> (String, String) {
     (sentences.join(" "), sentences[place].clone())
 }
 
-fn rows(count: u64) -> String {
+pub fn rows(count: u64) -> String {
     let row = |(text, summary)| json!({ "text": text, "references": [summary], "language": "en" });
     (0..count).map(|seed| format!("{}\n", row(example(seed)))).collect()
 }

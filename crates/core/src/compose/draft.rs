@@ -31,7 +31,7 @@ pub struct Draft<'a> {
     pub warnings: Vec<String>,
     explainer: Option<Explainer>,
     /// What the recipe's shortener has made of sentences so far.
-    shortened: RefCell<HashMap<usize, Wording>>,
+    shortened: RefCell<HashMap<String, Wording>>,
 }
 
 impl<'a> Draft<'a> {

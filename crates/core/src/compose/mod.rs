@@ -73,11 +73,14 @@ impl Recipe<'_> {
         if analysis.is_empty() {
             return Err(Error::NoWords);
         }
-        match analysis.attached::<Models>().and_then(|models| models.translator.as_ref()) {
-            Some((translator, to)) if *to != analysis.language() => {
-                translated(analysis, self, &**translator, *to)
-            }
-            _ => self.composer.compose(analysis, self),
-        }
+        let summary =
+            match analysis.attached::<Models>().and_then(|models| models.translator.as_ref()) {
+                Some((translator, to)) if *to != analysis.language() => {
+                    translated(analysis, self, &**translator, *to)
+                }
+                _ => self.composer.compose(analysis, self),
+            };
+        // A selector that was cancelled has only stopped early.
+        analysis.proceed().and(summary)
     }
 }

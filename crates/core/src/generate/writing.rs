@@ -9,6 +9,8 @@ use crate::words;
 
 /// About how many words a summary's sentence has.
 const SENTENCE: usize = 20;
+/// So many parts are written about together, which keeps a model busy. The work can be cancelled between.
+const ROUND: usize = 16;
 
 /// The budget in the terms that a generator understands.
 pub fn wanted(draft: &Draft) -> Length {
@@ -57,8 +59,12 @@ pub fn write(
             _ => wanted.share(texts.len()),
         };
         let brief = |text| Brief { text, language, query: draft.recipe.focus.query, length };
-        let writings =
-            generator.write(&texts.iter().map(String::as_str).map(brief).collect::<Vec<_>>())?;
+        let briefs: Vec<_> = texts.iter().map(String::as_str).map(brief).collect();
+        let mut writings = Vec::new();
+        for round in briefs.chunks(ROUND) {
+            draft.analysis.proceed()?;
+            writings.extend(generator.write(round)?);
+        }
         let mut merged = Vec::<String>::new();
         let sentences = writings
             .iter()

@@ -8,11 +8,15 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::{LANGUAGES, Language};
+use crate::analysis::TermKey;
+use crate::corpus::Counts;
 use crate::document::{Document, Span};
 use crate::words::{for_each_word, pack};
 
 const WINDOWS: usize = 4;
 const WINDOW_BYTES: usize = 200;
+/// Trigrams often misjudge fewer words than this.
+const SHORT: usize = 40;
 
 impl Language {
     /// The main language of the documents' content.
@@ -25,7 +29,8 @@ impl Language {
         });
         let most = votes.iter().copied().max().unwrap_or(0);
         let english = votes[0];
-        if words < 4 && sample.is_ascii() {
+        let is_unaccented = || sample.chars().all(|c| c.is_ascii() || !c.is_alphabetic());
+        if words < 4 && is_unaccented() {
             return Self::ENGLISH;
         }
         // A few words can speak for English, which is the guess for a short text anyway.
@@ -34,6 +39,9 @@ impl Language {
             return winner
                 .and_then(|((code, _), _)| Self::from_name(code))
                 .unwrap_or(Self::ENGLISH);
+        }
+        if words < SHORT && is_unaccented() && english_share(&sample) >= 0.6 {
+            return Self::ENGLISH;
         }
         let Some(info) = whatlang::detect(&sample) else { return Self::UNDETERMINED };
         let guess = Self::all().find(|language| LANGUAGES[language.0].2 == Some(info.lang()));
@@ -59,11 +67,24 @@ impl Language {
         match rivals.max_by(|a, b| a.1.total_cmp(&b.1)) {
             Some((rival, share)) if words >= 20 && share > guessed.max(0.08) * 1.5 => rival,
             _ if info.is_reliable() => guess,
-            _ if sample.is_ascii() && guessed < 0.15 => Self::ENGLISH,
+            _ if is_unaccented() && guessed < 0.15 => Self::ENGLISH,
             _ if share(Self::ENGLISH) >= guessed && english > 0 => Self::ENGLISH,
             _ => guess,
         }
     }
+}
+
+/// The share of a text's letters that are in words of general English. Short words count for little, as
+/// many languages have them.
+fn english_share(text: &str) -> f64 {
+    let (mut all, mut known) = (0, 0);
+    for_each_word(text, |span| {
+        let word = &text[span];
+        let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
+        let is_known = Counts::english().stem(TermKey::of(word, Language::ENGLISH)).tokens > 0;
+        (all, known) = (all + letters, known + if is_known { letters } else { 0 });
+    });
+    known as f64 / all.max(1) as f64
 }
 
 /// Words that are frequent in one language and rare in the others; English comes first.

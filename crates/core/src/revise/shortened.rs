@@ -20,13 +20,13 @@ pub trait Shortener {
     fn warning(&self) -> Option<String>;
 }
 
-/// A reviser, if any, and then a shortener, which sees each sentence once.
+/// A reviser, if any, and then a shortener, which sees each wording once.
 pub(crate) struct Shortened<'a> {
     pub first: Option<&'a dyn Reviser>,
     pub shortener: &'a dyn Shortener,
     /// What the ranker made of each term, if anything.
     pub worth: &'a [Worth],
-    pub done: &'a RefCell<HashMap<usize, Wording>>,
+    pub done: &'a RefCell<HashMap<String, Wording>>,
 }
 
 impl Shortened<'_> {
@@ -51,15 +51,14 @@ impl Shortened<'_> {
 
 impl Reviser for Shortened<'_> {
     fn revise(&self, analysis: &Analysis, sentence: usize) -> Wording {
-        let shorten = || {
-            let long = Wording::by(self.first, analysis, sentence);
-            long.narrowed(
-                self.shortener.shorten(&long.text, &self.words(analysis, &long.text)),
-                analysis,
-                sentence,
-            )
-        };
-        self.done.borrow_mut().entry(sentence).or_insert_with(shorten).clone()
+        let (long, mut done) =
+            (Wording::by(self.first, analysis, sentence), self.done.borrow_mut());
+        let shorten = || self.shortener.shorten(&long.text, &self.words(analysis, &long.text));
+        long.narrowed(
+            done.entry(long.text.clone()).or_insert_with(shorten).clone(),
+            analysis,
+            sentence,
+        )
     }
 }
 

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::analysis::Analysis;
 use crate::budget::Limit;
+use crate::cancel::Cancel;
 use crate::rank::{Context, Worth};
 use crate::revise::Reviser;
 
@@ -38,6 +39,7 @@ pub struct Selection<'a> {
     /// The sentence to cut if none is taken; it also stops the search for one that fits.
     to_cut: Option<usize>,
     warnings: Vec<String>,
+    cancel: Option<&'a Cancel>,
 }
 
 impl<'a> Selection<'a> {
@@ -57,6 +59,7 @@ impl<'a> Selection<'a> {
             shortlisted: false,
             to_cut: None,
             warnings: Vec::new(),
+            cancel: analysis.attached(),
         }
     }
 
@@ -136,7 +139,9 @@ impl<'a> Selection<'a> {
 
     /// Whether nothing more can be taken.
     pub fn is_full(&self) -> bool {
-        self.picks.len() >= self.limit.sentences || self.room == 0 && !self.picks.is_empty()
+        self.picks.len() >= self.limit.sentences
+            || self.room == 0 && !self.picks.is_empty()
+            || self.cancel.is_some_and(Cancel::is_raised)
     }
 
     /// Whether the sentence fits, and no pick has the same words. Once false, it stays so.

@@ -412,3 +412,37 @@ fn embeddings_decide_centrality_redundancy_and_relevance() {
         );
     }
 }
+
+#[test]
+fn a_numeral_is_the_same_however_a_tokenizer_spaced_it() {
+    let lack = |source, claim| {
+        let source = document(source);
+        Grounds::new(&Analysis::new(&source, Language::ENGLISH)).find(claim).lack
+    };
+    let spaced =
+        "Some 3, 800 fans saw the 28 - 24 win at 10 : 30. Sales rose 2. 5 percent at the gate.";
+    let plain = "Some 3,800 fans saw the 28-24 win at 10:30. Sales rose 2.5 percent at the gate.";
+    for claim in ["Some 3,800 fans saw the 28-24 win at 10:30.", "Sales rose 2.5 percent."] {
+        assert_eq!(lack(spaced, claim), None, "{claim}");
+    }
+    assert_eq!(lack(plain, "Some 3 , 800 fans saw the win."), None);
+    for (claim, number) in
+        [("Some 3,900 fans saw it.", "3,900"), ("Sales rose 2.6 percent.", "2.6")]
+    {
+        assert_eq!(lack(spaced, claim), Some(Lack::Number(number.into())));
+    }
+    assert_eq!(lack("On May 3, 800 fans came.", "800 fans came on May 3."), None);
+}
+
+#[test]
+fn a_cancelled_summary_asks_nothing_of_its_generator() {
+    let ((models, read), cancel) = (copying(1000), gistmill_core::Cancel::default());
+    let (source, rewrite) = (document(SOURCE), Rewrite::default());
+    let analysis = Analysis::new(&source, Language::ENGLISH).attach(&models).attach(&cancel);
+    cancel.raise();
+    assert_eq!(
+        recipe(&rewrite, Budget::Automatic).summarize(&analysis).unwrap_err(),
+        Error::Cancelled
+    );
+    assert!(read.lock().unwrap().is_empty());
+}

@@ -8,6 +8,10 @@ fn language_is_detected() {
         ("en", "Go."),
         ("en", "Owls hunt. Foxes dig."),
         ("en", "THE BRIDGE REOPENED ON MONDAY."),
+        ("en", "Thanks for your message."),
+        ("en", "We met back in high school."),
+        ("en", "elderly people won’t like crude jokes"),
+        ("en", "SENIOR DELEGATES PESSIMISTIC ON TALKS"),
         ("de", "Die Brücke wurde am Montag nach langen Arbeiten wieder für den Verkehr geöffnet."),
         ("fr", "Le pont a rouvert lundi après de longs travaux, et les habitants sont contents."),
         (

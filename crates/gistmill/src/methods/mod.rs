@@ -28,6 +28,11 @@ pub struct Method {
 /// The parameters of a kind of generator, which can load one.
 #[cfg_attr(not(feature = "neural"), expect(dead_code, reason = "no method of this build has one"))]
 pub(crate) trait Open: Send + Sync {
+    /// The model that it would download, if that were not at hand.
+    fn pretrained<'a>(&self, _: &'a Options) -> Option<&'a str> {
+        None
+    }
+
     fn generator(&self, options: &Options) -> Result<Box<dyn Generator>, Error>;
 
     /// What translates its summaries.

@@ -108,6 +108,11 @@ impl Options {
         kinds.filter(|kind| kind.is_pretrained).map(|kind| kind.name)
     }
 
+    /// Whether any of its metrics parses the texts.
+    pub fn parses(&self) -> bool {
+        self.metrics.iter().filter_map(|name| Kind::named(name)).any(Kind::parses)
+    }
+
     pub(super) fn language(&self) -> Result<Option<Language>, Error> {
         crate::options::language(self.language.as_deref())
     }

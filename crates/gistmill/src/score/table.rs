@@ -27,6 +27,10 @@ impl Kind {
     pub(super) fn named(name: &str) -> Option<&'static Self> {
         METRICS.iter().find(|kind| kind.name.eq_ignore_ascii_case(&name.trim().replace('_', "-")))
     }
+
+    pub(super) fn parses(&self) -> bool {
+        ["be-", "depeval", "-parsed", "-proxy"].iter().any(|part| self.name.contains(part))
+    }
 }
 
 const fn metric(name: &'static str, build: Build, about: &'static str) -> Kind {

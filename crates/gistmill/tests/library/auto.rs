@@ -52,3 +52,14 @@ fn default_length_grows_slowly_and_stays_under_half() {
     });
     assert_eq!(lengths, [1, 1, 1, 2, 3, 6, 9]);
 }
+
+#[test]
+fn contract_is_summarized_by_its_terms_and_a_definition_answers_a_question() {
+    let text = "\"Premises\" means the flat that the Landlord lets to the Tenant. \"Rent\" (or \"Fee\") shall mean the \
+        sum that the Tenant pays to the Landlord for the Premises. The Tenant must pay the Rent on the first day of \
+        each month. The Landlord must keep the Premises warm and dry. Either party may end the lease with two months of notice.";
+    assert!(!summary(text, json!({ "sentences": 2 })).contains("mean"));
+    assert!(
+        summary(text, json!({ "sentences": 1, "query": "Which flat is let?" })).contains("means")
+    );
+}

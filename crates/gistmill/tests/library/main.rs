@@ -3,6 +3,7 @@
 mod auto;
 mod cases;
 mod focus;
+mod fuzz;
 mod kinds;
 mod minutes;
 mod properties;

@@ -50,7 +50,7 @@ impl Parsing {
     pub(crate) fn signature(&self) -> String {
         let parser =
             self.models.parser.as_ref().unwrap_or_else(|| gistmill_syntax::Parser::english());
-        format!("parser:{}-{:08x}", parser.language().code(), parser.checksum() >> 32)
+        format!("parser:{}-{:08x}", parser.language().code(), parser.checksum())
     }
 
     /// The trees of text number `index` of an item; the summary is number 0.

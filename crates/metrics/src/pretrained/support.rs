@@ -9,13 +9,10 @@
 //!
 //! and 0 if it has a name, a number or a negation that its evidence lacks.
 
-use std::cell::LazyCell;
-
 use foldhash::HashMap;
 use gistmill_core::Analysis;
 use gistmill_core::analysis::TermKey;
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::generate::Lack;
 
 use super::judging::{FIELDS, Judging, by_lines};
 use crate::error::Error;
@@ -55,17 +52,9 @@ impl Metric for Support {
             [&documents[..], &summary].map(|texts| Analysis::of_blocks(texts, language, |_| true));
         let claims: Vec<_> = (0..summary.len()).map(|i| fold_whitespace(summary.text(i))).collect();
         let claims: Vec<_> = claims.iter().map(|claim| &**claim).collect();
-        // A corpus that was tokenized has numerals such as `3, 800` and `28 - 24`.
-        let unspaced = LazyCell::new(|| item.documents.concat().replace(' ', ""));
-        let is_fault = |lack: &Lack| match lack {
-            Lack::Number(number) if number.contains([',', '.', '-', ':']) => {
-                !unspaced.contains(number)
-            }
-            _ => true,
-        };
         let verdicts = self.0.verdicts(&source, &claims, 0.0, layers)?;
         for ((backing, inference), wording) in verdicts.iter().zip(wordings(&summary, &source)) {
-            let score = match backing.lack.as_ref().is_some_and(is_fault) {
+            let score = match backing.lack.is_some() {
                 true => 0.0,
                 false => (inference.entailment + wording) / 2.0 * (1.0 - inference.contradiction),
             };

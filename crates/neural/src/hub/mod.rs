@@ -13,6 +13,8 @@ use crate::error::Error;
 
 const WEIGHTS: &str = "model.safetensors";
 const SHARDS: &str = "model.safetensors.index.json";
+/// The file that names the newest snapshot in a cache.
+const HEAD: &str = "refs/main";
 
 /// A model's folder.
 pub struct Files {
@@ -33,6 +35,12 @@ fn home() -> PathBuf {
     variable("HF_HOME").map_or_else(|| caches().join("huggingface"), PathBuf::from)
 }
 
+/// A model's folder in the standard cache.
+fn cache(name: &str) -> PathBuf {
+    let cache = variable("HF_HUB_CACHE").map_or_else(|| home().join("hub"), PathBuf::from);
+    cache.join(format!("models--{}", name.replace('/', "--")))
+}
+
 /// Where what is made from models is kept.
 pub fn assets() -> PathBuf {
     variable("HF_ASSETS_CACHE")
@@ -50,23 +58,45 @@ impl Files {
     /// The folder with this name, or else the model with it. Only what is missing is downloaded, and the
     /// weights only once `accept` has seen the configuration.
     pub fn find(name: &str, accept: impl Fn(&Self) -> Result<(), Error>) -> Result<Self, Error> {
+        let (files, remote) = Self::without_weights(name, accept)?;
+        let Some(remote) = remote else { return Ok(files) };
+        let cache = cache(name);
+        let fetch = |file: &str| remote.fetch(file, &files.folder.join(file), &cache);
+        // The weights come last, so a snapshot that has them lacks nothing.
+        if !fetch(WEIGHTS)? && fetch(SHARDS)? {
+            files.shards()?.iter().try_for_each(|shard| fetch(shard).map(drop))?;
+        }
+        files.weights()?;
+        place(
+            &cache.join(HEAD),
+            &cache,
+            |_| false,
+            |file| Ok(file.write_all(remote.commit.as_bytes())?),
+        )?;
+        Ok(files)
+    }
+
+    /// The same, but weights that are missing are left where they are, and that place is given.
+    pub fn without_weights(
+        name: &str,
+        accept: impl Fn(&Self) -> Result<(), Error>,
+    ) -> Result<(Self, Option<download::Remote<'_>>), Error> {
         let files = |folder| Self { name: name.into(), folder };
         if Path::new(name).is_dir() {
             let files = files(name.into());
-            return accept(&files).map(|()| files);
+            return accept(&files).map(|()| (files, None));
         }
         if name.split('/').count() > 2 || !name.split('/').all(is_plain) {
             let problem = "there is no such folder; give a model's folder, or a name such as \
                            facebook/bart-large-cnn";
             return Err(Error::new(name, problem));
         }
-        let cache = variable("HF_HUB_CACHE").map_or_else(|| home().join("hub"), PathBuf::from);
-        let cache = cache.join(format!("models--{}", name.replace('/', "--")));
+        let cache = cache(name);
         let snapshot = |commit: &str| files(cache.join("snapshots").join(commit));
-        let head = cache.join("refs").join("main");
-        let cached = std::fs::read_to_string(&head).map(|commit| snapshot(commit.trim()));
+        let cached =
+            std::fs::read_to_string(cache.join(HEAD)).map(|commit| snapshot(commit.trim()));
         if let Some(files) = cached.ok().filter(Self::is_whole) {
-            return accept(&files).map(|()| files);
+            return accept(&files).map(|()| (files, None));
         }
         let remote = download::Remote::open(name)?;
         let files = snapshot(&remote.commit);
@@ -77,13 +107,7 @@ impl Files {
             fetch(file)?;
         }
         files.required("tokenizer.json")?;
-        // The weights come last, so a snapshot that has them lacks nothing.
-        if !fetch(WEIGHTS)? && fetch(SHARDS)? {
-            files.shards()?.iter().try_for_each(|shard| fetch(shard).map(drop))?;
-        }
-        files.weights()?;
-        place(&head, &cache, |_| false, |file| Ok(file.write_all(remote.commit.as_bytes())?))?;
-        Ok(files)
+        Ok((files, Some(remote)))
     }
 
     fn is_whole(&self) -> bool {

@@ -13,20 +13,23 @@ use crate::hub;
 use crate::kernels::{Profile, Quantized};
 
 /// It is part of each file's name. A change to the quantization or to the sample text must raise it.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-/// The int8 form of these weights for this purpose. If it is not cached, `exercise` has to load the model
-/// and run it once on typical text.
-pub fn prepared(
+/// What `build` makes of the int8 form of these weights for this purpose. If that is not cached, or is
+/// damaged, `exercise` has to load the model and run it once on typical text.
+pub fn prepared<T>(
     paths: &[PathBuf],
     weights: &Arc<Tensors>,
     purpose: &str,
     exercise: impl FnOnce(&Loader) -> Result<(), Error>,
-) -> Result<Form, Error> {
+    build: impl Fn(&Loader) -> Result<T, Error>,
+) -> Result<T, Error> {
     let (folder, path) = location(paths, purpose)?;
-    let open = |path: &Path| Tensors::open(&[path.into()]);
-    if let Ok(file) = open(&path) {
-        return Ok(Form::Prepared(file));
+    let load = |path: &Path| {
+        build(&Loader { tensors: weights, form: &Form::Prepared(Tensors::open(&[path.into()])?) })
+    };
+    if let Ok(built) = load(&path) {
+        return Ok(built);
     }
     let form = Form::Observing(Mutex::default());
     exercise(&Loader { tensors: weights, form: &form })?;
@@ -36,15 +39,19 @@ pub fn prepared(
     let entries = maps.par_iter().map(|(source, seen)| {
         let profile = seen.get().cloned().unwrap_or_else(|| Profile::plain(source.inputs));
         let Quantized { weights, terms } = source.quantize(weights, profile)?;
+        let (sum, [of_weights, of_terms, of_sum]) = (checksum(&weights, &terms), names(source));
         let terms = terms.iter().flat_map(|term| term.to_le_bytes()).collect();
-        let [of_weights, of_terms] = names(source);
-        Ok([(of_weights, Dtype::I8, weights), (of_terms, Dtype::F32, terms)])
+        Ok([
+            (of_weights, Dtype::I8, weights),
+            (of_terms, Dtype::F32, terms),
+            (of_sum, Dtype::U8, sum.into()),
+        ])
     });
     let entries = entries.collect::<Result<Vec<_>, Error>>()?.into_flattened();
     hub::place(
         &path,
         &folder,
-        |path| open(path).is_ok(),
+        |path| load(path).is_ok(),
         |file| {
             // What was made from earlier weights in the same place is of no more use.
             for stale in std::fs::read_dir(&folder)?.flatten().map(|entry| entry.path()) {
@@ -55,7 +62,7 @@ pub fn prepared(
             Ok(tensors::write(&entries, file)?)
         },
     )?;
-    open(&path).map(Form::Prepared)
+    load(&path)
 }
 
 /// The folder, which stands for where the weights are, and the file, which stands for their state.
@@ -73,15 +80,30 @@ fn location(paths: &[PathBuf], purpose: &str) -> Result<(PathBuf, PathBuf), Erro
     Ok((folder, file))
 }
 
-fn names(source: &Source) -> [String; 2] {
-    ["int8", "terms"].map(|part| format!("{}.{part}", source.names[0]))
+fn names(source: &Source) -> [String; 3] {
+    ["int8", "terms", "crc32"].map(|part| format!("{}.{part}", source.names[0]))
+}
+
+/// Any bytes are valid weights, so nothing else would show that some have changed.
+fn checksum(weights: &[u8], terms: &[f32]) -> [u8; 4] {
+    let mut sum = crc32fast::Hasher::new();
+    sum.update(weights);
+    sum.update(bytemuck::cast_slice(terms));
+    sum.finalize().to_le_bytes()
 }
 
 pub fn read(file: &Tensors, source: &Source) -> Result<Quantized, Error> {
-    let ([of_weights, of_terms], outputs) = (names(source), source.names.len() * source.outputs);
+    let bytes = |name: &str, count: usize| {
+        file.check(name, &[count])?;
+        let mut bytes = vec![0; count];
+        file.bytes(name, 0, &mut bytes).map(|()| bytes)
+    };
+    let ([of_weights, of_terms, of_sum], outputs) =
+        (names(source), source.names.len() * source.outputs);
     let terms = file.read(&of_terms, &[2 * (outputs + source.inputs) + 1])?;
-    file.check(&of_weights, &[outputs * source.inputs])?;
-    let mut weights = vec![0; outputs * source.inputs];
-    file.bytes(&of_weights, 0, &mut weights)?;
+    let weights = bytes(&of_weights, outputs * source.inputs)?;
+    if bytes(&of_sum, 4)? != checksum(&weights, &terms) {
+        return Err(file.wrong("it is damaged; delete it, and check the disk".into()));
+    }
     Ok(Quantized { weights, terms })
 }

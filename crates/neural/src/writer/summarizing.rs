@@ -87,10 +87,29 @@ impl Generator for Summarizing {
     fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
         let writing = |output: Hypothesis| {
             Ok(Writing {
-                text: self.writer.model.tokenizer.decode(&output.tokens)?,
+                text: tidy(&self.writer.model.tokenizer.decode(&output.tokens)?),
                 ended: output.ended,
             })
         };
         self.tokens(briefs)?.into_iter().map(writing).collect()
+    }
+}
+
+/// The text without a space before a full stop or a comma, where a model learned one from tokenized
+/// examples. transformers takes it out too. One before a word, as in `.5` or `.NET`, is meant.
+fn tidy(text: &str) -> String {
+    let is_stray = |at: usize| {
+        let rest = text[at..].strip_prefix(' ').and_then(|rest| rest.strip_prefix(['.', ',']));
+        rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.'))
+    };
+    text.char_indices().filter(|&(at, _)| !is_stray(at)).map(|(_, c)| c).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_stray_space_is_taken_out() {
+        let tidy = super::tidy("it rose .5 , then fell . the .NET team waits ... still .");
+        assert_eq!(tidy, "it rose .5, then fell. the .NET team waits ... still.");
     }
 }

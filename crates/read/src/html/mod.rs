@@ -5,19 +5,19 @@
 
 mod blocks;
 mod furniture;
+mod tree;
 
 use std::borrow::Cow;
 
 pub use blocks::write;
-use dom_query::NodeRef;
 use dom_smoothie::{Config, Readability};
 use gistmill_core::Document;
 use gistmill_core::document::fold_whitespace;
-use html5ever::tendril::TendrilSink;
+pub use tree::tree;
 
 use crate::error::Problem;
 use crate::flow::{Flow, Role};
-use crate::{Encoding, limits, time};
+use crate::{Encoding, time};
 
 pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, Problem> {
     // A page that was saved again is UTF-8, whatever it still declares.
@@ -65,33 +65,6 @@ fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).to_ascii_lowercase();
     let label = head.split_once("charset=")?.1.trim_start_matches(['"', '\'', ' ']);
     label.split(['"', '\'', ' ', '>', '/', ';']).next()?.parse().ok()
-}
-
-/// Parses a page as a browser does. That takes time quadratic in its depth, which is checked on the way.
-pub fn tree(source: &str) -> Result<dom_query::Document, Problem> {
-    if source.len() > limits::HTML {
-        return Err(Problem::TooLarge(limits::HTML));
-    }
-    let mut options = html5ever::ParseOpts::default();
-    options.tree_builder.scripting_enabled = false;
-    let mut parser = html5ever::parse_document(dom_query::Document::default(), options);
-    let mut rest = source;
-    while !rest.is_empty() {
-        let (chunk, tail) = rest.split_at(rest.floor_char_boundary(16 << 10));
-        parser.process(chunk.into());
-        rest = tail;
-        let open =
-            std::iter::successors(Some(parser.tokenizer.sink.sink.root()), NodeRef::last_child);
-        if open.count() > limits::NESTING {
-            return Err(Problem::TooDeep);
-        }
-    }
-    let page = parser.finish();
-    let mut level = vec![page.root()];
-    for _ in 0..limits::NESTING {
-        level = level.iter().flat_map(|node| node.children_it(false)).collect();
-    }
-    if level.is_empty() { Ok(page) } else { Err(Problem::TooDeep) }
 }
 
 /// XHTML as HTML, in which `<title/>` would never end.

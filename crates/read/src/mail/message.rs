@@ -27,8 +27,8 @@ pub struct Message {
 
 impl Message {
     pub fn parse(raw: &[u8], number: usize) -> Result<Self, Problem> {
-        let parsed = MessageParser::default().parse(raw);
-        let mail = parsed.filter(|mail| {
+        let parsed = MessageParser::default().parse(raw).map(flatten).unwrap_or_default();
+        let mail = parsed.first().filter(|mail| {
             mail.from().is_some()
                 || mail.subject().is_some()
                 || mail.message_id().is_some()
@@ -43,19 +43,16 @@ impl Message {
         if subtype == "encrypted" || subtype.ends_with("pkcs7-mime") {
             return Err(Problem::Encrypted);
         }
-        let mut body = text_of(&mail)?;
-        for forwarded in mail.attachments().filter_map(|part| part.message()) {
-            body += &text_of(forwarded)?;
-        }
+        let body = parsed.iter().map(text_of).collect::<Result<String, _>>()?;
         let subject = mail.subject().unwrap_or_default().trim().to_lowercase();
         let forwards = ["fw:", "fwd:", "wg:", "tr:"].iter().any(|mark| subject.starts_with(mark));
         let answered = [mail.in_reply_to(), mail.references()]
             .map(|ids| ids.as_text_list().unwrap_or_default())
             .concat();
         let sender = mail.from().and_then(|from| from.first());
-        let files = mail
-            .attachments()
-            .filter(|part| part.content_type().is_none_or(|kind| kind.ctype() != "image"));
+        let files = mail.attachments().filter(|part| {
+            !part.is_message() && part.content_type().is_none_or(|kind| kind.ctype() != "image")
+        });
         Ok(Self {
             number,
             is_reply: !answered.is_empty() || subject.starts_with("re:"),
@@ -67,7 +64,7 @@ impl Message {
                 .collect(),
             subject: fold_whitespace(mail.thread_name().unwrap_or_default()),
             sender: sender.and_then(|sender| sender.name().or(sender.address())).map(name),
-            sent: sent(&mail),
+            sent: sent(mail),
             body: text::parse_as(
                 without_links(&body),
                 if forwards { Genre::Forward } else { Genre::Mail },
@@ -78,6 +75,20 @@ impl Message {
                 .collect(),
         })
     }
+}
+
+/// A message, and then those within it at any depth. Left nested, they would be dropped by recursion.
+fn flatten(mail: mail_parser::Message) -> Vec<mail_parser::Message> {
+    let (mut all, mut waiting) = (Vec::new(), vec![mail]);
+    while let Some(mut mail) = waiting.pop() {
+        for part in mail.parts.iter_mut().rev() {
+            if let PartType::Message(inner) = &mut part.body {
+                waiting.push(std::mem::take(inner));
+            }
+        }
+        all.push(mail);
+    }
+    all
 }
 
 /// List archives write a sender as `ann at example.org (Ann Lee)`.

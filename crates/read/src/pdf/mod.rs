@@ -6,21 +6,20 @@
 //!
 //! A PDF says only where each glyph is drawn, so every step after the first infers from geometry.
 
+mod budget;
 mod columns;
+mod filters;
 mod glyphs;
 mod lines;
 mod paragraphs;
 mod roles;
 mod text;
 
-use std::io::{BufRead, Read};
-
 use gistmill_core::Document;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use memchr::memmem;
 
 use crate::error::Problem;
-use crate::limits;
 
 pub fn parse(bytes: Vec<u8>) -> Result<Document, Problem> {
     // The parser would mend a cut file, and say nothing of the pages that it lost.
@@ -28,7 +27,7 @@ pub fn parse(bytes: Vec<u8>) -> Result<Document, Problem> {
     if memmem::find(&bytes[end..], b" obj").is_some() {
         return Err(Problem::Truncated);
     }
-    check_unpacked_size(&bytes)?;
+    let mut budget = budget::Budget::new(&bytes)?;
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Problem::Encrypted,
         LoadPdfError::Invalid => Problem::Damaged("its pages cannot be found".into()),
@@ -36,6 +35,7 @@ pub fn parse(bytes: Vec<u8>) -> Result<Document, Problem> {
     let (mut pages, mut scanned) = (Vec::new(), Vec::new());
     let mut interpreter = glyphs::Interpreter::default();
     for (page, number) in pdf.pages().iter().zip(1..) {
+        budget.spend(page)?;
         let drawn = interpreter.draw(page)?;
         if drawn.needs_ocr {
             scanned.push(number);
@@ -74,43 +74,4 @@ fn ranges(numbers: &[usize]) -> String {
         _ => run[0].to_string(),
     };
     numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
-}
-
-/// The parser decompresses without limit, so the streams that it may read are measured first.
-fn check_unpacked_size(bytes: &[u8]) -> Result<(), Problem> {
-    /// No stream inflates to more than this many times its size.
-    const RATIO: usize = 1032;
-    let mut budget = limits::UNPACKED as u64;
-    let mut last = 0;
-    for at in memmem::find_iter(bytes, b"stream") {
-        let before = &bytes[std::mem::replace(&mut last, at)..at];
-        let dictionary = &before[memmem::rfind(before, b" obj").unwrap_or(before.len())..];
-        let layers = memmem::find_iter(dictionary, b"/Fl")
-            .filter(|&at| !dictionary[at..].starts_with(b"/Flags"))
-            .count();
-        if layers == 0
-            || layers == 1 && bytes.len() < limits::UNPACKED / RATIO
-            || is_picture(dictionary)
-        {
-            continue;
-        }
-        let mut stream: Box<dyn BufRead> =
-            Box::new(bytes[at + "stream".len()..].trim_ascii_start());
-        for _ in 0..layers.min(4) {
-            stream = Box::new(std::io::BufReader::new(flate2::bufread::ZlibDecoder::new(stream)));
-        }
-        let mut counted = stream.take(budget);
-        // A broken stream is the parser's to judge.
-        std::io::copy(&mut counted, &mut std::io::sink()).ok();
-        budget = counted.limit();
-        if budget == 0 {
-            return Err(Problem::TooLargeUnpacked);
-        }
-    }
-    Ok(())
-}
-
-/// Pictures are never decoded.
-fn is_picture(dictionary: &[u8]) -> bool {
-    memmem::find(dictionary, b"/Height").is_some() && memmem::find(dictionary, b"/Image").is_some()
 }

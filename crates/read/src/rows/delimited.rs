@@ -7,7 +7,8 @@ use csv::{ByteRecord, ReaderBuilder};
 use serde_json::{Map, Value};
 
 use super::record::is_same;
-use super::{Cells, Column, Source, until_error};
+use super::{Cells, Column, Source, is_fence, until_error};
+use crate::decode::is_binary;
 use crate::error::Problem;
 use crate::limits;
 
@@ -16,8 +17,8 @@ const SAMPLE: u64 = 256 << 10;
 const HEADER_DEPTH: usize = 12;
 /// A table of one column has no separator, so its commas are text.
 const NO_SEPARATOR: u8 = 0x1f;
-/// A last row that we add. A quote that is never closed swallows it.
-const END: &str = "\u{4}";
+/// A last row that we add. A quote that is never closed swallows it. No text has these bytes.
+const END: &[u8] = b"\xff\xc0\xff";
 /// The fields whose cell may hold a JSON list.
 const LISTS: &[&str] = &["documents", "sentences", "references", "background"];
 const FIELDS: &[&str] = &["id", "text", "summary", "reference", "title"];
@@ -59,6 +60,14 @@ impl Dialect {
     }
 }
 
+/// A flexible reader of bytes fails only where its stream does.
+fn failure(error: csv::Error) -> Problem {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error.into(),
+        other => Problem::Damaged(format!("{other:?}")),
+    }
+}
+
 fn filled(record: &ByteRecord) -> usize {
     record.iter().filter(|cell| !cell.trim_ascii().is_empty()).count()
 }
@@ -76,8 +85,10 @@ fn find_header(sample: &[u8], columns: &[Column]) -> Option<(Dialect, usize)> {
     for separator in [NO_SEPARATOR, b',', b';', b'\t', b'|'] {
         let dialect = Dialect::of(separator, sample);
         let records = dialect.reader(sample).into_byte_records().flatten();
-        let records: Vec<_> =
-            records.filter(|record| filled(record) > 0).take(HEADER_DEPTH * 2).collect();
+        let records: Vec<_> = records
+            .filter(|record| filled(record) > 0 && !is_fence(record.as_slice()))
+            .take(HEADER_DEPTH * 2)
+            .collect();
         for (index, record) in records.iter().enumerate().take(HEADER_DEPTH) {
             let below = &records[index + 1..];
             let fitting = below.iter().filter(|row| row.len() == record.len()).count();
@@ -105,7 +116,7 @@ fn find_header(sample: &[u8], columns: &[Column]) -> Option<(Dialect, usize)> {
 pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Result<Source, Problem> {
     let mut sample = Vec::new();
     (&mut stream).take(SAMPLE).read_to_end(&mut sample)?;
-    if sample.contains(&0) {
+    if is_binary(&sample) {
         return Err(Problem::Binary);
     }
     let no_rows = || {
@@ -114,14 +125,12 @@ pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Resul
         )
     };
     let (dialect, above) = find_header(&sample, columns).ok_or_else(no_rows)?;
-    let stream = Cursor::new(sample).chain(stream).chain(&b"\n"[..]).chain(END.as_bytes());
+    let stream = Cursor::new(sample).chain(stream).chain(&b"\n"[..]).chain(END);
     let mut reader = dialect.reader(stream.take(0));
+    let mut record = ByteRecord::new();
     let mut next_record = move || loop {
-        let mut record = ByteRecord::new();
         reader.get_mut().set_limit(limits::INPUT as u64);
-        if !reader.read_byte_record(&mut record).map_err(|error| Problem::Io(error.into()))?
-            || record.as_slice() == END.as_bytes()
-        {
+        if !reader.read_byte_record(&mut record).map_err(failure)? || record.as_slice() == END {
             return Ok(None);
         }
         // The reader's own count leaves out the blank lines above a row.
@@ -129,13 +138,13 @@ pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Resul
             - memchr::memchr_iter(b'\n', record.as_slice()).count();
         let starts = record.position().map_or(1, |position| position.line() as usize);
         let line = starts.max(ends.saturating_sub(1));
-        if reader.get_ref().limit() == 0 || record.as_slice().ends_with(END.as_bytes()) {
+        if reader.get_ref().limit() == 0 || record.as_slice().ends_with(END) {
             return Err(Problem::Malformed(format!(
                 "line {line}: a quoted cell is never closed; close it, and double the quotation marks within it"
             )));
         }
-        if filled(&record) > 0 {
-            return Ok(Some((line, record)));
+        if filled(&record) > 0 && !is_fence(record.as_slice()) {
+            return Ok(Some((line, std::mem::take(&mut record))));
         }
     };
     for _ in 0..above {
@@ -187,7 +196,9 @@ fn cells(record: &ByteRecord, layout: &[(String, bool)]) -> Result<Map<String, V
         layout.iter().enumerate().filter(|(_, (name, _))| !name.is_empty())
     {
         let text = str::from_utf8(record.get(index).unwrap_or_default());
-        let text = text.map_err(|_| Problem::Undecodable("UTF-8").to_string())?.trim();
+        let text = text
+            .map_err(|_| Problem::Undecodable("UTF-8").to_string())?
+            .trim_matches(|c: char| c.is_whitespace() || c == '\0');
         let list = || {
             serde_json::from_str::<Vec<Value>>(text)
                 .ok()

@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use serde_json::{Map, Value};
 
-use super::{Cells, until_error};
+use super::{Cells, is_fence, until_error};
 use crate::error::Problem;
 use crate::limits::INPUT;
 
@@ -31,7 +31,7 @@ pub fn rows(mut stream: impl BufRead) -> impl Iterator<Item = Result<(usize, Cel
             if !any && bytes.contains(&0) {
                 return Err(Problem::Binary);
             }
-            if !bytes.trim_ascii().is_empty() {
+            if !bytes.trim_ascii().is_empty() && !is_fence(&bytes) {
                 any = true;
                 return Ok(Some((line, Cells::Json(bytes))));
             }

@@ -1,6 +1,7 @@
 //! Tables of texts, read a row at a time in constant memory.
 
 mod delimited;
+mod gzip;
 mod json_lines;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -11,13 +12,15 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use flate2::bufread::MultiGzDecoder;
+use gzip::Gzip;
 pub use record::{Column, Record};
 use serde_json::{Map, Value};
 
 use crate::decode::Encoding;
 use crate::error::{Error, Problem};
+use crate::format::GZIP;
 
 const BUFFER: usize = 1 << 16;
 
@@ -171,17 +174,26 @@ impl Table {
                 "it is a workbook or another ZIP archive; save the sheet as CSV".into(),
             ));
         }
-        let stream: Box<dyn Read + Send> = if head.starts_with(&[0x1f, 0x8b]) {
-            Box::new(MultiGzDecoder::new(stream))
-        } else {
-            Box::new(stream)
-        };
+        if !head.starts_with(GZIP) {
+            return self.text_source(format, Box::new(stream));
+        }
+        let ended = Arc::<AtomicBool>::default();
+        let (header, rows) =
+            self.text_source(format, Box::new(Gzip::new(stream, ended.clone())))?;
+        Ok((header, Box::new(rows.inspect(move |_| ended.store(true, Relaxed)))))
+    }
+
+    fn text_source(
+        &self,
+        format: Option<TableFormat>,
+        stream: Box<dyn Read + Send>,
+    ) -> Result<Source, Problem> {
         let mut stream = BufReader::with_capacity(BUFFER, self.encoding.decode_stream(stream));
         // A program may wait for the answer to its first row, so no more than that is read here.
-        let mut head = Vec::new();
-        while head.trim_ascii().is_empty()
-            && (&mut stream).take(BUFFER as u64).read_until(b'\n', &mut head)? > 0
-        {}
+        let (mut head, mut blank, mut opening) = (Vec::new(), 0, (&mut stream).take(BUFFER as u64));
+        while opening.read_until(b'\n', &mut head)? > 0 && head[blank..].trim_ascii().is_empty() {
+            blank = head.len();
+        }
         let opens_object = |line: &[u8]| line.trim_ascii_start().starts_with(b"{");
         let is_json = head.trim_ascii().is_empty()
             || opens_object(&head)
@@ -224,6 +236,12 @@ impl Table {
         });
         Ok(Rows { header, rows: Box::new(rows) })
     }
+}
+
+/// Whether a line is one of those that Markdown puts around a table that was pasted.
+fn is_fence(line: &[u8]) -> bool {
+    let label = line.trim_ascii().strip_prefix(b"```");
+    label.is_some_and(|label| label.len() < 8 && label.iter().all(u8::is_ascii_lowercase))
 }
 
 /// The rows that `next` gives, up to the first error.

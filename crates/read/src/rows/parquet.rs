@@ -1,14 +1,16 @@
 //! Parquet, a row at a time.
 
+use std::io::{Chain, Cursor, Read};
+
 use parquet::errors::ParquetError;
-use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
+use parquet::file::reader::{ChunkReader, FileReader, Length, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Cells, Source, until_error};
 use crate::error::Problem;
-use crate::guard;
+use crate::{guard, limits};
 
 pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, Problem> {
     let magic = |at| file.get_bytes(at, 4).unwrap_or_default();
@@ -22,7 +24,16 @@ pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, Problem> {
             ));
         }
     }
-    let reader = guard::catch(|| SerializedFileReader::new(file).map_err(damaged))?;
+    let most = limits::allowance(file.len() as usize);
+    let reader = guard::catch(|| SerializedFileReader::new(Checked(file)).map_err(damaged))?;
+    // A list can repeat one stored text without end. Writers have stated its full size since 2024.
+    for group in reader.metadata().row_groups() {
+        let sizes =
+            group.columns().iter().filter_map(|column| column.unencoded_byte_array_data_bytes());
+        if sizes.max().is_some_and(|size| size / group.num_rows().max(1) > most as i64) {
+            return Err(Problem::TooLargeUnpacked);
+        }
+    }
     let fields = reader.metadata().file_metadata().schema().get_fields();
     let header = fields.iter().map(|field| field.name().to_owned()).collect();
     // Texts are long, so few are decoded at once.
@@ -35,10 +46,60 @@ pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, Problem> {
                 .into_columns()
                 .into_iter()
                 .map(|(name, field)| (name, value(field)));
-            Ok(Some((number, Cells::Parsed(cells.collect()))))
+            let cells: Map<_, _> = cells.collect();
+            Ok(Some((
+                number,
+                match cells.values().map(size).sum::<usize>() <= most {
+                    true => Cells::Parsed(cells),
+                    false => Cells::Bad(Problem::TooLargeUnpacked.to_string()),
+                },
+            )))
         })
     };
     Ok((Some(header), Box::new(until_error(next))))
+}
+
+/// A file whose pages are refused before the parser, which has no limit, would decompress them. It asks
+/// for a stream only to read the header of a page, or the file's last bytes.
+struct Checked<R>(R);
+
+impl<R: Length> Length for Checked<R> {
+    fn len(&self) -> u64 {
+        self.0.len()
+    }
+}
+
+impl<R: ChunkReader> ChunkReader for Checked<R> {
+    type T = Chain<Cursor<Vec<u8>>, R::T>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
+        let (mut stream, mut head) = (self.0.get_read(start)?, Vec::new());
+        (&mut stream).take(18).read_to_end(&mut head)?;
+        // Many rows share a page, so one of any ratio may be as large as a file.
+        match page_size(&head).is_none_or(|(size, packed)| {
+            size <= limits::UNPACKED.max(packed.saturating_mul(limits::RATIO))
+        }) {
+            true => Ok(Cursor::new(head).chain(stream)),
+            false => Err(ParquetError::External(Box::new(Problem::TooLargeUnpacked))),
+        }
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<bytes::Bytes, ParquetError> {
+        self.0.get_bytes(start, length)
+    }
+}
+
+/// A page's size and its compressed size. They follow its type, as 32-bit fields of Thrift's compact protocol.
+fn page_size(mut header: &[u8]) -> Option<(usize, usize)> {
+    let mut field = || {
+        let rest = header.strip_prefix(&[0x15])?;
+        let digits;
+        (digits, header) = rest.split_at(rest.iter().take(5).position(|&byte| byte < 0x80)? + 1);
+        let zigzag =
+            digits.iter().rev().fold(0_u32, |sum, &byte| sum << 7 | u32::from(byte & 0x7f));
+        Some(zigzag as usize / 2)
+    };
+    field().and_then(|_| field().zip(field()))
 }
 
 fn value(field: Field) -> Value {
@@ -50,7 +111,15 @@ fn value(field: Field) -> Value {
     }
 }
 
+/// The bytes of a cell's texts.
+fn size(cell: &Value) -> usize {
+    cell.as_array().map_or(cell.as_str().map_or(0, str::len), |items| items.iter().map(size).sum())
+}
+
 fn damaged(error: ParquetError) -> Problem {
+    if matches!(&error, ParquetError::External(cause) if cause.is::<Problem>()) {
+        return Problem::TooLargeUnpacked;
+    }
     let cause = error.to_string();
     if cause.contains("Disabled feature") {
         return Problem::Malformed(

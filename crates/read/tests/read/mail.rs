@@ -71,3 +71,12 @@ fn what_cannot_be_read_is_named() {
                 Content-Type: application/pdf; name=plan.pdf\n\nx\n--b--\n";
     assert_eq!(read("a.eml", mail).warnings, ["its attachments were not read: plan.pdf"]);
 }
+
+#[test]
+fn forward_of_a_forward_is_read() {
+    let forward = "Subject: Fwd: Dam\nContent-Type: message/rfc822\n\n".repeat(2);
+    assert_eq!(
+        content(&read("a.eml", forward + "Subject: Dam\n\nThe dam held.")),
+        ["The dam held."]
+    );
+}

@@ -1,6 +1,8 @@
 //! Tests of the readers, on files that the tests write. They share one program, which keeps the build short.
 
 mod aside;
+#[cfg(feature = "documents")]
+mod files;
 mod harness;
 mod subtitles;
 mod tables;

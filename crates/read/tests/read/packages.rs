@@ -1,20 +1,10 @@
 //! DOCX, ODT, PPTX and EPUB.
 
-use std::io::{Cursor, Write};
-
 use gistmill_core::Document;
 use gistmill_read::Reader;
 
+use crate::files::zip;
 use crate::harness::{content, place, read, refused};
-
-fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in parts {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
 
 fn docx(body: &str) -> Vec<u8> {
     let styles = r#"<w:styles><w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style></w:styles>"#;

@@ -1,10 +1,9 @@
 //! PDFs, drawn here line by line.
 
-use std::io::Write;
-
 use gistmill_core::BlockKind;
 use gistmill_read::Reader;
 
+use crate::files::pdf;
 use crate::harness::{blocks, content, place, read, refused};
 
 /// A page that holds one picture.
@@ -16,38 +15,6 @@ fn lines(x: u32, y: u32, size: u32, text: &str) -> String {
         format!("BT /F {size} Tf {x} {} Td ({line}) Tj ET\n", y - index * size * 6 / 5)
     };
     text.lines().zip(0..).map(line).collect()
-}
-
-fn pdf(pages: &[impl AsRef<[u8]>], stream_keys: &str, trailer_keys: &str) -> Vec<u8> {
-    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
-    let mut objects = vec![
-        b"<</Type/Catalog/Pages 2 0 R>>".to_vec(),
-        format!("<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 612 792]>>", pages.len())
-            .into_bytes(),
-    ];
-    for page in pages.iter().map(AsRef::as_ref) {
-        let font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>";
-        objects.push(
-            format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R{font}>>", objects.len() + 2)
-                .into_bytes(),
-        );
-        objects.push(
-            [
-                format!("<</Length {}{stream_keys}>>stream\n", page.len()).as_bytes(),
-                page,
-                b"\nendstream",
-            ]
-            .concat(),
-        );
-    }
-    let (mut file, mut table) = (b"%PDF-1.4\n".to_vec(), String::from("0000000000 65535 f \n"));
-    for (object, number) in objects.iter().zip(1..) {
-        table += &format!("{:010} 00000 n \n", file.len());
-        file.extend([format!("{number} 0 obj\n").as_bytes(), object, b"\nendobj\n"].concat());
-    }
-    let (size, start) = (objects.len() + 1, file.len());
-    write!(file, "xref\n0 {size}\n{table}trailer<</Size {size}/Root 1 0 R{trailer_keys}>>\nstartxref\n{start}\n%%EOF\n").unwrap();
-    file
 }
 
 fn paper() -> Vec<u8> {
@@ -149,14 +116,6 @@ fn bad_pdf_says_what_is_wrong() {
     let key = "ab".repeat(32);
     let lock = format!("/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{key}>/U<{key}>>>/ID[<ab><ab>]");
     refused("a.pdf", pdf(&[SCAN], "", &lock), "encrypted");
-
-    let deflate = |bytes: &[u8], times| {
-        let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-        (0..times).for_each(|_| encoder.write_all(bytes).unwrap());
-        encoder.finish().unwrap()
-    };
-    let bomb = deflate(&deflate(&[b' '; 1 << 16], 4200), 1);
-    refused("a.pdf", pdf(&[bomb], "/Filter[/FlateDecode/FlateDecode]", ""), "decompresses");
 }
 
 #[test]

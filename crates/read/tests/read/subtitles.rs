@@ -40,3 +40,9 @@ fn voices_are_speakers_and_notes_and_rolled_lines_are_dropped() {
 fn text_without_cues_says_so() {
     refused("a.srt", "The dam held.", "--input-format text");
 }
+
+#[test]
+fn lines_are_joined_by_a_space_unless_their_script_has_none() {
+    let cue = "1\n00:00:01,000 --> 00:00:04,000\nThe sign says\n大桥\n开放\nin red.\n";
+    assert_eq!(crate::harness::read("a.srt", cue).text().trim(), "The sign says 大桥开放 in red.");
+}

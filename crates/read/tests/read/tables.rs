@@ -83,21 +83,43 @@ fn bad_row_names_its_line_and_an_open_quote_is_not_swallowed() {
 }
 
 #[cfg(feature = "parquet")]
-#[test]
-fn parquet_gives_its_rows_with_nulls_missing() {
+fn parquet_of(text: &str) -> Vec<u8> {
     use parquet::data_type::ByteArrayType;
     use parquet::file::writer::SerializedFileWriter;
 
     let schema =
         parquet::schema::parser::parse_message_type("message m { optional binary Body (UTF8); }");
+    let settings = parquet::file::properties::WriterProperties::builder()
+        .set_compression(parquet::basic::Compression::ZSTD(Default::default()));
     let mut writer =
-        SerializedFileWriter::new(Vec::new(), schema.unwrap().into(), Default::default()).unwrap();
+        SerializedFileWriter::new(Vec::new(), schema.unwrap().into(), settings.build().into())
+            .unwrap();
     let mut group = writer.next_row_group().unwrap();
     let mut column = group.next_column().unwrap().unwrap();
-    column.typed::<ByteArrayType>().write_batch(&["It held.".into()], Some(&[0, 1]), None).unwrap();
+    column.typed::<ByteArrayType>().write_batch(&[text.into()], Some(&[0, 1]), None).unwrap();
     column.close().unwrap();
     group.close().unwrap();
-    let file = writer.into_inner().unwrap();
+    writer.into_inner().unwrap()
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_that_decompresses_enormously_is_refused() {
+    let refuses = |file: Vec<u8>| {
+        let rows = Value::from(rows("a.parquet", file, &["body"])).to_string();
+        assert!(rows.len() < 1000 && rows.contains("decompresses"));
+    };
+    refuses(parquet_of(&"a".repeat(33 << 20)));
+    // The first page says that it holds 2 GiB.
+    let mut file = parquet_of("It held.");
+    file[4..14].copy_from_slice(b"\x15\x04\x15\xfe\xff\xff\xff\x0f\x15\x02");
+    refuses(file);
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_gives_its_rows_with_nulls_missing() {
+    let file = parquet_of("It held.");
     assert_eq!(
         rows("a pipe", &file[..], &["body"]),
         [json!([null, null]), json!([null, "It held."])]
@@ -105,4 +127,16 @@ fn parquet_gives_its_rows_with_nulls_missing() {
     assert!(
         rows("a.parquet", &file[..file.len() - 9], &[])[0].as_str().unwrap().contains("truncated")
     );
+}
+
+#[test]
+fn fence_around_a_table_and_a_stray_nul_are_passed_over() {
+    let text = "The dam above the town held through the night, just";
+    for table in [
+        format!("```csv\nid;text\n1;{text}\0\n```\n"),
+        format!("```json\n{{\"id\": \"1\", \"text\": \"{text}\"}}\n```\n"),
+    ] {
+        assert_eq!(rows("a pipe", table, &[]), [json!(["1", text])]);
+    }
+    assert_eq!(crate::harness::read("a.txt", format!("{text}\0.")).text(), format!("{text} ."));
 }

@@ -1,5 +1,7 @@
 //! The kinds of summary that are made by compression.
 
+use std::rc::Rc;
+
 use gistmill_core::compose::Draft;
 use gistmill_core::revise::{Reviser, Shortener, Speech, Wording};
 use gistmill_core::{Analysis, Budget, Composer, Error, Recipe, Summary};
@@ -7,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Style;
 use crate::models::Models;
+use crate::repeats::once_each;
 
 /// Every sentence, shortened. With a length to meet, all are cut by one bar, the lowest that fits; if
 /// none does, the selector leaves sentences out.
@@ -50,11 +53,14 @@ impl Composer for Compress {
         draft.warnings.extend(shears.warning());
         let limit = draft.limit;
         let spoken: Vec<_> = (0..analysis.len()).map(|i| Speech.revise(analysis, i)).collect();
-        let weighed = spoken.iter().map(|wording| shears.weigh(&wording.text, Style::Sentence));
+        let texts = spoken.iter().map(|wording| &*wording.text);
+        let weighed = once_each(texts, |text| {
+            analysis.proceed().map(|()| Rc::new(shears.weigh(text, Style::Sentence)))
+        });
         let wording = |i: usize, short: Wording| spoken[i].narrowed(short, analysis, i);
         let new: Vec<_> = (0..analysis.len()).filter(|&i| !draft.is_known(i)).collect();
         let (whole, wordings) = if limit.by_length {
-            let weighed: Vec<_> = weighed.collect();
+            let weighed = weighed.collect::<Result<Vec<_>, _>>()?;
             let bar = lowest_bar(0.0, |bar| {
                 let line = |&i: &usize| {
                     Wording { label: spoken[i].label.clone(), ..weighed[i].cut(bar) }.line()
@@ -72,10 +78,10 @@ impl Composer for Compress {
                 .map(|(i, weighed)| wording(i, weighed.cut(bar.unwrap_or(weighed.usual_bar()))));
             (bar.is_some(), cut.collect())
         } else {
-            let cut = weighed
-                .enumerate()
-                .map(|(i, weighed)| wording(i, weighed.cut(weighed.usual_bar())));
-            (new.len() <= limit.sentences, cut.collect())
+            let cut = weighed.enumerate().map(|(i, weighed)| {
+                weighed.map(|weighed| wording(i, weighed.cut(weighed.usual_bar())))
+            });
+            (new.len() <= limit.sentences, cut.collect::<Result<_, _>>()?)
         };
         let settled = Settled(0, wordings);
         if !whole {

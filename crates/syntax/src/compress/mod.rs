@@ -14,6 +14,7 @@ mod train;
 use std::sync::LazyLock;
 
 use gistmill_core::document::fold_whitespace;
+use gistmill_core::frame::{Fault, Frame};
 use gistmill_core::revise::Wording;
 use gistmill_core::{Language, Span};
 use guards::{Guards, Orphan};
@@ -22,12 +23,11 @@ pub use methods::{Compress, Headline};
 use network::Network;
 pub use train::{Example, Trainer};
 
-use crate::error::Error;
-use crate::model::file::Format;
+use crate::model::file;
 use crate::parser::Parser;
 use crate::tree::Tree;
 
-const FORMAT: Format = Format { kind: "compressor", version: 1 };
+const FRAME: Frame = Frame { kind: "compressor", version: 1 };
 
 /// The usual bar for a sentence, and that for a headline of which the network is sure.
 const SENTENCE_BAR: f64 = 0.3;
@@ -57,8 +57,9 @@ impl Compressor {
     pub fn english() -> &'static Self {
         static FILE: &[u8] = include_bytes!("../../models/english.compressor");
         static MODEL: LazyLock<Compressor> = LazyLock::new(|| Compressor {
-            network: FORMAT
-                .borrow(FILE)
+            network: FRAME
+                .trust(FILE)
+                .and_then(|(_, body)| file::borrowed(body))
                 .and_then(Network::of)
                 .expect("the bundled compressor is in this format"),
         });
@@ -67,17 +68,17 @@ impl Compressor {
 
     /// Whether a file that opens with these bytes is a compressor's.
     pub fn opens(file: &[u8]) -> bool {
-        FORMAT.opens(file)
+        FRAME.opens(file)
     }
 
     /// The compressor in a model's file.
-    pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
-        Ok(Self { network: Network::of(FORMAT.read(file)?)? })
+    pub fn from_bytes(file: &[u8]) -> Result<Self, Fault> {
+        Ok(Self { network: Network::of(file::copied(FRAME.read(file)?.1)?)? })
     }
 
     /// Its model's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.write(&self.network.sections().each_ref().map(|section| &**section))
+        FRAME.write(&file::join(&self.network.sections().each_ref().map(|section| &**section)))
     }
 
     /// Parses and weighs a sentence, which can then be cut to any length.

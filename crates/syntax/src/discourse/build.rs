@@ -1,7 +1,7 @@
 //! A rhetorical tree from cue phrases and syntax: clauses within each sentence, sentences within each
 //! paragraph, and paragraphs within each document. Without a cue, the earlier span is the nucleus.
 
-use gistmill_core::{Analysis, cues};
+use gistmill_core::{Analysis, Error, cues};
 
 use super::Link;
 use crate::parser::Parser;
@@ -84,13 +84,14 @@ fn add_clauses(tree: &Tree, links: &mut Vec<Link>) -> usize {
 }
 
 /// The links of all units, and each sentence's nucleus.
-pub fn links(analysis: &Analysis, parser: &Parser) -> (Vec<Link>, Vec<usize>) {
+pub fn links(analysis: &Analysis, parser: &Parser) -> Result<(Vec<Link>, Vec<usize>), Error> {
     let (mut links, mut nuclei) = (Vec::new(), Vec::new());
     // The sentences that are the nuclei of this document's paragraphs, and whether the last says anything.
     let (mut leaders, mut said) = (Vec::<usize>::new(), false);
     let mut vector = vec![0.0; analysis.term_count()];
-    for (i, sentence) in analysis.sentences().iter().enumerate() {
-        let tree = parser.parse(analysis.text(i));
+    let trees = parser.parse_each((0..analysis.len()).map(|i| analysis.text(i)));
+    for (i, (sentence, tree)) in analysis.sentences().iter().zip(trees).enumerate() {
+        analysis.proceed()?;
         let (own, root) = (add_clauses(&tree, &mut links), tree.roots().first().copied());
         nuclei.push(own);
         // A label, a greeting or a question only prepares for what follows.
@@ -138,5 +139,5 @@ pub fn links(analysis: &Analysis, parser: &Parser) -> (Vec<Link>, Vec<usize>) {
             }
         };
     }
-    (links, nuclei)
+    Ok((links, nuclei))
 }

@@ -79,7 +79,7 @@ impl Ranker for Discourse {
         let analysis = context.analysis;
         let Some(given) = analysis.attached::<GivenTree>() else {
             let parser = Models::of(analysis).parser(analysis.language())?;
-            let (links, nuclei) = build::links(analysis, parser);
+            let (links, nuclei) = build::links(analysis, parser)?;
             let scores =
                 promotion_scores(&nodes_of(&links)).expect("the links that we make are a forest");
             return Ok(nuclei.into_iter().map(|unit| scores[unit] as f64).collect());

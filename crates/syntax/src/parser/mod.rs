@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 pub use accuracy::Accuracy;
 use beam::Moves;
 use gistmill_core::Language;
+use gistmill_core::frame::{Fault, Frame};
 use gistmill_core::split::Splitter;
 use lemmas::Edit;
 use tagger::Pass;
@@ -21,19 +22,19 @@ use token::Token;
 pub use token::UPOS;
 pub use train::Trainer;
 
-use crate::error::Error;
-use crate::model::file::{Format, Section};
+use crate::model::file::{self, Section};
 use crate::model::{Table, best};
+use crate::repeats::once_each;
 use crate::tokenize;
 use crate::tree::{Tree, Word};
 
-const FORMAT: Format = Format { kind: "parser", version: 1 };
+const FRAME: Frame = Frame { kind: "parser", version: 1 };
 
 /// Turns sentences into trees. It can be shared between threads.
 #[derive(Debug, Clone)]
 pub struct Parser {
     language: Language,
-    checksum: u64,
+    checksum: u32,
     classes: Classes,
     lexicon: Table,
     taggers: [Table; 2],
@@ -57,29 +58,32 @@ impl Parser {
     pub fn english() -> &'static Self {
         static FILE: &[u8] = include_bytes!("../../models/english.parser");
         static PARSER: LazyLock<Parser> = LazyLock::new(|| {
-            Parser::of(FILE, FORMAT.borrow(FILE)).expect("the bundled parser is in this format")
+            let parser =
+                FRAME.trust(FILE).and_then(|(sum, body)| Parser::of(sum, file::borrowed(body)?));
+            parser.expect("the bundled parser is in this format")
         });
         &PARSER
     }
 
     /// Whether a file that opens with these bytes is a parser's.
     pub fn opens(file: &[u8]) -> bool {
-        FORMAT.opens(file)
+        FRAME.opens(file)
     }
 
     /// The parser in a model's file.
-    pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
-        Self::of(file, FORMAT.read(file))
+    pub fn from_bytes(file: &[u8]) -> Result<Self, Fault> {
+        let (checksum, body) = FRAME.read(file)?;
+        Self::of(checksum, file::copied(body)?)
     }
 
-    fn of(file: &[u8], sections: Result<[Section; 7], Error>) -> Result<Self, Error> {
-        let [names, lexicon, backward, forward, moves, labeller, lemmatizer] = sections?;
+    fn of(checksum: u32, sections: [Section; 7]) -> Result<Self, Fault> {
+        let [names, lexicon, backward, forward, moves, labeller, lemmatizer] = sections;
         let (mut language, mut classes) = (None, Classes::default());
         for line in String::from_utf8_lossy(&names).lines() {
             match line.split('\t').collect::<Vec<_>>()[..] {
                 ["language", code] => language = Language::from_name(code),
                 ["tag", upos, xpos] => {
-                    classes.upos.push(token::upos_index(upos).ok_or(Error::Damaged)?);
+                    classes.upos.push(token::upos_index(upos).ok_or(Fault::Damaged)?);
                     classes.xpos.push(xpos.into());
                 }
                 ["relation", name] => classes.relations.push(name.into()),
@@ -88,16 +92,16 @@ impl Parser {
                     old: old.into(),
                     new: new.into(),
                 }),
-                _ => return Err(Error::Damaged),
+                _ => return Err(Fault::Damaged),
             }
         }
         let sizes = [classes.upos.len(), classes.relations.len(), classes.edits.len()];
         if !sizes.iter().all(|size| (1..256).contains(size)) {
-            return Err(Error::Damaged);
+            return Err(Fault::Damaged);
         }
         Ok(Self {
             language: language.unwrap_or(Language::UNDETERMINED),
-            checksum: FORMAT.checksum(file),
+            checksum,
             classes,
             lexicon: Table(lexicon),
             taggers: [Table(backward), Table(forward)],
@@ -121,7 +125,7 @@ impl Parser {
             format!("edit\t{}\t{old}\t{new}\n", if *cased { "cased" } else { "lower" })
         }));
         let [backward, forward] = &self.taggers;
-        FORMAT.write(&[
+        FRAME.write(&file::join(&[
             names.as_bytes(),
             &self.lexicon.0,
             &backward.0,
@@ -129,7 +133,7 @@ impl Parser {
             &self.moves.0,
             &self.labeller.0,
             &self.lemmatizer.0,
-        ])
+        ]))
     }
 
     /// The language of its treebank.
@@ -138,17 +142,25 @@ impl Parser {
     }
 
     /// The checksum of its file, which tells it from other parsers.
-    pub fn checksum(&self) -> u64 {
+    pub fn checksum(&self) -> u32 {
         self.checksum
     }
 
     /// The trees of a text's sentences, none of which crosses a line break.
     pub fn parse_text<'a>(&'a self, text: &'a str) -> Vec<Tree<'a>> {
-        let (splitter, mut trees) = (Splitter::new(text, self.language), Vec::new());
+        let (splitter, mut sentences) = (Splitter::new(text, self.language), Vec::new());
         for line in text.lines() {
-            splitter.split(line, 0..line.len(), |span| trees.push(self.parse(&line[span])));
+            splitter.split(line, 0..line.len(), |span| sentences.push(&line[span]));
         }
-        trees
+        self.parse_each(sentences).collect()
+    }
+
+    /// The tree of each sentence, in order. One that recurs is parsed once.
+    pub fn parse_each<'a>(
+        &'a self,
+        sentences: impl IntoIterator<Item = &'a str>,
+    ) -> impl Iterator<Item = Tree<'a>> {
+        once_each(sentences, |sentence| self.parse(sentence))
     }
 
     /// The tree of one sentence, in time linear in its length.

@@ -164,7 +164,7 @@ impl Trainer {
             lemmatizer: self.lemmatizer(&classes, &examples),
             classes,
         };
-        Parser::from_bytes(&parser.to_bytes())
+        Parser::from_bytes(&parser.to_bytes()).map_err(|fault| Error::Training(fault.to_string()))
     }
 
     /// Trains one pass of the tagger, and tags each example with a tagger that has not seen it.

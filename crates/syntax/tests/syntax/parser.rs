@@ -1,5 +1,6 @@
+use gistmill_core::frame::Fault;
 use gistmill_syntax::parser::Trainer;
-use gistmill_syntax::{Error, Language, Parser, conllu, tokenize};
+use gistmill_syntax::{Language, Parser, conllu, tokenize};
 
 fn tokens(text: &str) -> String {
     Vec::from_iter(tokenize::tokens(text).into_iter().map(|span| &text[span])).join(" ")
@@ -147,8 +148,19 @@ fn damaged_foreign_and_newer_files_are_told_apart() {
         file[at] ^= 2;
         Parser::from_bytes(&file).unwrap_err()
     };
-    assert_eq!(changed(0), Error::NotAModel("parser"));
-    assert_eq!(changed("gistmill parser\n".len()), Error::Version { found: 3, known: 1 });
-    assert_eq!(changed(file.len() / 2), Error::Damaged);
-    assert_eq!(Parser::from_bytes(&file[..1000]).unwrap_err(), Error::Damaged);
+    assert_eq!(changed(0), Fault::Foreign("parser"));
+    assert_eq!(changed("gistmill parser\n".len()), Fault::Newer("format 3; this reads 1".into()));
+    assert_eq!(changed(file.len() / 2), Fault::Damaged);
+    assert_eq!(Parser::from_bytes(&file[..1000]).unwrap_err(), Fault::Damaged);
+}
+
+#[test]
+fn long_run_of_marks_is_one_token_and_a_sentence_that_recurs_has_its_own_tree() {
+    let (parser, noise) = (Parser::english(), format!("He said {} and left.", "\"(".repeat(5000)));
+    assert_eq!(parser.parse(&noise).len(), 6);
+    let sentences = ["It held.", "Crews went home.", "It held.", "It held.", "Crews went home."];
+    assert_eq!(
+        Vec::from_iter(parser.parse_each(sentences).map(|tree| tree.len())),
+        [3, 4, 3, 3, 4]
+    );
 }

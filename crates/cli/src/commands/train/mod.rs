@@ -65,7 +65,7 @@ fn examples(
 }
 
 /// Refuses to write over the data.
-fn check_apart<'a>(
+pub(super) fn check_apart<'a>(
     outputs: impl IntoIterator<Item = &'a PathBuf>,
     inputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<(), Failure> {

@@ -1,7 +1,7 @@
 //! The faults that matter most in a summary, and that words alone can show: a wrong name, number or
 //! negation.
 
-use super::units::{Kind, Unit, numeral};
+use super::units::{Kind, Unit, marked_numerals, numeral};
 use super::{Grounds, Witness};
 use crate::analysis::{TermKey, WordList};
 use crate::corpus::Counts;
@@ -64,7 +64,9 @@ pub(super) fn check(
                     .map(|other| other.sentence),
                 false => grounds.nearest_holder(unit.key, evidence),
             };
-            evidence.extend(holder.map(|sentence| grounds.witness(sentence)));
+            evidence.extend(
+                holder.map(|sentence| grounds.witness(sentence, &marked_numerals(text, claim))),
+            );
             is_borne = holder.is_some() || !is_number && grounds.is_in_frame(unit.key, evidence);
         }
         if !is_borne {

@@ -8,7 +8,7 @@ mod units;
 
 pub use checks::Lack;
 use foldhash::{HashMap, HashSet};
-use units::{Unit, units};
+use units::{Unit, closed_up, marked_numerals, units};
 
 use crate::analysis::{Analysis, TermKey};
 use crate::cues::leans_on_previous;
@@ -77,9 +77,27 @@ impl<'a> Grounds<'a> {
         }
     }
 
-    fn witness(&self, sentence: usize) -> Witness {
-        let text = self.line(sentence);
-        Witness { sentence, units: units(&text, self.analysis.language()), text }
+    /// A sentence as it bears on a claim with these numerals.
+    fn witness(&self, sentence: usize, numerals: &[&str]) -> Witness {
+        let (analysis, mut text) = (self.analysis, closed_up(self.line(sentence), numerals));
+        // A decimal point with a space after it was taken for the end of a sentence.
+        for (whole, fraction) in numerals.iter().filter_map(|numeral| numeral.split_once('.')) {
+            let is_cut_before = |next: usize| {
+                let digits = |c: char| c.is_ascii_digit() || c == ',';
+                let before = analysis.text(next - 1).strip_suffix('.').map(str::trim_end);
+                let before = before.and_then(|before| before.rsplit(|c| !digits(c)).next());
+                let after = analysis.text(next).strip_prefix(fraction);
+                before == Some(whole)
+                    && after.is_some_and(|rest| !rest.starts_with(char::is_numeric))
+            };
+            if sentence + 1 < analysis.len() && is_cut_before(sentence + 1) {
+                text = format!("{}.{fraction}", text.trim_end_matches(['.', ' ']));
+            }
+            if sentence > 0 && is_cut_before(sentence) && text.starts_with(fraction) {
+                text = format!("{whole}.{text}");
+            }
+        }
+        Witness { sentence, units: units(&text, analysis.language()), text }
     }
 
     fn holders(&self, key: TermKey) -> impl Iterator<Item = usize> + '_ {
@@ -107,13 +125,17 @@ impl<'a> Grounds<'a> {
             ranked.extend((0..self.analysis.len().min(HOLDERS)).filter(shares).map(|i| (i, 0.0)));
         }
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        ranked.iter().take(CANDIDATES).map(|&(sentence, _)| self.witness(sentence)).collect()
+        let numerals = marked_numerals(claim, &units(claim, language));
+        let closest = ranked.iter().take(CANDIDATES);
+        closest.map(|&(sentence, _)| self.witness(sentence, &numerals)).collect()
     }
 
     /// The evidence for one sentence.
     pub fn find(&self, claim: &str) -> Backing {
-        let units = units(claim, self.analysis.language());
         let mut others = self.candidates(claim);
+        let known = others.iter().flat_map(|other| marked_numerals(&other.text, &other.units));
+        let claim = &closed_up(claim.into(), &known.collect::<Vec<_>>());
+        let units = units(claim, self.analysis.language());
         let mut open: HashSet<Gram> = grams(&units).collect();
         let mut evidence = Vec::<Witness>::new();
         while evidence.len() < JOINED {

@@ -25,6 +25,8 @@ const NEGATIONS: &[(&str, &str)] = &[
 const COUNTS: &str = "two three four five six seven eight nine ten eleven twelve thirteen fourteen \
     fifteen sixteen seventeen eighteen nineteen twenty";
 const TENS: &str = "thirty forty fifty sixty seventy eighty ninety";
+/// What may stand within a numeral.
+const MARKS: [char; 6] = ['.', ',', ':', '-', '–', '/'];
 const MAGNITUDES: &str = "dozen hundred thousand million billion trillion";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,7 +77,7 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
         if let Some(last) = units.last_mut()
             && is_numeral
             && text[..last.span.end].ends_with(char::is_numeric)
-            && [".", ",", ":", "-", "–", "/", " - ", " – "].contains(&gap)
+            && (gap.strip_prefix(MARKS) == Some("") || [" - ", " – "].contains(&gap))
         {
             last.span.end = span.end;
             (last.key, last.kind) = (numeral(&text[last.span.clone()]), Kind::Number);
@@ -119,4 +121,28 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
         });
     });
     units
+}
+
+/// The numerals of a text that have a mark within, such as `3,800` and `28-24`.
+pub fn marked_numerals<'a>(text: &'a str, units: &[Unit]) -> Vec<&'a str> {
+    let numerals = units.iter().filter(|unit| unit.kind == Kind::Number);
+    numerals
+        .map(|unit| &text[unit.span.clone()])
+        .filter(|numeral| numeral.contains(MARKS))
+        .collect()
+}
+
+/// The text with these numerals closed up where it spaces them out, as a corpus that was tokenized has
+/// `3, 800`. Without them to go by, that could as well be two numbers.
+pub fn closed_up(mut text: String, numerals: &[&str]) -> String {
+    for numeral in numerals {
+        for (before, after) in [("", " "), (" ", " ")] {
+            let spaced = |c: char| match MARKS.contains(&c) {
+                true => format!("{before}{c}{after}"),
+                false => c.into(),
+            };
+            text = text.replace(&numeral.chars().map(spaced).collect::<String>(), numeral);
+        }
+    }
+    text
 }

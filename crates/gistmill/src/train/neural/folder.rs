@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::curve::curve;
 use crate::error::Error;
-use crate::model::{Destination, unwritable};
+use crate::model::{Destination, UNFINISHED, unwritable};
 use crate::seq2seq::{MODEL_FILE, Model, Progress, STATE_FILE, Trainer, named, read};
 
 const CURVE_FILE: &str = "loss.svg";
@@ -31,7 +31,16 @@ impl<'a> Folder<'a> {
             Err(TryLockError::WouldBlock) => {
                 refusal("another run is training there; wait for it, or write to another folder")
             }
-            _ => Ok(Self { path, _lock: lock }),
+            _ => {
+                // What a run was writing when it was killed.
+                for entry in path.read_dir().into_iter().flatten().flatten() {
+                    let name = entry.file_name().to_string_lossy().into_owned();
+                    if name.starts_with(".tmp") && name.ends_with(UNFINISHED) {
+                        let _ = std::fs::remove_file(entry.path());
+                    }
+                }
+                Ok(Self { path, _lock: lock })
+            }
         }
     }
 

@@ -10,11 +10,11 @@ mod lstm;
 use std::array::from_fn;
 
 use dense::{Dense, sigmoid};
+use gistmill_core::frame::Fault;
 pub use learner::Learner;
 use lstm::{Lstm, Step};
 
 use super::features::Features;
-use crate::error::Error;
 use crate::model::Key;
 use crate::model::file::Section;
 use crate::tree::Tree;
@@ -95,17 +95,20 @@ pub struct Network {
     layers: Layers,
 }
 
-fn take<const N: usize>(numbers: &mut &[f32], inputs: usize) -> Result<Dense<N>, Error> {
-    Ok(Dense(numbers.split_off(..(inputs + 1) * N).ok_or(Error::Damaged)?.as_chunks().0.to_vec()))
+fn take<const N: usize>(numbers: &mut &[f32], inputs: usize) -> Result<Dense<N>, Fault> {
+    Ok(Dense(numbers.split_off(..(inputs + 1) * N).ok_or(Fault::Damaged)?.as_chunks().0.to_vec()))
 }
 
 impl Network {
-    pub fn of([index, embeddings, layers]: [Section; 3]) -> Result<Self, Error> {
+    pub fn of([index, embeddings, layers]: [Section; 3]) -> Result<Self, Fault> {
         if index.len() < 8 || embeddings.len() != index.len() / 2 * WIDTH {
-            return Err(Error::Damaged);
+            return Err(Fault::Damaged);
         }
         let numbers: Vec<_> =
             layers.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        if !numbers.iter().all(|number| number.is_finite()) {
+            return Err(Fault::Damaged);
+        }
         let numbers = &mut &numbers[..];
         let lstms = [take(numbers, 2 * WIDTH)?, take(numbers, 2 * WIDTH)?];
         let layers =

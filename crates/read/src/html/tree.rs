@@ -1,0 +1,103 @@
+//! Parsing a page as a browser does. That takes time quadratic in its depth and in a tag's attributes, and
+//! can make many nodes of one tag, so each is bounded.
+
+use std::cell::Cell;
+
+use dom_query::{Document, NodeData, NodeId, NodeRef};
+use html5ever::tendril::TendrilSink;
+use html5ever::tree_builder::Tracer;
+
+use crate::error::Problem;
+use crate::limits;
+
+/// The limits are checked after each so many bytes.
+const CHUNK: usize = 16 << 10;
+
+/// Counts the elements that the parser has open, and those that it would reopen.
+#[derive(Default)]
+struct Open(Cell<usize>);
+
+impl Tracer for Open {
+    type Handle = NodeId;
+
+    fn trace_handle(&self, _: &NodeId) {
+        self.0.update(|count| count + 1);
+    }
+}
+
+pub fn tree(source: &str) -> Result<Document, Problem> {
+    if source.len() > limits::HTML {
+        return Err(Problem::TooLarge(limits::HTML));
+    }
+    if has_crowded_tag(source.as_bytes()) {
+        return Err(Problem::TooComplex);
+    }
+    let mut options = html5ever::ParseOpts::default();
+    options.tree_builder.scripting_enabled = false;
+    let mut parser = html5ever::parse_document(Document::default(), options);
+    let mut rest = source;
+    while !rest.is_empty() {
+        let (chunk, tail) = rest.split_at(rest.floor_char_boundary(CHUNK));
+        parser.process(chunk.into());
+        rest = tail;
+        let (builder, open) = (&parser.tokenizer.sink, Open::default());
+        builder.trace_handles(&open);
+        if open.0.get() > 2 * limits::NESTING {
+            return Err(Problem::TooDeep);
+        }
+        if builder.sink.tree.len() > limits::HTML_NODES {
+            return Err(Problem::TooComplex);
+        }
+    }
+    let page = parser.finish();
+    let (mut level, mut nesting) = (vec![page.root()], limits::Nesting::default());
+    for depth in 1.. {
+        level = level.iter().flat_map(|node| node.children_it(false)).collect();
+        if level.is_empty() {
+            break;
+        }
+        level.iter().try_for_each(|node| nesting.count(depth, text_length(node)))?;
+    }
+    Ok(page)
+}
+
+fn text_length(node: &NodeRef) -> usize {
+    node.query_or(0, |node| match &node.data {
+        NodeData::Text { contents } => contents.len(),
+        _ => 0,
+    })
+}
+
+/// Whether a tag, outside comments and scripts, has more attributes than any page needs.
+fn has_crowded_tag(mut rest: &[u8]) -> bool {
+    let past = |rest: &[u8], end: &[u8]| {
+        memchr::memmem::find(rest, end).map_or(rest.len(), |at| at + end.len())
+    };
+    while let Some(open) = memchr::memchr(b'<', rest) {
+        rest = &rest[open + 1..];
+        if rest.starts_with(b"!--") {
+            rest = &rest[past(rest, b"-->")..];
+        } else if rest.get(..6).is_some_and(|name| name.eq_ignore_ascii_case(b"script")) {
+            rest = &rest[past(rest, &[b"</", &rest[..6]].concat())..];
+        } else if rest.first().is_some_and(u8::is_ascii_alphabetic) {
+            let mut attributes = 0;
+            loop {
+                rest = match rest {
+                    [] | [b'>', ..] => break,
+                    [b'=', quote @ (b'"' | b'\''), value @ ..] => {
+                        &value[memchr::memchr(*quote, value).unwrap_or(value.len())..]
+                    }
+                    [byte, after @ ..] => {
+                        let names = after.first().is_some_and(u8::is_ascii_alphabetic);
+                        attributes += usize::from(names && byte.is_ascii_whitespace());
+                        after
+                    }
+                };
+            }
+            if attributes > limits::ATTRIBUTES {
+                return true;
+            }
+        }
+    }
+    false
+}
