@@ -49,7 +49,11 @@ class Summary:
 
 class Summarizer:
     def __new__(
-        cls, options: str, model: Model | None = None, texts: Sequence[tuple[str, object]] = ()
+        cls,
+        options: str,
+        model: Model | None = None,
+        texts: Sequence[tuple[str, object]] = (),
+        deferred: bool = False,
     ) -> Summarizer: ...
     def summarize(self, source: object) -> Summary: ...
     def summarize_many(

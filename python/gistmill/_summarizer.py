@@ -35,6 +35,8 @@ class Summarizer:
     - How to read files: `input_format`, `encoding`, `pages` and `sections`.
     """
 
+    _deferred = False
+
     def __init__(self, **options: Any) -> None:
         model = options.pop("model", None)
         if isinstance(model, str | os.PathLike) and os.path.isfile(model):
@@ -49,7 +51,7 @@ class Summarizer:
             None if model is None else model._native,
             [(name, _sources.native(_sources.loaded(it))) for name, it in texts if it is not None],
         )
-        self._native = _native.Summarizer(*self._parts)
+        self._native = _native.Summarizer(*self._parts, self._deferred)
 
     def __getstate__(self) -> Any:
         return self._parts
@@ -107,6 +109,12 @@ class Summarizer:
         return [Summary(it) if isinstance(it, _native.Summary) else it for it in results]
 
 
+class _Single(Summarizer):
+    """For one input. Pretrained models wait for it, so none is downloaded only to refuse it."""
+
+    _deferred = True
+
+
 def summarize(source: Source, **options: Any) -> Summary:
     """Makes one summary, as in `summarize(text, sentences=3)`.
 
@@ -116,7 +124,7 @@ def summarize(source: Source, **options: Any) -> Summary:
 
     The options are those of `Summarizer`: `sentences`, `words`, `method`, `query` and so on.
     """
-    return Summarizer(**options).summarize(source)
+    return _Single(**options).summarize(source)
 
 
 @overload

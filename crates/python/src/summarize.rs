@@ -52,12 +52,13 @@ impl Parts {
 impl Summarizer {
     /// `texts` has the sources of `corpus`, `known` and `liked`.
     #[new]
-    #[pyo3(signature = (options, model=None, texts=Vec::new()))]
+    #[pyo3(signature = (options, model=None, texts=Vec::new(), deferred=false))]
     fn new(
         py: Python,
         options: &str,
         model: Option<PyRef<Model>>,
         texts: Vec<(String, Bound<PyAny>)>,
+        deferred: bool,
     ) -> PyResult<Self> {
         let mut given = keywords(options)?;
         let reader = fields::take::<Reading>(&mut given)
@@ -68,6 +69,7 @@ impl Summarizer {
         let least = if options.are_slow() { usize::MAX } else { 0 };
         let build = move || match model {
             Some(model) => gistmill::Summarizer::with_model(&options, model),
+            None if deferred => gistmill::Summarizer::deferred(&options),
             None => gistmill::Summarizer::new(&options),
         };
         let mut summarizer = detached(py, least, |_| build().map_err(raise))?;

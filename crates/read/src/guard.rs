@@ -12,11 +12,21 @@ pub fn is_guarded() -> bool {
     GUARDED.get()
 }
 
+/// Leaves a parser that offers no way to stop it. [`catch`] gives the problem, and no panic hook runs.
+#[cfg(feature = "documents")]
+pub fn give_up(problem: Problem) -> ! {
+    std::panic::resume_unwind(Box::new(problem))
+}
+
 pub fn catch<T>(parse: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
     let outer = GUARDED.replace(true);
     let result = catch_unwind(AssertUnwindSafe(parse));
     GUARDED.set(outer);
     result.unwrap_or_else(|panic| {
+        let panic = match panic.downcast() {
+            Ok(problem) => return Err(*problem),
+            Err(panic) => panic,
+        };
         let message = panic.downcast_ref::<String>().map(String::as_str);
         let message =
             message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");

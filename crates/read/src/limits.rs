@@ -12,13 +12,15 @@ pub const INPUT: usize = 256 << 20;
 /// The most bytes that an archive, a PDF or a gzipped row decompresses to.
 pub const UNPACKED: usize = 256 << 20;
 /// Past this many, it may be only [`RATIO`] times its own size, so a small file cannot make much work.
-pub const SURELY_UNPACKED: usize = 32 << 20;
+pub const SURELY_UNPACKED: usize = 16 << 20;
 /// Text shrinks about 4 times, and the markup of a large table about 50.
 pub const RATIO: usize = 100;
 /// The bytes of one HTML page or chapter, whose tree takes many times as much memory.
 pub const HTML: usize = 32 << 20;
 /// The elements of one XML part, or the glyphs on one page of a PDF.
 pub const PIECES: usize = 5_000_000;
+/// Past that many in all, a PDF may draw only so many glyphs for each of its bytes. A book has about one.
+pub const GLYPHS_PER_BYTE: usize = 20;
 /// How deeply markup may nest. Browsers stop at the same depth.
 pub const NESTING: usize = 512;
 /// The nodes of one HTML page.

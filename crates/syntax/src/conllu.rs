@@ -210,6 +210,8 @@ fn write_word<'a>(
 ) {
     let Word { form, lemma, upos, xpos, head, relation, .. } = &tree[i];
     let (id, head) = (i + 1, head.map_or(0, |head| head + 1));
+    // A run of marks is one token, which may cross lines.
+    let [form, lemma] = [form, &**lemma].map(|text| text.replace(['\t', '\n', '\r'], " "));
     let notes = notes.collect::<Vec<_>>().join("|");
     let misc = if notes.is_empty() { "_" } else { &notes };
     // Writing to a string cannot fail.

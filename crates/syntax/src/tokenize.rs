@@ -52,11 +52,11 @@ pub fn tokens(sentence: &str) -> Vec<Span> {
     if tokens.len() > LONGEST_RUN { with_runs_joined(sentence, &tokens) } else { tokens }
 }
 
-/// A long run of marks is a drawing or noise, and is one token: each would take as long to parse as a word.
+/// A long run of marks is a drawing or noise, and is one token with its spaces: each would take as long to parse as a word.
 fn with_runs_joined(sentence: &str, tokens: &[Span]) -> Vec<Span> {
     let is_mark = |token: &Span| !sentence[token.clone()].contains(char::is_alphanumeric);
     let mut joined = Vec::new();
-    for run in tokens.chunk_by(|a, b| a.end == b.start && is_mark(a) && is_mark(b)) {
+    for run in tokens.chunk_by(|a, b| is_mark(a) && is_mark(b)) {
         match run {
             [first, .., last] if run.len() > LONGEST_RUN => joined.push(first.start..last.end),
             _ => joined.extend_from_slice(run),

@@ -189,9 +189,9 @@ fn a_file_of_any_format_may_be_cut_anywhere() {
 
 #[test]
 fn what_decompresses_enormously_is_refused() {
-    let spaces = " ".repeat(33 << 20);
+    let spaces = " ".repeat(17 << 20);
     let (flate, mebibyte) = (deflate(&spaces), gzip(&spaces[..1 << 20]));
-    let after = |head: &str| [gzip(head), mebibyte.repeat(33)].concat();
+    let after = |head: &str| [gzip(head), mebibyte.repeat(17)].concat();
     let hex = String::from_iter(flate.iter().map(|byte| format!("{byte:02x}"))) + ">";
     let runs = deflate(b"\x81 ".repeat(1 << 20));
     assert_eq!(run("a.pdf", encrypted(deflate(LINE))).text(), "The dam held.\n");
@@ -211,6 +211,8 @@ fn what_decompresses_enormously_is_refused() {
     ] {
         run(name, bytes).fails(1, &[name, "decompresses to more than"]);
     }
+    let page = deflate(LINE.replace("The dam held.", &"dam ".repeat(1_300_000)));
+    run("a.pdf", pdf(&[page], FLATE, "")).fails(1, &["too much"]);
     // A form that draws itself twice, as deep as the parser goes.
     run("a.pdf", pdf(&["/X Do /X Do"], "/Subtype/Form/BBox[0 0 9 9]", "")).fails(1, &["too much"]);
 }
@@ -218,5 +220,5 @@ fn what_decompresses_enormously_is_refused() {
 #[test]
 fn a_gzipped_table_of_small_rows_may_decompress_to_any_size() {
     let row = gzip(format!("{{\"text\": \"It held.\"}}{}\n", " ".repeat(1 << 20)));
-    assert_eq!(run("a.jsonl.gz", row.repeat(40)).text().lines().count(), 40);
+    assert_eq!(run("a.jsonl.gz", row.repeat(20)).text().lines().count(), 20);
 }

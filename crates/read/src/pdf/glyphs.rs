@@ -10,7 +10,7 @@ use hayro_interpret::{
 };
 
 use crate::error::Problem;
-use crate::limits;
+use crate::{guard, limits};
 
 /// A character, in points from the top left of the page as one turns it to read.
 #[derive(Debug, Clone, Copy)]
@@ -32,14 +32,22 @@ pub struct Drawn {
 }
 
 /// Keeps fonts from page to page.
-#[derive(Default)]
 pub struct Interpreter<'a> {
     cache: InterpreterCache<'a>,
     fonts: Vec<u128>,
+    /// How many more glyphs the document may draw.
+    left: usize,
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn draw(&mut self, page: &Page<'a>) -> Result<Drawn, Problem> {
+    /// For a file of this size.
+    pub fn new(size: usize) -> Self {
+        let left = limits::PIECES.max(size.saturating_mul(limits::GLYPHS_PER_BYTE));
+        Self { cache: InterpreterCache::default(), fonts: Vec::new(), left }
+    }
+
+    /// It gives up within [`guard::catch`] if the page draws too much.
+    pub fn draw(&mut self, page: &Page<'a>) -> Drawn {
         let (width, height) = page.render_dimensions();
         let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
         let settings = InterpreterSettings {
@@ -53,13 +61,12 @@ impl<'a> Interpreter<'a> {
             fonts: &mut self.fonts,
             turned: Default::default(),
             drawn: 0,
+            most: self.left.min(limits::PIECES),
             unknown: 0,
             pictured: 0.0,
         };
         interpret_page(page, &mut context, &mut sheet);
-        if sheet.drawn > limits::PIECES {
-            return Err(Problem::TooComplex);
-        }
+        self.left -= sheet.drawn;
         // Text in other directions is a stamp in the margin or a chart's axis.
         let turns = (0..4).rev().max_by_key(|&turns| sheet.turned[turns].len()).unwrap_or(0);
         let glyphs = std::mem::take(&mut sheet.turned[turns]);
@@ -67,7 +74,7 @@ impl<'a> Interpreter<'a> {
         let is_picture = glyphs.len() < 40
             && sheet.pictured > bounds.area() * if glyphs.is_empty() { 0.0 } else { 0.7 };
         let needs_ocr = is_picture || sheet.unknown > glyphs.len();
-        Ok(Drawn { glyphs, height: if turns % 2 == 0 { height } else { width }, needs_ocr })
+        Drawn { glyphs, height: if turns % 2 == 0 { height } else { width }, needs_ocr }
     }
 }
 
@@ -77,6 +84,7 @@ struct Sheet<'f> {
     /// The glyphs, by the quarter turns of their direction.
     turned: [Vec<Glyph>; 4],
     drawn: usize,
+    most: usize,
     unknown: usize,
     /// The area of its pictures.
     pictured: f64,
@@ -102,9 +110,10 @@ impl<'a> Device<'a> for Sheet<'_> {
         /// Glyphs are measured in thousandths of their size.
         const EM: f64 = 1000.0;
         self.drawn += run.glyphs().len();
-        let Some(first) = run.glyphs().first().filter(|_| self.drawn <= limits::PIECES) else {
-            return;
-        };
+        if self.drawn > self.most {
+            guard::give_up(Problem::TooComplex);
+        }
+        let Some(first) = run.glyphs().first() else { return };
         let (font, vertical) = (self.font(first), run.writing_mode() == WritingMode::Vertical);
         for glyph in run.glyphs() {
             let [a, b, c, d, x, y] = (props.transform * glyph.transform()).as_coeffs();

@@ -27,16 +27,16 @@ pub fn parse(bytes: Vec<u8>) -> Result<Document, Problem> {
     if memmem::find(&bytes[end..], b" obj").is_some() {
         return Err(Problem::Truncated);
     }
-    let mut budget = budget::Budget::new(&bytes)?;
+    let (mut budget, size) = (budget::Budget::new(&bytes)?, bytes.len());
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Problem::Encrypted,
         LoadPdfError::Invalid => Problem::Damaged("its pages cannot be found".into()),
     })?;
     let (mut pages, mut scanned) = (Vec::new(), Vec::new());
-    let mut interpreter = glyphs::Interpreter::default();
+    let mut interpreter = glyphs::Interpreter::new(size);
     for (page, number) in pdf.pages().iter().zip(1..) {
         budget.spend(page)?;
-        let drawn = interpreter.draw(page)?;
+        let drawn = interpreter.draw(page);
         if drawn.needs_ocr {
             scanned.push(number);
         } else {

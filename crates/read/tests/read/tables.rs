@@ -109,7 +109,7 @@ fn parquet_that_decompresses_enormously_is_refused() {
         let rows = Value::from(rows("a.parquet", file, &["body"])).to_string();
         assert!(rows.len() < 1000 && rows.contains("decompresses"));
     };
-    refuses(parquet_of(&"a".repeat(33 << 20)));
+    refuses(parquet_of(&"a".repeat(17 << 20)));
     // The first page says that it holds 2 GiB.
     let mut file = parquet_of("It held.");
     file[4..14].copy_from_slice(b"\x15\x04\x15\xfe\xff\xff\xff\x0f\x15\x02");

@@ -156,7 +156,7 @@ fn damaged_foreign_and_newer_files_are_told_apart() {
 
 #[test]
 fn long_run_of_marks_is_one_token_and_a_sentence_that_recurs_has_its_own_tree() {
-    let (parser, noise) = (Parser::english(), format!("He said {} and left.", "\"(".repeat(5000)));
+    let (parser, noise) = (Parser::english(), format!("He said {} and left.", "\"( ".repeat(5000)));
     assert_eq!(parser.parse(&noise).len(), 6);
     let sentences = ["It held.", "Crews went home.", "It held.", "It held.", "Crews went home."];
     assert_eq!(

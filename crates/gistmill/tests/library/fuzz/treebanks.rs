@@ -1,6 +1,7 @@
 //! CoNLL-U.
 
 use gistmill::Language;
+use gistmill::pipeline::document::fold_whitespace;
 use gistmill::syntax::{Parser, Tree, conllu, parser};
 
 use super::mutator::fuzz;
@@ -19,7 +20,9 @@ pub fn trained(sentences: &[conllu::Sentence]) -> Option<Parser> {
 
 fn assert_reads_as(written: &str, tree: &Tree) {
     let arcs = |tree: &Tree| {
-        Vec::from_iter(tree.iter().map(|word| format!("{} {:?}", word.form, word.head)))
+        Vec::from_iter(
+            tree.iter().map(|word| format!("{} {:?}", fold_whitespace(word.form), word.head)),
+        )
     };
     let read = conllu::read(written).unwrap();
     assert_eq!(Vec::from_iter(read.iter().map(|sentence| arcs(&sentence.tree))), [arcs(tree)]);
