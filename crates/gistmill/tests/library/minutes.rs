@@ -118,3 +118,13 @@ fn mail_thread_is_summarized_by_its_decision() {
     );
     assert_eq!(summary.actions[0].owner.as_deref(), Some("Ann Lee"));
 }
+
+#[test]
+fn decision_is_announced_after_any_marks() {
+    for marks in ["", "“", "✅✅✅ "] {
+        let text = format!("The roof leaks. {marks}Decided: the launch is in June.");
+        let minutes =
+            gistmill::summarize(&text, &options(json!({ "method": "minutes", "language": "en" })));
+        assert_eq!(minutes.unwrap().decisions.len(), 1, "{marks}");
+    }
+}

@@ -10,7 +10,7 @@ use message::Message;
 
 use crate::error::Problem;
 use crate::format::opens_message;
-use crate::{Encoding, time};
+use crate::{Encoding, guard, time};
 
 /// Reads one message, or a mailbox of them.
 pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, Problem> {
@@ -25,7 +25,8 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, Problem>
     };
     let (mut messages, mut problems) = (Vec::new(), Vec::new());
     for (raw, number) in split(bytes.trim_ascii_start()).zip(1..) {
-        match Message::parse(raw, number) {
+        // One message that trips the parser does not cost the rest.
+        match guard::catch(|| Message::parse(raw, number)) {
             Ok(message) => messages.push(message),
             Err(problem) => problems.push((number, problem)),
         }

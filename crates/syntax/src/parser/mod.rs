@@ -96,7 +96,11 @@ impl Parser {
             }
         }
         let sizes = [classes.upos.len(), classes.relations.len(), classes.edits.len()];
-        if !sizes.iter().all(|size| (1..256).contains(size)) {
+        // Each name is a field of CoNLL-U.
+        let is_field = |name: &String| !name.trim().is_empty() && !name.contains('\r');
+        if !sizes.iter().all(|size| (1..256).contains(size))
+            || !classes.xpos.iter().chain(&classes.relations).all(is_field)
+        {
             return Err(Fault::Damaged);
         }
         Ok(Self {

@@ -44,10 +44,9 @@ pub fn sureness(words: &Utterance) -> Option<f64> {
     if words.is_question() {
         return None;
     }
-    let text = words.analysis.text(words.sentence);
+    let text = words.analysis.document(words.sentence).text();
     let announced = words.is(0, "decision|decided|agreed|resolved|approved")
-        && text.len() > words.words[0].len()
-        && text[words.words[0].len()..].starts_with([':', ',']);
+        && text[words.spans[0].end..].starts_with([':', ',']);
     let stated = |(pattern, sureness): &(Pattern, f64)| {
         let mut real = words.find(pattern).filter(|found| !words.is_unreal(found.start));
         // `we're going to the shop` and `let's move on` choose nothing.

@@ -19,6 +19,7 @@ const PROSE: &[&str] = &[
 ];
 const TALK: &[&str] = &[
     "[00:01:05] Ann Lee: Um, we ship on Friday.\n[00:01:09] Bo (CTO): I'll fix it by Monday.\n3/4/21, 10:15 PM - Ann Lee: We agreed to ship.",
+    "Ann: Decided: go with Oxley.\nBo: Action: Cy, please send it by 3 May at 5pm.\nCy: Sure, I - I will.\nAnn: So, like, let's move on.\nBo: The pads aren't soft, but I love the sound.",
     "Ann Lee  1:05\nWe ship on Friday.\n\nBo Ray  1:09\nCan you, uh, send it?\n\n0:1:5.0 --> 0:1:8.0\nAnn Lee\nYes.\n安：好的。\n安：再见。",
 ];
 const CUES: &[&str] = &[
@@ -67,7 +68,7 @@ fn check(documents: &[Document], rng: &mut Rng) {
         let is_text = |span| document.text().get(span).is_some_and(|text: &str| !text.is_empty());
         assert!(blocks.iter().all(|block| is_text(block.span.clone())), "{blocks:?}");
     }
-    let methods: Vec<_> = crate::sentence_methods().filter(|&name| name != "ilp").collect();
+    let methods: Vec<_> = crate::extractive().map(|method| method.ranker.name).collect();
     let method = if rng.bool() { "auto" } else { rng.choice(methods).unwrap() };
     let (most, query) = (rng.usize(3..40), rng.bool().then(|| "Did the dam hold?".into()));
     let options = Options {
@@ -80,7 +81,13 @@ fn check(documents: &[Document], rng: &mut Rng) {
     };
     let summary = match Summarizer::new(&options).unwrap().summarize(documents) {
         Ok(summary) => summary,
-        Err(error) if error.to_string().contains("no parser") => return,
+        Err(error)
+            if ["no parser", "only English"]
+                .iter()
+                .any(|cause| error.to_string().contains(cause)) =>
+        {
+            return;
+        }
         Err(error) => return assert_eq!(all_letters(documents), "", "{method}: {error}"),
     };
     assert!((1..=most).contains(&words::count(&summary.to_string())), "{method}: {summary}");
@@ -95,8 +102,12 @@ fn check(documents: &[Document], rng: &mut Rng) {
 
 /// The documents in a file, unless it is refused for a reason other than a panic.
 fn read(name: &str, bytes: &[u8]) -> Option<Vec<Document>> {
+    // mail-parser has an assertion on misplaced boundaries, which a release build leaves out.
+    let is_panic = |said: &str| said.contains("parser failed") && !said.contains("Invalid part ID");
     let read = Reader::default().read(name, bytes);
-    read.inspect_err(|error| assert!(!error.to_string().contains("parser failed"), "{error}")).ok()
+    let mut warnings = read.iter().flatten().flat_map(|document| &document.warnings);
+    assert_eq!(warnings.find(|warning| is_panic(warning)), None);
+    read.inspect_err(|error| assert!(!is_panic(&error.to_string()), "{error}")).ok()
 }
 
 fn check_plain(bytes: &[u8], rng: &mut Rng) {
