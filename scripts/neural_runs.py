@@ -47,7 +47,6 @@ SETS = {
     "gigaword": UNHURRIED,
     "reuters-headlines": UNHURRIED,
     "sentence-compression": [
-        Run("default", "pointer-generator"),
         Run("two-minutes", "pointer-generator", minutes=2),
         *HEADLINES,
     ],

@@ -29,7 +29,7 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
             sums[lane] += a[lane] * b[lane];
         }
     }
-    let [p, q, r, s] = [0, 1, 2, 3].map(|lane| sums[lane] + sums[lane + 4]);
+    let [p, q, r, s] = [sums[0] + sums[4], sums[1] + sums[5], sums[2] + sums[6], sums[3] + sums[7]];
     a_rest.iter().zip(b_rest).fold((p + r) + (q + s), |sum, (a, b)| sum + a * b)
 }
 

@@ -1,5 +1,6 @@
 //! Sentences and interned terms of a set of documents, in flat arrays, made once for every method.
 
+mod depth;
 mod lexicon;
 mod term;
 
@@ -7,6 +8,7 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use depth::Depths;
 use foldhash::HashMap;
 use lexicon::Lexicon;
 pub(crate) use lexicon::normalize;
@@ -27,6 +29,8 @@ pub struct Sentence {
     pub block: usize,
     /// How many candidate sentences precede it in that document.
     pub position: usize,
+    /// How deep a reader finds it: its position, or less under a heading such as `Conclusion`.
+    pub depth: usize,
     /// Its place in the document's text.
     pub span: Span,
     tokens: Range<usize>,
@@ -87,11 +91,19 @@ impl<'a> Analysis<'a> {
                     start..tokens.len()
                 };
             for (index, document) in documents.iter().enumerate() {
-                let first = sentences.len();
+                let (first, mut depths) = (sentences.len(), Depths::new(document));
                 for_each_sentence(document, language, &wanted, |block, span| {
                     let position = sentences.len() - first;
                     let tokens = read(document.text(), span.clone());
-                    sentences.push(Sentence { document: index, block, position, span, tokens });
+                    let depth = depths.next(block).min(position);
+                    sentences.push(Sentence {
+                        document: index,
+                        block,
+                        position,
+                        depth,
+                        span,
+                        tokens,
+                    });
                 });
             }
             titles = read("", 0..0);
@@ -214,7 +226,12 @@ impl<'a> Analysis<'a> {
             }
             let previous = sentences.last().filter(|last| last.document == sentence.document);
             let position = previous.map_or(0, |last| last.position + 1);
-            sentences.push(Sentence { position, tokens: start..tokens.len(), ..sentence.clone() });
+            sentences.push(Sentence {
+                position,
+                depth: position,
+                tokens: start..tokens.len(),
+                ..sentence.clone()
+            });
         }
         let mut title_terms = Vec::new();
         for_each_word(title, |word| {

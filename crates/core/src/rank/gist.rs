@@ -41,7 +41,7 @@ impl Gist {
         // A book's opening is longer than an article's.
         let reach = (analysis.len() as f64 / analysis.documents().len() as f64 / 40.0).max(8.0);
         let early = |(i, sentence): (usize, &Sentence)| {
-            let place = if analysis.kind(i) == BlockKind::Abstract { 0 } else { sentence.position };
+            let place = if analysis.kind(i) == BlockKind::Abstract { 0 } else { sentence.depth };
             let opening = if sentence.position == 0 { 0.5 } else { 0.0 };
             (1.0 + lift * (opening + 1.0 / (1.0 + place as f64 / reach))) / (1.0 + 1.5 * lift)
         };

@@ -63,3 +63,23 @@ fn contract_is_summarized_by_its_terms_and_a_definition_answers_a_question() {
         summary(text, json!({ "sentences": 1, "query": "Which flat is let?" })).contains("means")
     );
 }
+
+#[test]
+fn start_of_a_conclusion_counts_as_early() {
+    let steps: String =
+        (0..30).map(|i| format!("Crew{i} measured pier{i} of the bridge that week. ")).collect();
+    let verdict = "The bridge is safe for lorries until the repairs begin.";
+    let has_verdict = |method: &str, heading: &str| {
+        let text = format!(
+            "The county surveyed the old bridge in May. {steps}\n\n## {heading}\n\n{verdict}"
+        );
+        let summarizer = Summarizer::new(&options(json!({ "method": method, "sentences": 2 })));
+        let documents = [gistmill::read::markdown::parse(&text)];
+        summarizer.unwrap().summarize(&documents).unwrap().to_string().contains(verdict)
+    };
+    for method in ["auto", "gist"] {
+        assert!(has_verdict(method, "5. Conclusions"), "{method}");
+        assert!(!has_verdict(method, "Traffic"), "{method}");
+    }
+    assert!(!has_verdict("lead", "5. Conclusions"));
+}

@@ -73,7 +73,7 @@ use Group::{Costly, Layout, Plain};
 /// Every feature.
 #[rustfmt::skip]
 pub static FEATURES: &[Feature] = &[
-    feature("position", Plain, place::position, "1 / its place in its document"),
+    feature("position", Plain, place::position, "1 / its place in its document, or under a heading such as Conclusion"),
     feature("depth", Plain, place::depth, "The logarithm of that place"),
     feature("progress", Plain, place::progress, "How far through its document it stands"),
     feature("ending", Plain, place::ending, "1 / its place from the end"),

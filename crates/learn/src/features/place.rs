@@ -17,11 +17,11 @@ fn by_place(topic: &Topic, value: impl Fn(f32, f32) -> f32) -> Vec<f32> {
 }
 
 pub fn position(topic: &Topic) -> Vec<f32> {
-    by_place(topic, |place, _| 1.0 / (1.0 + place))
+    topic.each(|i| 1.0 / (1.0 + topic.analysis().sentences()[i].depth as f32))
 }
 
 pub fn depth(topic: &Topic) -> Vec<f32> {
-    by_place(topic, |place, _| (1.0 + place.min(150.0)).ln() / 5.0)
+    topic.each(|i| (1.0 + topic.analysis().sentences()[i].depth.min(150) as f32).ln() / 5.0)
 }
 
 pub fn progress(topic: &Topic) -> Vec<f32> {

@@ -47,7 +47,7 @@ pub fn measure(topic: &Topic) -> Table {
             (term.count, term.score, term.best) =
                 (term.count + 1.0, term.score + score, greater(score, term.best));
             (term.first, term.last) = (term.first.min(i as u32), i as u32);
-            term.earliest = term.earliest.min(sentence.position as u32);
+            term.earliest = term.earliest.min(sentence.depth as u32);
             if near > 0.0 {
                 (term.near, term.nearest) = (term.near + near, greater(near, term.nearest));
             }

@@ -17,42 +17,52 @@ pub struct Network<const H: usize, const O: usize>(Vec<f32>);
 /// Inputs that follow one another, from the one at `start`.
 pub type Part<'a> = (usize, &'a [f32]);
 
-/// Some inputs on their way through a network, from these sums of its hidden units.
-struct Forward<'a, const H: usize, const O: usize>(&'a Network<H, O>, &'a [f32; H], &'a [Part<'a>]);
+/// Rows of inputs on their way through a network, each from the same sums of its hidden units.
+struct Forward<'a, const H: usize, const O: usize, R, F> {
+    network: &'a Network<H, O>,
+    start: &'a [f32; H],
+    inputs: R,
+    sink: F,
+}
 
-impl<const H: usize, const O: usize> SimdOp for Forward<'_, H, O> {
-    type Output = ([f32; H], [f32; O]);
+impl<'a, const H: usize, const O: usize, R, F> SimdOp for Forward<'_, H, O, R, F>
+where
+    R: Iterator<Item: AsRef<[Part<'a>]>>,
+    F: FnMut(&[f32; H], [f32; O]),
+{
+    type Output = ();
 
     /// Plain loops would do, but the compiler makes branches of the rectifier. Nothing is fused, so the
     /// result is the same on every processor.
     #[inline(always)]
-    fn eval<I: Isa>(self, isa: I) -> Self::Output {
+    fn eval<I: Isa>(mut self, isa: I) {
         const { assert!(H <= 32 && H.is_multiple_of(16), "it must fill vectors of any width") };
-        let (Self(network, start, parts), ops) = (self, isa.f32());
-        let (rows, width) = (network.rows(), ops.len());
-        let mut vectors = [ops.zero(); 8];
-        let vectors = &mut vectors[..H / width];
-        for (at, vector) in vectors.iter_mut().enumerate() {
-            *vector = ops.load(&start[at * width..]);
-        }
-        for &(first, inputs) in parts {
-            for (weights, &input) in rows[first..][..inputs.len()].iter().zip(inputs) {
-                for (at, vector) in vectors.iter_mut().enumerate() {
-                    let weights = ops.load(&weights[at * width..]);
-                    *vector = ops.add(*vector, ops.mul(ops.splat(input), weights));
+        let (rows, ops) = (self.network.rows(), isa.f32());
+        let (last, width) = (&rows[rows.len() - O - 1..], ops.len());
+        for parts in self.inputs {
+            let mut vectors = [ops.zero(); 8];
+            let vectors = &mut vectors[..H / width];
+            for (at, vector) in vectors.iter_mut().enumerate() {
+                *vector = ops.load(&self.start[at * width..]);
+            }
+            for &(first, inputs) in parts.as_ref() {
+                for (weights, &input) in rows[first..][..inputs.len()].iter().zip(inputs) {
+                    for (at, vector) in vectors.iter_mut().enumerate() {
+                        let weights = ops.load(&weights[at * width..]);
+                        *vector = ops.add(*vector, ops.mul(ops.splat(input), weights));
+                    }
                 }
             }
+            let (mut sums, mut hidden, mut outputs) = ([0.0; H], [0.0; H], [0.0; O]);
+            for (at, &vector) in vectors.iter().enumerate() {
+                ops.store(vector, &mut sums[at * width..]);
+                ops.store(ops.max(vector, ops.zero()), &mut hidden[at * width..]);
+            }
+            for (at, output) in outputs.iter_mut().enumerate() {
+                *output = dot(&hidden, &last[at]) + last[O][at];
+            }
+            (self.sink)(&sums, outputs);
         }
-        let (mut sums, mut hidden, mut outputs) = ([0.0; H], [0.0; H], [0.0; O]);
-        for (at, &vector) in vectors.iter().enumerate() {
-            ops.store(vector, &mut sums[at * width..]);
-            ops.store(ops.max(vector, ops.zero()), &mut hidden[at * width..]);
-        }
-        let last = &rows[rows.len() - O - 1..];
-        for (at, output) in outputs.iter_mut().enumerate() {
-            *output = dot(&hidden, &last[at]) + last[O][at];
-        }
-        (sums, outputs)
     }
 }
 
@@ -89,7 +99,28 @@ impl<const H: usize, const O: usize> Network<H, O> {
     /// added only once.
     #[inline(always)]
     pub fn forward(&self, sums: &[f32; H], parts: &[Part]) -> ([f32; H], [f32; O]) {
-        Forward(self, sums, parts).dispatch()
+        let mut result = (*sums, [0.0; O]);
+        let sink = |sums: &[f32; H], outputs| result = (*sums, outputs);
+        Forward { network: self, start: sums, inputs: [parts].into_iter(), sink }.dispatch();
+        result
+    }
+
+    /// The outputs for each of many rows, which is quicker than one by one.
+    #[inline(always)]
+    pub fn outputs<'a, const N: usize>(
+        &self,
+        sums: &[f32; H],
+        inputs: impl Iterator<Item = [Part<'a>; N]>,
+    ) -> Vec<[f32; O]> {
+        let mut all = Vec::with_capacity(inputs.size_hint().0);
+        Forward {
+            network: self,
+            start: sums,
+            inputs,
+            sink: |_: &[f32; H], outputs| all.push(outputs),
+        }
+        .dispatch();
+        all
     }
 
     /// Adds to `gradient` what follows from these slopes of the loss at the outputs, and returns its

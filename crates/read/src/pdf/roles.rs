@@ -22,10 +22,16 @@ impl Paragraph<'_> {
         self.lines[0].baseline / self.page.height
     }
 
+    fn is_capitalized(&self) -> bool {
+        self.text.split(' ').all(|word| word.starts_with(char::is_uppercase))
+    }
+
     /// Whether it has the length and the letters of a sentence.
     fn is_prose(&self) -> bool {
+        // A table's header may reach the margin too.
+        let is_header = self.lines.len() == 1 && self.is_capitalized();
         self.role.0.is_content()
-            && (self.ends_full
+            && (self.ends_full && !is_header
                 || is_punctuated(&self.text)
                 || self.text.ends_with(':')
                 || self.lines.len() > 1
@@ -140,10 +146,9 @@ fn mark_headings(paragraphs: &mut [Paragraph], body: &Body) {
         // A table's header is in a face of its own too.
         let tabular = std::mem::take(&mut heads_table) || paragraph.lines[0].cells > 1;
         let is_header = tabular && ratio < 1.08 && !text.starts_with(char::is_numeric);
-        let capitalized = text.split(' ').all(|word| word.starts_with(char::is_uppercase));
         if looks_like_heading(paragraph, body) && (heads_text && !is_header || ratio > 1.25) {
             paragraph.role = BlockKind::Heading.into();
-        } else if is_header && capitalized && !is_punctuated(text) {
+        } else if is_header && paragraph.is_capitalized() && !is_punctuated(text) {
             paragraph.role = BlockKind::Table.into();
         } else {
             heads_text = paragraph.is_prose() || paragraph.role.0 == BlockKind::ListItem;

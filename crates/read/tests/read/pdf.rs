@@ -64,6 +64,15 @@ fn sentences_cross_lines_columns_and_pages_past_the_debris() {
 }
 
 #[test]
+fn sentence_goes_on_past_a_table_header_that_reaches_the_margin() {
+    let first = "The dam above the town held through\nthe night. The gauges on its wall do";
+    let second = lines(60, 700, 10, "Gauge North South Spillway Sluiceway")
+        + &lines(60, 600, 10, "not show any crack, and so the crews\nhave gone home.");
+    let document = read("a.pdf", pdf(&[lines(60, 650, 10, first), second], "", ""));
+    assert!(content(&document).concat().contains("its wall do not show any crack"));
+}
+
+#[test]
 fn justified_line_is_no_table_row() {
     let spread = "BT /F 10 Tf 24 Tw 60 638 Td (the night, although) Tj 0 Tw ET\n";
     let page = lines(60, 650, 10, "The old dam held on through")

@@ -196,7 +196,7 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
             words.find(pattern).find(|found| pattern.steps[0] != "who" || found.start == 0)?;
         Some((if is_written { 1.2 } else { 0.7 }, people.owner(party, words, &found)))
     });
-    let listed = words.matches(0, &["action|todo", "item|point?"]).is_some()
+    let listed = words.matches(0, &const { pattern(&["action|todo", "item|point?"]) }).is_some()
         || words.find(&const { pattern(&["action", "item|point"]) }).next().is_some();
     if candidates.is_empty() && formula.is_none() && !listed {
         return None;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
+use super::pattern::pattern;
 use super::utterance::Utterance;
 
 const DAYS: &str = "monday|tuesday|wednesday|thursday|friday|saturday|sunday";
@@ -28,14 +29,13 @@ fn time(words: &Utterance, at: usize) -> Option<(usize, bool)> {
     }
     let digits = |at: usize| (at..at + 3).take_while(|&at| number(at)).count();
     let the = at + usize::from(words.is(at, "the|our"));
-    let found = |pattern: &[&str]| words.matches(at, pattern).map(|_| ());
     Some(if words.is(at, DAYS) || words.is(at, NAMED) {
         (at + 1, false)
     } else if words.is(the, "next|this|coming")
         && (words.is(the + 1, DAYS) || words.is(the + 1, PERIODS))
     {
         (the + 2, words.is(the + 1, "meeting"))
-    } else if found(&["the?", "end|start", "of"]).is_some() {
+    } else if words.matches(at, &const { pattern(&["the?", "end|start", "of"]) }).is_some() {
         let period = (the + 2..the + 5)
             .find(|&at| [PERIODS, DAYS, MONTHS].iter().any(|list| words.is(at, list)))?;
         (period + 1, true)

@@ -5,8 +5,18 @@
 /// may be absent.
 pub struct Pattern {
     pub steps: &'static [&'static str],
-    /// The marks of each step's choices; all of them for a step that may be absent.
-    pub marks: [u128; 6],
+    /// The marks of each step's choices.
+    marks: [u128; 6],
+}
+
+impl Pattern {
+    /// Each step's choices, their marks, and whether it may be absent.
+    pub fn each(&self) -> impl Iterator<Item = (&'static str, u128, bool)> {
+        self.steps.iter().zip(&self.marks).map(|(step, &marks)| match step.as_bytes() {
+            [.., b'?'] => (&step[..step.len() - 1], marks, true),
+            _ => (*step, marks, false),
+        })
+    }
 }
 
 /// The mark of a word in lower case.
@@ -23,7 +33,7 @@ const fn marks(choices: &str) -> u128 {
     let (mut marks, mut rest, mut at) = (0, choices.as_bytes(), 0);
     while at < rest.len() {
         match rest[at] {
-            b'?' => return u128::MAX,
+            b'?' => rest = rest.split_at(at).0,
             b'|' => {
                 (marks, rest, at) = (marks | mark(rest.split_at(at).0), rest.split_at(at + 1).1, 0)
             }
@@ -34,7 +44,7 @@ const fn marks(choices: &str) -> u128 {
 }
 
 pub const fn pattern(steps: &'static [&'static str]) -> Pattern {
-    let (mut pattern, mut at) = (Pattern { steps, marks: [u128::MAX; 6] }, 0);
+    let (mut pattern, mut at) = (Pattern { steps, marks: [0; 6] }, 0);
     while at < steps.len() {
         (pattern.marks[at], at) = (marks(steps[at]), at + 1);
     }

@@ -84,16 +84,16 @@ impl<'a> Utterance<'a> {
         choices.any(|choice| words.iter().any(|word| word.as_bytes() == choice))
     }
 
-    /// Where the steps of a pattern end, if they start here.
-    pub fn matches(&self, mut at: usize, steps: &[&str]) -> Option<usize> {
-        for step in steps {
-            if self.is(at, step.trim_end_matches('?')) {
+    /// Where the pattern ends, if it starts here.
+    pub fn matches(&self, mut at: usize, pattern: &Pattern) -> Option<usize> {
+        for (choices, marks, is_optional) in pattern.each() {
+            if self.marks.get(at).is_some_and(|mark| mark & marks != 0) && self.is(at, choices) {
                 at += 1;
                 at += self.words[at..]
                     .iter()
                     .take_while(|word| ASIDES.contains(&word.as_str()))
                     .count();
-            } else if !step.ends_with('?') {
+            } else if !is_optional {
                 return None;
             }
         }
@@ -102,10 +102,10 @@ impl<'a> Utterance<'a> {
 
     /// Each place where the pattern stands.
     pub fn find<'b>(&'b self, pattern: &'b Pattern) -> impl Iterator<Item = Range<usize>> + 'b {
-        let is_possible = pattern.marks.iter().all(|marks| marks & self.all_marks != 0);
+        let is_possible =
+            pattern.each().all(|(_, marks, optional)| optional || marks & self.all_marks != 0);
         let places = 0..if is_possible { self.words.len() } else { 0 };
-        let starts = places.filter(|&at| pattern.marks[0] & self.marks[at] != 0);
-        starts.filter_map(move |at| Some(at..self.matches(at, pattern.steps)?))
+        places.filter_map(move |at| Some(at..self.matches(at, pattern)?))
     }
 
     /// Whether what starts here is only supposed, wondered or denied.

@@ -118,6 +118,12 @@ impl Words {
     }
 }
 
+/// The inputs of the first network for one term, but for those of the topic, which follow them.
+#[inline(always)]
+fn word_parts<'a>(features: &'a [f32], vector: &'a Vector) -> [Part<'a>; 2] {
+    [(0, features), (words::COUNT, vector)]
+}
+
 /// The log-odds that a summary uses a term, and uses it again, from the first network's outputs.
 #[inline]
 fn odds([first, again]: [f32; 2], features: &[f32]) -> [f32; 2] {
@@ -200,12 +206,6 @@ impl Networks {
         self.shared.iter().map(|&at| sentences.row(0)[at]).collect()
     }
 
-    /// The inputs of the first network for one term, but for those of the topic, which follow them.
-    #[inline(always)]
-    fn word_parts<'a>(&'a self, features: &'a [f32], entry: u32) -> [Part<'a>; 2] {
-        [(0, features), (words::COUNT, &self.vocabulary.vectors(entry)[0])]
-    }
-
     fn worth(
         &self,
         words: &Words,
@@ -216,19 +216,23 @@ impl Networks {
         let topic = [(words::COUNT + D, &self.topic_inputs(sentences)[..])];
         let (shared, _) = self.words.forward(self.words.biases(), &topic);
         let used = if words.asked { words::COUNT } else { words::GENERAL };
-        let of_term = |(row, &entry): (&[f32], &u32)| {
-            odds(self.words.forward(&shared, &self.word_parts(&row[..used], entry)).1, row)
-        };
-        let mut odds: Vec<_> = features.rows().zip(entries).map(of_term).collect();
-        // In a pass of its own, this is vectorized.
-        for odds in odds.as_flattened_mut() {
-            *odds = logistic(*odds);
-        }
+        // In a pass of their own, these look-ups wait for memory side by side.
+        let vectors: Vec<_> =
+            entries.iter().map(|&entry| self.vocabulary.vectors(entry)[0]).collect();
+        let inputs =
+            features.rows().zip(&vectors).map(|(row, vector)| word_parts(&row[..used], vector));
+        let mut chances = self.words.outputs(&shared, inputs);
+        chances
+            .iter_mut()
+            .zip(features.rows())
+            .for_each(|(outputs, row)| *outputs = odds(*outputs, row));
+        // And this is vectorized.
+        chances.as_flattened_mut().iter_mut().for_each(|odds| *odds = logistic(*odds));
         let worth = |([first, again], term): ([f32; 2], &Term)| Worth {
             first: first * weight(term),
             again,
         };
-        odds.into_iter().zip(&words.terms).map(worth).collect()
+        chances.into_iter().zip(&words.terms).map(worth).collect()
     }
 
     /// The vectors of a sentence's words, summed and damped, and the sum for its first two.

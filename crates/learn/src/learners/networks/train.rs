@@ -188,7 +188,8 @@ impl Networks {
             let topic = (words::COUNT + D, &topic[..]);
             let (shared, _) = self.words.forward(self.words.biases(), &[topic]);
             for (term, entry) in hide(&cases[case], rng).into_iter().enumerate() {
-                let [features, vector] = self.word_parts(features.row(term), entry);
+                let [features, vector] =
+                    super::word_parts(features.row(term), &self.vocabulary.vectors(entry)[0]);
                 let (sums, outputs) = self.words.forward(&shared, &[features, vector]);
                 let ([first, again], [used, followed, could]) =
                     (super::odds(outputs, features.1).map(logistic), uses[term]);
