@@ -6,7 +6,8 @@ import sys
 
 import gistmill
 import pytest
-from support import ACCENTED, ARTICLE, MEETING, command, json_lines, needs
+from pages import blocks
+from support import ACCENTED, ARTICLE, MEETING, ROOT, command, json_lines, needs
 
 needs("the Spark tests", packages=["pyspark", "pyarrow", "pandas"], program="java")
 
@@ -76,3 +77,11 @@ def test_a_model_travels_and_scores_are_columns(spark, examples, tmp_path):
         with_summary(frame, "body")
     with pytest.raises(gistmill.OptionsError, match="no single column `text`"):
         with_summary(frame)
+
+
+def test_the_example_in_the_docs_runs(spark, tmp_path):
+    folder = (tmp_path / "articles").as_posix()
+    spark.createDataFrame([(ARTICLE, "A marsh.")], ["body", "abstract"]).write.parquet(folder)
+    [example] = blocks(ROOT / "docs/spark.md", "python")
+    exec(example.replace('"articles"', repr(folder)), names := {"spark": spark})
+    assert names["frame"].first()["rouge1_f1"] > 0
