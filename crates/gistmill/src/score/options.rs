@@ -110,7 +110,7 @@ impl Options {
 
     /// Whether any of its metrics parses the texts.
     pub fn parses(&self) -> bool {
-        self.metrics.iter().filter_map(|name| Kind::named(name)).any(Kind::parses)
+        self.metrics.iter().filter_map(|name| Kind::named(name)).any(|kind| kind.parses)
     }
 
     pub(super) fn language(&self) -> Result<Option<Language>, Error> {

@@ -19,6 +19,7 @@ pub struct Kind {
     pub about: &'static str,
     /// Whether it runs a pretrained model.
     pub is_pretrained: bool,
+    pub(super) parses: bool,
     build: Build,
 }
 
@@ -27,14 +28,15 @@ impl Kind {
     pub(super) fn named(name: &str) -> Option<&'static Self> {
         METRICS.iter().find(|kind| kind.name.eq_ignore_ascii_case(&name.trim().replace('_', "-")))
     }
-
-    pub(super) fn parses(&self) -> bool {
-        ["be-", "depeval", "-parsed", "-proxy"].iter().any(|part| self.name.contains(part))
-    }
 }
 
 const fn metric(name: &'static str, build: Build, about: &'static str) -> Kind {
-    Kind { name, about, is_pretrained: false, build }
+    Kind { name, about, is_pretrained: false, parses: false, build }
+}
+
+#[cfg(feature = "syntax")]
+const fn parsing(kind: Kind) -> Kind {
+    Kind { parses: true, ..kind }
 }
 
 #[cfg(feature = "neural")]
@@ -66,37 +68,37 @@ pub static METRICS: &[Kind] = &[
     #[cfg(feature = "neural")]
     pretrained("pyramid-auto", super::pretrained::given_pyramid, "People's `scus`, found by entailment and shared words; downloads a model"),
     #[cfg(all(feature = "neural", feature = "syntax"))]
-    pretrained("pyramid-parsed", super::pretrained::parsed_pyramid, "The same with units from the references' parse; downloads a model"),
+    parsing(pretrained("pyramid-parsed", super::pretrained::parsed_pyramid, "The same with units from the references' parse; downloads a model")),
     metric("relevance", relevance, "How well people tell from the summary whether its source fits a topic"),
     metric("relevance-auto", relevance, "The same with BM25 as the judge of the `query`"),
     metric("comprehension", comprehension, "How many `questions` people answer from the summary"),
     metric("comprehension-auto", comprehension, "The same with a reader that matches words; it can make its own questions"),
     #[cfg(feature = "syntax")]
-    metric("be-hm", super::parsed::basic_elements, "Basic Elements: shared pairs of a head and its modifier"),
+    parsing(metric("be-hm", super::parsed::basic_elements, "Basic Elements: shared pairs of a head and its modifier")),
     #[cfg(feature = "syntax")]
-    metric("be-hmr", super::parsed::basic_elements, "The same, with their relation"),
+    parsing(metric("be-hmr", super::parsed::basic_elements, "The same, with their relation")),
     #[cfg(feature = "syntax")]
-    metric("be-hm-equiv", super::parsed::basic_elements, "Pairs, matching equivalent forms such as active and passive"),
+    parsing(metric("be-hm-equiv", super::parsed::basic_elements, "Pairs, matching equivalent forms such as active and passive")),
     #[cfg(feature = "syntax")]
-    metric("be-hmr-equiv", super::parsed::basic_elements, "Triples, likewise"),
+    parsing(metric("be-hmr-equiv", super::parsed::basic_elements, "Triples, likewise")),
     #[cfg(feature = "syntax")]
-    metric("depeval", super::parsed::depeval, "Shared labelled dependencies"),
+    parsing(metric("depeval", super::parsed::depeval, "Shared labelled dependencies")),
     #[cfg(feature = "syntax")]
-    metric("depeval-partial", super::parsed::depeval, "The same, with half marks for the head or the modifier alone"),
+    parsing(metric("depeval-partial", super::parsed::depeval, "The same, with half marks for the head or the modifier alone")),
     #[cfg(feature = "syntax")]
-    metric("depeval-synonyms", super::parsed::depeval, "Dependencies, matching synonyms; needs --wordnet"),
+    parsing(metric("depeval-synonyms", super::parsed::depeval, "Dependencies, matching synonyms; needs --wordnet")),
     #[cfg(feature = "syntax")]
-    metric("depeval-partial-synonyms", super::parsed::depeval, "Half marks and synonyms together; needs --wordnet"),
+    parsing(metric("depeval-partial-synonyms", super::parsed::depeval, "Half marks and synonyms together; needs --wordnet")),
     #[cfg(feature = "syntax")]
-    metric("grammaticality-proxy", super::parsed::quality, "Sentences without signs of broken form; needs no reference"),
+    parsing(metric("grammaticality-proxy", super::parsed::quality, "Sentences without signs of broken form; needs no reference")),
     #[cfg(feature = "syntax")]
-    metric("non-redundancy-proxy", super::parsed::quality, "Word trigrams that are not repeats; needs no reference"),
+    parsing(metric("non-redundancy-proxy", super::parsed::quality, "Word trigrams that are not repeats; needs no reference")),
     #[cfg(feature = "syntax")]
-    metric("referential-clarity-proxy", super::parsed::quality, "Sentences whose pronouns have antecedents; needs no reference"),
+    parsing(metric("referential-clarity-proxy", super::parsed::quality, "Sentences whose pronouns have antecedents; needs no reference")),
     #[cfg(feature = "syntax")]
-    metric("focus-proxy", super::parsed::quality, "Each sentence's likeness to the rest; needs no reference"),
+    parsing(metric("focus-proxy", super::parsed::quality, "Each sentence's likeness to the rest; needs no reference")),
     #[cfg(feature = "syntax")]
-    metric("coherence-proxy", super::parsed::quality, "Sentences that follow on from the one before; needs no reference"),
+    parsing(metric("coherence-proxy", super::parsed::quality, "Sentences that follow on from the one before; needs no reference")),
 ];
 
 fn rouge(name: &str, options: &Options) -> Built {

@@ -68,18 +68,15 @@ fn contract_is_summarized_by_its_terms_and_a_definition_answers_a_question() {
 fn start_of_a_conclusion_counts_as_early() {
     let steps: String =
         (0..30).map(|i| format!("Crew{i} measured pier{i} of the bridge that week. ")).collect();
-    let verdict = "The bridge is safe for lorries until the repairs begin.";
-    let has_verdict = |method: &str, heading: &str| {
-        let text = format!(
-            "The county surveyed the old bridge in May. {steps}\n\n## {heading}\n\n{verdict}"
-        );
-        let summarizer = Summarizer::new(&options(json!({ "method": method, "sentences": 2 })));
+    let last_score = |method: &str, heading: &str| {
+        let text = format!("{steps}\n\n## {heading}\n\nThe bridge is safe for lorries.");
+        let all = options(json!({ "method": method, "select": "top", "sentences": 31 }));
         let documents = [gistmill::read::markdown::parse(&text)];
-        summarizer.unwrap().summarize(&documents).unwrap().to_string().contains(verdict)
+        Summarizer::new(&all).unwrap().summarize(&documents).unwrap().passages[30].score
     };
-    for method in ["auto", "gist"] {
-        assert!(has_verdict(method, "5. Conclusions"), "{method}");
-        assert!(!has_verdict(method, "Traffic"), "{method}");
+    for (method, is_lifted) in [("auto", true), ("gist", true), ("lead", false)] {
+        let plain = last_score(method, "Traffic");
+        assert_eq!(last_score(method, "5. Conclusions") > plain, is_lifted, "{method}");
+        assert_eq!(last_score(method, "Election results divide the whole town"), plain);
     }
-    assert!(!has_verdict("lead", "5. Conclusions"));
 }
