@@ -40,7 +40,10 @@ impl Budget {
         let content = limits::allowance(file.len());
         if let Ok(pdf) = Pdf::new(without_object_streams(file)) {
             let streams = pdf.objects().into_iter().filter_map(Object::into_stream);
-            filters::check(&Vec::from_iter(streams.filter(|stream| !is(stream, IMAGE))), content)?;
+            filters::check(
+                &Vec::from_iter(streams.filter(|stream| !is(stream, IMAGE))),
+                limits::UNPACKED,
+            )?;
         }
         let drawn = limits::UNPACKED.max(file.len().saturating_mul(limits::RATIO));
         Ok(Self { content, drawn, forms: HashMap::new() })

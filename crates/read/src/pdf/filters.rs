@@ -18,12 +18,15 @@ pub fn check(streams: &[Stream], most: usize) -> Result<(), Problem> {
             .iter()
             .fold(stream.raw_data().len(), |size, &filter| size.saturating_mul(growth(filter)))
     };
-    // Most are too small to be worth decoding twice.
-    if streams.iter().try_fold(most, |left, stream| left.checked_sub(bound(stream))).is_some() {
-        return Ok(());
+    let mut streams = Vec::from_iter(streams.iter().map(|stream| (bound(stream) as u128, stream)));
+    streams.sort_by_key(|&(bound, _)| bound);
+    // The largest are decoded, until the rest could not pass the limit whatever they hold.
+    let (mut left, mut unknown) = (most, streams.iter().map(|(bound, _)| bound).sum::<u128>());
+    while let Some((bound, stream)) = streams.pop().filter(|_| unknown > left as u128) {
+        left -= size(stream, left).ok_or(Problem::TooLargeUnpacked)?;
+        unknown -= bound;
     }
-    let left = streams.iter().try_fold(most, |left, stream| left.checked_sub(size(stream, left)?));
-    left.map(drop).ok_or(Problem::TooLargeUnpacked)
+    Ok(())
 }
 
 /// The most times larger that a filter makes its input. Those of pictures are never applied.
@@ -55,7 +58,7 @@ fn size(stream: &Stream, most: usize) -> Option<usize> {
             return None;
         }
     }
-    Some(data.len())
+    Some(data.len()).filter(|&size| size <= most)
 }
 
 /// The parser offers its filters only through a stream.
