@@ -6,6 +6,7 @@ use gistmill::batch::Input;
 use gistmill::read::rows::{Rows, TableFormat};
 use gistmill::read::{self, Problem, Reader};
 use gistmill::{Corpus, Document, Options, Summarizer};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::report::Failure;
@@ -172,13 +173,20 @@ impl ThreadFlags {
     }
 }
 
+/// One of the library's named choices, in any letter case.
+pub fn choice<T: DeserializeOwned>(name: &str) -> Result<T, String> {
+    let name = name.to_lowercase().replace('_', "-");
+    serde_json::from_value(name.into())
+        .map_err(|error| error.to_string().replace("variant", "choice"))
+}
+
 fn setting(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, as in damping=0.9")?;
     Ok((name.trim().into(), gistmill::setting(value)))
 }
 
 fn json_file(path: &str) -> Result<Value, String> {
-    let bytes = crate::commands::parse::bytes(path.as_ref()).map_err(|error| error.to_string())?;
+    let bytes = crate::files::bytes(path.as_ref()).map_err(|error| error.to_string())?;
     let text = read::Encoding::default().decode(&bytes).map_err(|problem| problem.to_string())?;
     serde_json::from_str(&text).map_err(|error| format!("it is not JSON ({error})"))
 }

@@ -3,6 +3,8 @@
 //! It is a library so that the binary and the Python package run the same command.
 
 mod commands;
+mod figures;
+mod files;
 mod flags;
 mod inputs;
 mod output;

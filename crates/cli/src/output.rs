@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use gistmill::batch::{Item, Layout};
-use same_file::Handle;
 
+use crate::files::check_apart;
 use crate::report::Failure;
 
 #[derive(clap::Args)]
@@ -58,23 +58,11 @@ impl Write for Appender {
 }
 
 impl OutputFlags {
-    /// Refuses to write, be it through a link or a redirection, to a file that is being read.
     pub fn check_apart<'a>(
         &self,
         inputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<(), Failure> {
-        let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-        let output = self.output.as_deref().map_or_else(|| Handle::stdout().ok(), regular);
-        let output =
-            output.filter(|output| output.as_file().metadata().is_ok_and(|file| file.is_file()));
-        let input =
-            |path: &Path| if path == Path::new("-") { Handle::stdin().ok() } else { regular(path) };
-        if output.is_some() && inputs.into_iter().any(|path| input(path) == output) {
-            return Err(Failure::Usage(
-                "the output would overwrite the input; write to another file".into(),
-            ));
-        }
-        Ok(())
+        check_apart([self.output.as_deref().unwrap_or("-".as_ref())], inputs)
     }
 
     /// Where to write the next row. To resume, it takes the items that the file already has rows for.

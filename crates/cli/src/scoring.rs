@@ -1,21 +1,16 @@
-//! The flags that become the library's scoring options, and what the scoring commands print.
+//! The flags that become the library's scoring options.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gistmill::score::metrics::Tokenize;
 use gistmill::score::metrics::rouge::{MultiReference, Profile};
-use gistmill::score::{Against, Grid, METRICS, Options, Report, Scorer};
+use gistmill::score::{Against, METRICS, Options, Scorer};
 use indicatif::ProgressBar;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use crate::flags::{ThreadFlags, WordNetFlags};
-use crate::report::{self, Failure};
+use crate::figures::Form;
+use crate::flags::{ThreadFlags, WordNetFlags, choice};
 use crate::table::TableFlags;
 
-/// How many failed rows are named before the rest are only counted.
-const MOST_NAMED: usize = 10;
 const JUDGES: &str = "Automatic judges";
 
 #[derive(clap::Args)]
@@ -113,41 +108,6 @@ pub struct CommonFlags {
     language: Option<String>,
 }
 
-#[derive(clap::Args)]
-pub struct ReportFlags {
-    /// Give each row's scores
-    #[arg(long)]
-    pub per_item: bool,
-    /// Which value a comparison of systems shows, for the metrics that have it [default: the last]
-    #[arg(long, value_name = "FIELD", value_parser = ["precision", "recall", "f1", "accuracy", "agreement", "kappa", "gain", "entailment", "wording"])]
-    pub show: Option<String>,
-    /// The draws for intervals and tests; 0 for none [default: 1000]
-    #[arg(long, value_name = "N", help_heading = "Intervals and tests")]
-    resamples: Option<usize>,
-    /// The intervals' coverage [default: 0.95]
-    #[arg(long, value_name = "SHARE", help_heading = "Intervals and tests")]
-    confidence: Option<f64>,
-    /// The seed of the draws
-    #[arg(long, value_name = "N", default_value_t, help_heading = "Intervals and tests")]
-    seed: u64,
-}
-
-/// The form of a table of figures.
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum Form {
-    #[default]
-    Text,
-    Markdown,
-    Json,
-}
-
-/// One of the library's named choices, in any letter case.
-pub fn choice<T: DeserializeOwned>(name: &str) -> Result<T, String> {
-    let name = name.to_lowercase().replace('_', "-");
-    serde_json::from_value(name.into())
-        .map_err(|error| error.to_string().replace("variant", "choice"))
-}
-
 /// A bar for the bytes of a file, which only a model makes slow enough to need one.
 pub fn progress(scorer: &Scorer, file: &Path) -> ProgressBar {
     match scorer.is_pretrained() {
@@ -205,61 +165,5 @@ impl CommonFlags {
 
     pub fn threads(&self) -> usize {
         self.threads.count()
-    }
-}
-
-impl ReportFlags {
-    pub fn apply(&self, options: Options) -> Options {
-        Options {
-            resamples: self.resamples,
-            confidence: self.confidence,
-            seed: self.seed,
-            ..options
-        }
-    }
-
-    /// The report in this form; `compared` for a row for each system.
-    pub fn render(&self, report: &Report, form: Form, compared: bool) -> String {
-        let (per_item, field) = (self.per_item, self.show.as_deref());
-        let grid = || match (per_item, compared) {
-            (true, _) => report.item_table(),
-            (false, true) => report.comparison_table(field),
-            (false, false) => report.table(),
-        };
-        if compared {
-            form.render(report.comparison_json(per_item), grid)
-        } else {
-            form.render(report.json(per_item), grid)
-        }
-    }
-}
-
-impl Form {
-    pub fn render(self, json: impl Serialize, grid: impl FnOnce() -> Grid) -> String {
-        match self {
-            Self::Text => grid().text(),
-            Self::Markdown => grid().markdown(),
-            Self::Json => serde_json::to_string_pretty(&json).expect("its keys are strings") + "\n",
-        }
-    }
-}
-
-/// Prints the figures if there are any, then says which of the rows failed.
-pub fn print<'a>(
-    text: Option<String>,
-    failures: impl Iterator<Item = &'a str>,
-    rows: usize,
-) -> Result<(), Failure> {
-    std::io::stdout().write_all(text.as_deref().unwrap_or_default().as_bytes())?;
-    let failures: Vec<_> = failures.collect();
-    failures.iter().take(MOST_NAMED).for_each(report::error);
-    match failures.len() {
-        0 if text.is_some() => Ok(()),
-        0 => {
-            Err(Failure::Input("there is no row to score; check the input and any sampling".into()))
-        }
-        failed => {
-            Err(Failure::Input(format!("{failed} of {rows} rows failed, and are in no figure")))
-        }
     }
 }

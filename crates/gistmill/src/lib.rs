@@ -16,6 +16,7 @@
 //! fields into the one [`Options`] type, so none holds any logic.
 
 pub mod batch;
+mod destination;
 mod error;
 pub mod eval;
 pub mod fields;
@@ -43,6 +44,7 @@ mod syntax;
 mod tokens;
 pub mod train;
 
+pub use destination::Destination;
 pub use error::Error;
 /// The stages of the pipeline, for callers who bring a ranker or selector of their own.
 pub use gistmill_core as pipeline;

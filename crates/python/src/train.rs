@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gistmill::model::{self, Destination};
 use gistmill::parallel::thread_count;
 use gistmill::read::rows::Rows;
 use gistmill::score::Tally;
 use gistmill::train::{Examples, Training};
-use gistmill::{Error, fields};
+use gistmill::{Destination, Error, fields, model};
 use pyo3::prelude::*;
 
 use crate::calls::{Stop, detached, keywords};

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use gistmill::score::{Options, Scorer};
 
+use crate::figures;
 use crate::report::Failure;
 use crate::scoring::{self, CommonFlags};
 use crate::table;
@@ -27,5 +28,5 @@ pub fn run(Args { file, common }: Args) -> Result<(), Failure> {
     progress.finish_and_clear();
     let text = (agreement.summaries > 0)
         .then(|| common.format.render(agreement.json(), || agreement.table()));
-    scoring::print(text, agreement.failures.iter().map(String::as_str), agreement.rows)
+    figures::print(text, agreement.failures.iter().map(String::as_str), agreement.rows)
 }

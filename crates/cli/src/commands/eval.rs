@@ -3,14 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use gistmill::Destination;
 use gistmill::eval::{Evaluation, Half, Sampling, Sweep, Variant, chart};
-use gistmill::model::Destination;
 use indicatif::ProgressBar;
 
-use super::train::check_apart;
+use crate::figures::{self, Form, ReportFlags};
+use crate::files::check_apart;
 use crate::flags::SummaryFlags;
 use crate::report::Failure;
-use crate::scoring::{self, Form, ReportFlags, ScoreFlags};
+use crate::scoring::{self, ScoreFlags};
 use crate::table::{self, TableFlags};
 
 const METHODS: &str = "The methods to compare, as in lead,textrank:direction=backward,oracle. Each is \
@@ -42,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "N", help_heading = "Rows")]
     stride: Option<NonZeroUsize>,
     /// Use only the rows whose ids hash even, or odd
-    #[arg(long, value_name = "HALF", value_parser = scoring::choice::<Half>, help_heading = "Rows")]
+    #[arg(long, value_name = "HALF", value_parser = crate::flags::choice::<Half>, help_heading = "Rows")]
     half: Option<Half>,
     #[command(flatten)]
     table: TableFlags,
@@ -100,6 +101,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
         )
     });
     let text = report.map(|report| args.report.render(&report, args.format, true));
-    let printed = scoring::print(text, tally.failures(), tally.rows());
+    let printed = figures::print(text, tally.failures(), tally.rows());
     drawn.and(printed)
 }

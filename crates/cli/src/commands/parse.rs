@@ -4,12 +4,12 @@ use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use gistmill::parallel::map_in_order;
-use gistmill::read::limits::unpack;
 use gistmill::read::{Encoding, Format, Problem, Reader};
 use gistmill::render::printable;
 use gistmill::syntax::{self, conllu};
 use gistmill::{Options, Summarizer};
 
+use crate::files::bytes;
 use crate::flags::ThreadFlags;
 use crate::report::Failure;
 use crate::table;
@@ -38,15 +38,6 @@ pub struct Args {
     encoding: Option<Encoding>,
     #[command(flatten)]
     threads: ThreadFlags,
-}
-
-/// The bytes of a file, or of standard input for `-`, decompressed if they are gzipped.
-pub fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-    let bytes = match path == Path::new("-") {
-        true => unpack(std::io::stdin()),
-        false => std::fs::File::open(path).map_err(Problem::from).and_then(unpack),
-    };
-    Ok(bytes.map_err(|problem| problem.of(&table::name(path)))?)
 }
 
 pub fn treebank<'a>(name: &str, text: &'a str) -> Result<Vec<conllu::Sentence<'a>>, Failure> {

@@ -8,8 +8,9 @@ use gistmill::read::rows::TableFormat;
 use gistmill::read::{Encoding, Problem};
 use gistmill::score::Scorer;
 
+use crate::figures::{self, ReportFlags};
 use crate::report::{self, Failure};
-use crate::scoring::{self, CommonFlags, ReportFlags};
+use crate::scoring::{self, CommonFlags};
 use crate::table;
 
 #[derive(clap::Args)]
@@ -72,7 +73,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let compared = args.files.len() > 1;
     let text =
         tally.report().map(|report| args.report.render(&report, args.common.format, compared));
-    scoring::print(text, tally.failures(), tally.rows())
+    figures::print(text, tally.failures(), tally.rows())
 }
 
 fn read_text(path: &Path, encoding: Encoding) -> Result<String, Failure> {

@@ -125,7 +125,7 @@ fn a_full_disk_spoils_no_earlier_chart_or_export_and_fails_any_other_output() {
     {
         cramped(&folder, 1, call).fails(1, &["out: it cannot be written"]);
     }
-    folder.run(&words("eval texts.jsonl --chart texts.jsonl")).fails(2, &["the data itself"]);
+    folder.run(&words("eval texts.jsonl --chart texts.jsonl")).fails(2, &["overwrite the input"]);
     assert!(files(&folder.path("")) == before);
     for call in [
         "out",

@@ -135,7 +135,7 @@ fn wrong_calls_name_their_cause() {
     train(&folder, "abs", "model", "--minutes 0").fails(2, &["`minutes` must be at least"]);
     train(&folder, "abs", "model", "--minutes NaN").fails(2, &["`minutes` must be"]);
     train(&folder, "abs", "model", "--device tpu").fails(2, &["unknown device `tpu`"]);
-    train(&folder, "abs", "rows.jsonl", "").fails(2, &["the data itself"]);
+    train(&folder, "abs", "rows.jsonl", "").fails(2, &["overwrite the input"]);
     train(folder.write("file", ""), "abs", "file", "").fails(1, &["is a folder"]);
     train(&folder, "seq2seq", "model", "--feature-rich -l de").fails(1, &["only English"]);
     if !cfg!(feature = "cuda") {

@@ -78,7 +78,7 @@ fn trained_parser_serves_its_language() {
     }
     folder
         .run(&["train", "parser", "--data", "de.conllu", "--out", "de.conllu"])
-        .fails(2, &["the data itself"]);
+        .fails(2, &["overwrite the input"]);
     folder
         .pipe(&["parse", "--model", "de.conllu"], text)
         .fails(1, &["de.conllu: it is not a gistmill parser"]);

@@ -89,7 +89,7 @@ fn bad_examples_are_named_before_training_and_spoil_no_file() {
     train("few.jsonl", "model").fails(1, &["3 rows are too few"]);
     train("some.jsonl", "new").fails(1, &["some.jsonl: 1 of 13 rows", "line 13", "references"]);
     train("some.jsonl", "absent/model").fails(1, &["absent/model", "cannot be written"]);
-    train("some.jsonl", "./some.jsonl").fails(2, &["the data itself"]);
+    train("some.jsonl", "./some.jsonl").fails(2, &["overwrite the input"]);
     assert_eq!(std::fs::read(folder.path("model")).unwrap(), b"kept");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 4);
 }

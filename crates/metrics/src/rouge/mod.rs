@@ -4,6 +4,7 @@
 //! variant works on the same ids, so an item is tokenized once for all of them. ROUGE-N is linear in
 //! the texts; the others compare pairs of words, and refuse texts past a stated size.
 
+mod cut;
 mod lcs;
 mod oracle;
 mod references;

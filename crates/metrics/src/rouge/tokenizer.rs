@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
 
 use super::lcs::Lcs;
-use super::{Limit, Profile, Settings, words};
+use super::{Limit, Profile, Settings, cut, words};
 use crate::error::{Error, read_list};
 use crate::metric::Item;
 use crate::ngrams::Ngrams;
@@ -141,7 +141,7 @@ impl Tokenizer {
         text: &mut Text,
     ) {
         let before = text.tokens.len();
-        for line in words::lines(source, self.limit, self.profile, afresh) {
+        for line in cut::lines(source, self.limit, self.profile, afresh) {
             let is_plain = self.profile == Profile::Perl || line.is_ascii();
             // rouge-score lowers first, and two capitals beyond ASCII have lower cases within it.
             let lowers = !is_plain && self.profile == Profile::RougeScore;

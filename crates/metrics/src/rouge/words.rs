@@ -1,4 +1,4 @@
-//! ROUGE's words, and the cutting of a text to a limit.
+//! ROUGE's words.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -6,8 +6,6 @@ use std::sync::LazyLock;
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-
-use super::{Limit, Profile};
 
 /// The dictionary's cost per word grows with the run, so a longer one is given to it in parts.
 const LONGEST_RUN: usize = 1024;
@@ -104,53 +102,7 @@ pub fn fold(word: &str) -> String {
     seen.map(|c| if c == 'İ' { 'i' } else { c }).collect::<String>().to_lowercase()
 }
 
-/// The lines of a text, up to the limit. `afresh` gives each line the whole limit, as ROUGE-1.5.5
-/// does by mistake with the bytes of its sentence lists.
-pub fn lines(
-    text: &str,
-    limit: Option<Limit>,
-    profile: Profile,
-    afresh: bool,
-) -> impl Iterator<Item = &str> {
-    let mut left = limit.map_or(usize::MAX, |(Limit::Words(most) | Limit::Bytes(most))| most);
-    text.split('\n').map_while(move |line| {
-        let line = if profile == Profile::Perl { line } else { line.trim_end_matches('\r') };
-        let end = match limit {
-            _ if left == 0 => return None,
-            None => line.len(),
-            Some(Limit::Words(_)) => spend_words(line, profile, &mut left),
-            Some(Limit::Bytes(_)) if afresh && line.len() < left => line.len(),
-            Some(Limit::Bytes(_)) => {
-                let end = line.floor_char_boundary(left);
-                left = left.saturating_sub(line.len());
-                end
-            }
-        };
-        Some(&line[..end])
-    })
-}
-
-/// Takes the line's pieces from what is left, and returns where the last one that fits ends.
-fn spend_words(line: &str, profile: Profile, left: &mut usize) -> usize {
-    let perl = profile == Profile::Perl;
-    let is_space = |c: char| c.is_whitespace() && (c.is_ascii() || !perl);
-    let (mut start, mut end) = (0, 0);
-    let mut spend = |to| {
-        if *left > 0 {
-            (*left, end) = (*left - 1, to);
-        }
-    };
-    for spaced in line.trim_end_matches(is_space).split_inclusive(is_space) {
-        let piece = spaced.trim_end_matches(is_space);
-        if profile == Profile::Unicode
-            && piece.contains(|c| matches!(kind(c), Kind::Single | Kind::Unspaced))
-        {
-            for_each_unicode(piece, |word| spend(start + word.end));
-        } else if !piece.is_empty() || perl && start == 0 {
-            // To Perl's `split`, a line that starts with a space has an empty first piece.
-            spend(start + piece.len());
-        }
-        start += spaced.len();
-    }
-    end
+/// Whether the character is of a script that has no spaces between its words.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(kind(c), Kind::Single | Kind::Unspaced)
 }

@@ -4,7 +4,7 @@ mod neural;
 mod ranker;
 mod syntax;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gistmill::train::{Examples, Learner};
 
@@ -62,22 +62,4 @@ fn examples(
     let unusable = add(&mut rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)));
     progress.finish_and_clear();
     Ok(unusable?.inspect(|notice| report::error(format!("{name}: {notice}"))).is_none())
-}
-
-/// Refuses to write over the data.
-pub(super) fn check_apart<'a>(
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<(), Failure> {
-    let inputs: Vec<_> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
-    match outputs
-        .into_iter()
-        .find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path)))
-    {
-        Some(path) => Err(Failure::Usage(format!(
-            "{} is the data itself; write to another file",
-            path.display()
-        ))),
-        None => Ok(()),
-    }
 }

@@ -8,11 +8,12 @@ use gistmill::seq2seq::{Encoder, Ending, Kind, Optimizer, Options, Preset, Train
 use gistmill::train::neural::{Event, Outcome, Purpose, Setup, Training};
 use indicatif::ProgressBar;
 
-use super::{check_apart, examples};
+use super::examples;
+use crate::files::check_apart;
 use crate::flags::ThreadFlags;
+use crate::flags::choice;
 use crate::progress::bar;
 use crate::report::{self, Failure};
-use crate::scoring::choice;
 use crate::table::TableFlags;
 
 #[derive(clap::Args)]

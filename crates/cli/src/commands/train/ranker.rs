@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gistmill::model::Destination;
+use gistmill::Destination;
 use gistmill::train::{FEATURES, Labels, Learner, Options, Training};
 
-use super::{check_apart, examples};
+use super::examples;
+use crate::files::check_apart;
 use crate::flags::{BudgetFlags, ThreadFlags, WordNetFlags};
 use crate::progress::bar;
 use crate::report::Failure;
-use crate::scoring;
 use crate::table::TableFlags;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(short, long, value_name = "PATH")]
     out: PathBuf,
     /// How to label sentences: oracle, average or maximum [default: average for svr, else oracle]
-    #[arg(long, value_name = "NAME", value_parser = scoring::choice::<Labels>)]
+    #[arg(long, value_name = "NAME", value_parser = crate::flags::choice::<Labels>)]
     labels: Option<Labels>,
     /// Features or groups of them, as --help lists them [default: all that suit the learner]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]

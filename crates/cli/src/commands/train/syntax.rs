@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gistmill::model::Destination;
+use gistmill::Destination;
 use gistmill::parallel::map_in_order;
 use gistmill::read::Encoding;
 use gistmill::score::Pair;
 use gistmill::syntax::{self, Parser, compress, parser};
 
-use super::check_apart;
-use crate::commands::parse::{bytes, treebank};
+use crate::commands::parse::treebank;
+use crate::files::{bytes, check_apart};
 use crate::flags::ThreadFlags;
 use crate::progress::bar;
 use crate::report::{self, Failure};

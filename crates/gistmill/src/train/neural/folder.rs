@@ -4,8 +4,8 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use super::curve::curve;
+use crate::destination::{Destination, UNFINISHED, unwritable};
 use crate::error::Error;
-use crate::model::{Destination, UNFINISHED, unwritable};
 use crate::seq2seq::{MODEL_FILE, Model, Progress, STATE_FILE, Trainer, named, read};
 
 const CURVE_FILE: &str = "loss.svg";
