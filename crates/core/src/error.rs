@@ -42,6 +42,9 @@ pub enum Error {
     /// A model or a server could not do its part; the text gives the cause and the remedy.
     #[error("{0}")]
     Model(String),
+    /// The input has more sentences than this.
+    #[error("the input has over {} million sentences or lines; split it into parts", .0 / 1_000_000)]
+    TooManySentences(usize),
     /// The caller raised its [`Cancel`](crate::Cancel).
     #[error("the summary was cancelled")]
     Cancelled,

@@ -56,11 +56,13 @@ impl Matrix {
     fn with_capacity(width: usize, rows: usize) -> Self {
         let mut starts = Vec::with_capacity(rows + 1);
         starts.push(0);
+        // A guess for usual sentences, which would be far too much for millions of short ones.
+        let entries = (rows * 14).min(1 << 22);
         Self {
             width,
             starts,
-            columns: Vec::with_capacity(rows * 14),
-            values: Vec::with_capacity(rows * 14),
+            columns: Vec::with_capacity(entries),
+            values: Vec::with_capacity(entries),
         }
     }
 

@@ -28,6 +28,9 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The methods that use a compressor without the option `compress`.
+    pub(crate) const COMPRESSING: [&str; 2] = ["compress", "headline"];
+
     /// The kind of this model, where there is or is not an endpoint to ask.
     pub fn of(model: &Path, has_endpoint: bool) -> Self {
         let owner = model.parent().filter(|owner| owner.iter().count() == 1 && model.is_relative());

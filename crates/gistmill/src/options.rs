@@ -78,7 +78,7 @@ pub struct Options {
 }
 
 impl Options {
-    fn model_kind(&self) -> Option<Kind> {
+    pub(crate) fn model_kind(&self) -> Option<Kind> {
         self.model.as_deref().map(|model| Kind::of(model, self.endpoint.is_some()))
     }
 

@@ -50,8 +50,7 @@ impl Syntax {
             let problem = "only `discourse` reads a tree; give --method discourse";
             return Err(Error::Options(problem.into()));
         }
-        if compressor.is_some() && !options.compress && !["compress", "headline"].contains(&method)
-        {
+        if compressor.is_some() && !options.compress && !Kind::COMPRESSING.contains(&method) {
             return Err(Error::Options(format!(
                 "the model is a compressor, which `{method}` does not use; add --compress"
             )));

@@ -1,5 +1,8 @@
 //! Synonyms, glosses and hypernyms from a folder of WordNet's database files.
+//!
+//! A text needs few of its 117,000 synsets, so opening only indexes the lines, and each is parsed when used.
 
+use std::hash::{BuildHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -26,17 +29,50 @@ pub struct WordNet {
 
 #[derive(Default)]
 struct Part {
-    /// The synsets by their offsets, and those of each lemma in lower case.
-    synsets: HashMap<u32, Synset>,
-    senses: HashMap<Box<str>, Vec<u32>>,
+    data: String,
+    /// Where each synset's line starts, by the offset that it states. Other line ends would move it.
+    lines: HashMap<u32, usize>,
+    /// The key of each lemma with the offset of each of its synsets, in order.
+    senses: Vec<(u64, u32)>,
     /// Irregular forms, and their base forms with spaces between.
     exceptions: HashMap<Box<str>, Box<str>>,
 }
 
-struct Synset {
-    lemmas: Vec<Box<str>>,
-    hypernyms: Vec<u32>,
-    gloss: Box<str>,
+/// A line is an offset, a file number, a type, a count in hexadecimal, and that many lemmas, each followed
+/// by a number. Then come the pointers, each a symbol and an offset, and a bar and the gloss.
+struct Synset<'a> {
+    offset: u32,
+    lemmas: Vec<&'a str>,
+    rest: &'a str,
+}
+
+impl<'a> Synset<'a> {
+    fn parse(mut rest: &'a str) -> Option<Self> {
+        let mut field = || {
+            let (field, tail) =
+                rest.split_at(rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len()));
+            rest = tail.get(1..).unwrap_or_default();
+            Some(field).filter(|field| !field.is_empty())
+        };
+        let (offset, _, _, count) = (field()?.parse().ok()?, field()?, field()?, field()?);
+        // An adjective may carry a marker, as in `galore(ip)`.
+        let lemma = |_| field().zip(field())?.0.split('(').next();
+        let lemmas = (0..u8::from_str_radix(count, 16).ok()?).map(lemma).collect::<Option<_>>()?;
+        Some(Self { offset, lemmas, rest })
+    }
+
+    /// Its pointers and its gloss.
+    fn halves(&self) -> (&'a str, &'a str) {
+        self.rest.split_once(" | ").unwrap_or((self.rest, ""))
+    }
+}
+
+/// A hash of a word in lower case, which spares the index a copy of each.
+fn key(word: &str) -> u64 {
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    word.bytes().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
+    hasher.write_usize(word.len());
+    hasher.finish()
 }
 
 /// One meaning: a synset's part of speech and offset.
@@ -72,7 +108,10 @@ impl WordNet {
                         .split_once(" Copyright")
                         .and_then(|(start, _)| start.split_once("WordNet "));
                     version = version.or(named.map(|(_, version)| version.to_owned()));
-                } else if part.add_synset(line).is_none() {
+                } else if let Some(Synset { offset, lemmas, .. }) = Synset::parse(line) {
+                    part.lines.insert(offset, line.as_ptr().addr() - data.as_ptr().addr());
+                    part.senses.extend(lemmas.into_iter().map(|lemma| (key(lemma), offset)));
+                } else {
                     let place = format!("{}: line {}", path.display(), index + 1);
                     return Err(Error::Settings(format!("{place} is no synset; {}", Self::REMEDY)));
                 }
@@ -80,7 +119,8 @@ impl WordNet {
             let exceptions = read_list(&folder.join(format!("{name}.exc")), Self::REMEDY)?;
             let pairs = exceptions.lines().filter_map(|line| line.split_once(' '));
             part.exceptions.extend(pairs.map(|(form, bases)| (form.into(), bases.into())));
-            parts.push(part);
+            part.senses.sort_unstable();
+            parts.push(Part { data, ..part });
         }
         Ok(Self { parts, version: version.unwrap_or("unknown".into()) })
     }
@@ -96,8 +136,11 @@ impl WordNet {
         let mut senses = Vec::new();
         for (index, (part, (_, inflections))) in self.parts.iter().zip(PARTS).enumerate() {
             let mut add = |form: &str| {
+                let key = key(form);
+                let later =
+                    part.senses[part.senses.partition_point(|sense| sense.0 < key)..].iter();
                 senses.extend(
-                    part.senses.get(form).into_iter().flatten().map(|&offset| Sense(index, offset)),
+                    later.take_while(|sense| sense.0 == key).map(|sense| Sense(index, sense.1)),
                 );
             };
             add(word);
@@ -112,50 +155,28 @@ impl WordNet {
         senses
     }
 
-    fn synset(&self, Sense(part, offset): Sense) -> Option<&Synset> {
-        self.parts[part].synsets.get(&offset)
+    fn synset(&self, Sense(part, offset): Sense) -> Option<Synset<'_>> {
+        let Part { data, lines, .. } = &self.parts[part];
+        Synset::parse(data[*lines.get(&offset)?..].lines().next()?)
     }
 
     /// The lemmas of those senses. They keep their capitals, have `_` between words, and may repeat.
     pub fn synonyms(&self, word: &str) -> Vec<&str> {
         let synsets = self.senses(word).into_iter().filter_map(|sense| self.synset(sense));
-        synsets.flat_map(|synset| &synset.lemmas).map(|lemma| &**lemma).collect()
+        synsets.flat_map(|synset| synset.lemmas).collect()
     }
 
     /// A sense's definition, without its examples.
     pub fn gloss(&self, sense: Sense) -> &str {
-        self.synset(sense).map_or("", |synset| &synset.gloss)
+        let gloss = self.synset(sense).map_or("", |synset| synset.halves().1);
+        gloss.split('"').next().unwrap_or_default().trim_end_matches([';', ' '])
     }
 
     /// What a sense is a kind or an instance of.
     pub fn hypernyms(&self, sense: Sense) -> impl Iterator<Item = Sense> {
-        self.synset(sense)
-            .into_iter()
-            .flat_map(|synset| &synset.hypernyms)
-            .map(move |&offset| Sense(sense.0, offset))
-    }
-}
-
-impl Part {
-    /// A line is an offset, a file number, a type, a count in hexadecimal, and that many lemmas, each
-    /// followed by a number. Then come the pointers, each a symbol and an offset, and a bar and the gloss.
-    fn add_synset(&mut self, line: &str) -> Option<()> {
-        let (entry, gloss) = line.split_once(" | ").unwrap_or((line, ""));
-        let mut fields = entry.split(' ');
-        let offset = fields.next()?.parse().ok()?;
-        let mut lemmas = Vec::new();
-        for _ in 0..u8::from_str_radix(fields.nth(2)?, 16).ok()? {
-            // An adjective may carry a marker, as in `galore(ip)`.
-            let lemma = fields.next()?.split('(').next()?;
-            self.senses.entry(lemma.to_lowercase().into()).or_default().push(offset);
-            lemmas.push(lemma.into());
-            fields.next()?;
-        }
+        let fields = self.synset(sense).map_or("", |synset| synset.halves().0).split(' ');
         let pointers =
             fields.clone().zip(fields.skip(1)).filter(|(symbol, _)| symbol.starts_with('@'));
-        let hypernyms = pointers.filter_map(|(_, offset)| offset.parse().ok()).collect();
-        let gloss = gloss.split('"').next()?.trim_end_matches([';', ' ']).into();
-        self.synsets.insert(offset, Synset { lemmas, hypernyms, gloss });
-        Some(())
+        pointers.filter_map(move |(_, offset)| Some(Sense(sense.0, offset.parse().ok()?)))
     }
 }

@@ -23,7 +23,8 @@ pub fn parse(source: &str) -> Document {
     let mut builder = DocumentBuilder::default();
     let mut kinds = vec![BlockKind::Paragraph];
     let (mut hidden, mut located) = (0, None);
-    let mut front_matter = String::new();
+    let (mut front_matter, mut raw) = (String::new(), String::new());
+    let line_at = |offset| Some(breaks.partition_point(|&at| at < offset) + 1);
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
         let kind = kinds.last().copied().unwrap_or(BlockKind::Paragraph);
         match event {
@@ -31,6 +32,13 @@ pub fn parse(source: &str) -> Document {
             Event::Start(Tag::Image { .. } | Tag::Strikethrough) => hidden += 1,
             Event::End(TagEnd::Image | TagEnd::Strikethrough) => hidden -= 1,
             Event::End(TagEnd::TableCell) => builder.write("\t"),
+            Event::Html(line) => raw.push_str(&line),
+            Event::End(TagEnd::HtmlBlock) => {
+                builder.end_block(kind);
+                located = line_at(range.start);
+                builder.locate(Location { line: located, ..Location::default() });
+                write_html(&std::mem::take(&mut raw), kind, &mut builder);
+            }
             Event::Start(tag) => {
                 if let Some(inner) = block_kind(tag.to_end(), kind) {
                     builder.end_block(kind);
@@ -50,7 +58,7 @@ pub fn parse(source: &str) -> Document {
                 if range.start < 8 && kind == BlockKind::Boilerplate {
                     front_matter = text.to_string();
                 }
-                let line = Some(breaks.partition_point(|&at| at < range.start) + 1);
+                let line = line_at(range.start);
                 if std::mem::replace(&mut located, line) != line {
                     builder.locate(Location { line, ..Location::default() });
                 }
@@ -71,6 +79,26 @@ pub fn parse(source: &str) -> Document {
     document.title = field("title").filter(|title| has_words(title)).map(String::from);
     document.date = field("date").and_then(time::day);
     document
+}
+
+/// Writes the text of a block of HTML. One that cannot be parsed is kept as code.
+fn write_html(raw: &str, outer: BlockKind, builder: &mut DocumentBuilder) {
+    #[cfg(feature = "documents")]
+    if let Ok(page) = crate::html::tree(raw) {
+        let mut flow = crate::flow::Flow::default();
+        crate::html::write(&page.root(), outer.into(), &mut flow);
+        let inner = flow.into_unmarked();
+        for block in inner.blocks() {
+            builder.write(&inner.text()[block.span.clone()]);
+            match block.kind {
+                BlockKind::Heading => builder.end_heading(block.level),
+                kind => builder.end_block(kind),
+            }
+        }
+        return;
+    }
+    builder.write(raw);
+    builder.end_block(if outer.is_content() { BlockKind::Code } else { outer });
 }
 
 /// The kind of block that a tag makes within a block of kind `outer`, if it makes one.

@@ -222,3 +222,8 @@ fn a_gzipped_table_of_small_rows_may_decompress_to_any_size() {
     let row = gzip(format!("{{\"text\": \"It held.\"}}{}\n", " ".repeat(1 << 20)));
     assert_eq!(run("a.jsonl.gz", row.repeat(20)).text().lines().count(), 20);
 }
+
+#[test]
+fn millions_of_one_letter_lines_are_refused() {
+    run("a.txt", "a\n".repeat(3_000_001)).fails(1, &["over 3 million sentences", "split it"]);
+}

@@ -96,6 +96,15 @@ fn trained_compressor_implies_its_method() {
         folder.pipe(&["--model", "own"], text).text(),
         "The mayor, a teacher, closed the pool.\n"
     );
+    let eval =
+        |more: &[&str]| folder.run(&[&["eval", "few.jsonl", "--model", "own"], more].concat());
+    assert!(
+        eval(&[])
+            .text()
+            .lines()
+            .any(|line| line.starts_with("compress") && line.contains("100.00"))
+    );
+    eval(&["--method", "lead"]).fails(2, &["none of these methods uses the model"]);
     folder
         .run(&["train", "compressor", "--data", "few.jsonl", "--out", "none"])
         .fails(1, &["at least 10"]);

@@ -33,6 +33,9 @@ use crate::revise::Shortener;
 use crate::select::Selector;
 use crate::summary::Summary;
 
+/// More than the largest file has of prose. Even a sentence of one letter takes some 200 bytes.
+const MOST_SENTENCES: usize = 3_000_000;
+
 /// Makes one kind of summary. Its public fields are its parameters, as a ranker's are.
 pub trait Composer: Send + Sync {
     /// The summary of an input that has words.
@@ -72,6 +75,9 @@ impl Recipe<'_> {
     pub fn summarize(&self, analysis: &Analysis) -> Result<Summary, Error> {
         if analysis.is_empty() {
             return Err(Error::NoWords);
+        }
+        if analysis.len() > MOST_SENTENCES {
+            return Err(Error::TooManySentences(MOST_SENTENCES));
         }
         let summary =
             match analysis.attached::<Models>().and_then(|models| models.translator.as_ref()) {

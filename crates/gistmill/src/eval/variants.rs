@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde_json::Value;
 
 use crate::error::Error;
+use crate::model::Kind;
 use crate::options::Options;
 use crate::summarizer::Summarizer;
 
@@ -69,7 +70,7 @@ impl Variant {
     pub fn list(options: &Options, sweep: Option<&Sweep>) -> Result<Vec<Self>, Error> {
         let mut unused: Vec<_> = options.set.keys().chain(sweep.map(|sweep| &sweep.name)).collect();
         let mut variants = Vec::new();
-        let own = options.method_asked().or(options.model.as_ref().map(|_| "trained"));
+        let own = options.method_asked().or(options.model_of(Kind::Ranker).and(Some("trained")));
         let usual = &own.map_or("lead,auto".into(), |own| format!("lead,auto,{own}"));
         for spec in options.method.as_deref().unwrap_or(usual).split(',').map(str::trim) {
             let mut variant = Self::parse(spec, options)?;
@@ -91,6 +92,11 @@ impl Variant {
                 variants.push(Self { name, step: Some(step), options, ..variant.clone() });
             }
         }
+        if options.model.is_some() && variants.iter().all(|it| it.options.model != options.model) {
+            let problem =
+                "none of these methods uses the model; add its method, or leave --method out";
+            return Err(Error::Options(problem.into()));
+        }
         match unused.first() {
             Some(name) => Err(Error::Options(format!(
                 "none of these methods has a parameter `{name}`; `gistmill methods` lists them"
@@ -105,15 +111,19 @@ impl Variant {
         let oracle = method.eq_ignore_ascii_case("oracle");
         let alone = Options { method: Some(method.into()), ..Options::default() };
         let generates = crate::methods::generates(&alone);
-        let model =
-            shared.model.clone().filter(|_| generates || crate::methods::needs_model(method));
-        let method_is_llm = crate::methods::name_of(method) == Some("llm");
+        let known = crate::methods::name_of(method).unwrap_or_default();
+        let model = shared.model.clone().filter(|_| match shared.model_kind() {
+            Some(Kind::Parser) => true,
+            Some(Kind::Compressor) => shared.compress || Kind::COMPRESSING.contains(&known),
+            Some(Kind::Served) if shared.to.is_some() => true,
+            _ => generates || crate::methods::needs_model(method),
+        });
         let method = Some(if oracle { "lead" } else { method }.into());
         let mut options = Options { method, model, set: Default::default(), ..shared.clone() };
         options.select = options.select.filter(|_| !oracle);
         options.verify &= generates;
         options.verifier = options.verifier.filter(|_| generates);
-        options.endpoint = options.endpoint.filter(|_| shared.to.is_some() || method_is_llm);
+        options.endpoint = options.endpoint.filter(|_| shared.to.is_some() || known == "llm");
         for setting in parts {
             let wrong = || {
                 Error::Options(format!(

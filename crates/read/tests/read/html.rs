@@ -55,3 +55,12 @@ fn deep_nesting_is_refused() {
     );
     assert_eq!(content(&read("a.html", "<div>".repeat(500) + "Deep.")), ["Deep."]);
 }
+
+#[test]
+fn html_within_markdown_gives_its_text() {
+    let source = "# Dam\n\n<div align=center>\n<p>The <b>dam</b> held &amp; crews left.</p>\n</div>\n\n\
+        <!-- A note to self. -->\n\n<script>track()</script>\n\nRepairs start in May.";
+    let document = read("a.md", source);
+    assert_eq!(content(&document), ["The dam held & crews left.", "Repairs start in May."]);
+    assert_eq!(crate::harness::place(&document, "crews").line, Some(3));
+}
