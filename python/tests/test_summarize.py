@@ -198,3 +198,10 @@ def test_the_package_has_the_command():
 
     assert run(ARTICLE_PATH, "-n2").stdout.decode() == command(ARTICLE_PATH, "-n2")
     assert [run(*args).returncode for args in (["none.txt"], ["--no-such-flag"])] == [1, 2]
+
+
+def test_options_of_reading_are_never_passed_over():
+    with pytest.raises(gistmill.InputError, match="give the texts alone"):
+        gistmill.summarize({"text": "<p>The dam held.</p>"}, input_format="html")
+    with pytest.raises(gistmill.ReadError, match="pages"):
+        gistmill.summarize("The dam held.", pages="2")

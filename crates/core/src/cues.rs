@@ -168,11 +168,13 @@ pub(crate) fn is_fragment(
 /// `"Work" shall mean ...`: a law or a contract fixes its terms before it says anything with them.
 fn is_definition(text: &str) -> bool {
     const VERBS: [&str; 4] = [" means ", " shall mean ", " has the meaning ", " refers to "];
+    let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ' '));
     let after_term = text.strip_prefix(['"', '“']).and_then(|text| text.split_once(['"', '”']));
     after_term.is_some_and(|(term, rest)| {
         // Another name for it may follow in brackets.
         let aside = rest.strip_prefix(" (").and_then(|rest| rest.split_once(')'));
         let rest = aside.map_or(rest, |(_, rest)| rest);
+        let rest = rest.strip_prefix(" form").unwrap_or(rest);
         term.len() < 60 && VERBS.iter().any(|verb| rest.starts_with(verb))
     })
 }
@@ -238,8 +240,39 @@ pub(crate) fn is_negated(analysis: &Analysis, sentence: usize) -> bool {
     analysis.keys(sentence).any(|key| NEGATIONS.has(key))
 }
 
-/// Whether the sentence is somebody's quoted words, or a part of them.
-pub fn is_quotation(text: &str) -> bool {
+/// For an item of a list, the sentence that leads into the list with a denial, as `Never do these:` does.
+/// Without it the item says the opposite.
+pub(crate) fn denying_lead_in(analysis: &Analysis, item: usize) -> Option<usize> {
+    const FARTHEST: usize = 200;
+    let earliest = item - analysis.sentences()[item].position.min(FARTHEST);
+    let lead = (earliest..=item).rfind(|&i| analysis.kind(i) != BlockKind::ListItem)?;
+    let leads = lead < item && analysis.text(lead).ends_with(':');
+    (leads && is_negated(analysis, lead)).then_some(lead)
+}
+
+/// What kind of utterance a sentence is.
+#[derive(Debug, Clone, Copy)]
+pub struct Tone {
+    /// Somebody's quoted words, or a part of them.
+    pub is_quotation: bool,
+    /// A question.
+    pub is_question: bool,
+    /// The author says here what the text does or finds.
+    pub states_purpose: bool,
+}
+
+impl Tone {
+    pub(crate) fn of(analysis: &Analysis, sentence: usize) -> Self {
+        let text = analysis.text(sentence);
+        Self {
+            is_quotation: is_quotation(text),
+            is_question: text.ends_with(['?', '？']),
+            states_purpose: states_purpose(analysis, sentence),
+        }
+    }
+}
+
+fn is_quotation(text: &str) -> bool {
     let marks = |mark: &str| text.matches(mark).count();
     text.starts_with(['"', '“', '`', '«', '„', '「', '‘', '\''])
         || memchr::memchr_iter(b'"', text.as_bytes()).fold(false, |open, _| !open)
@@ -247,8 +280,7 @@ pub fn is_quotation(text: &str) -> bool {
         || text.ends_with("''") && marks("``") < marks("''")
 }
 
-/// Whether the author says here what the text does or finds.
-pub fn states_purpose(analysis: &Analysis, sentence: usize) -> bool {
+fn states_purpose(analysis: &Analysis, sentence: usize) -> bool {
     const SUBJECTS: [TermKey; 2] = [TermKey::of_stem("we", true), TermKey::of_stem("this", true)];
     static CLAIMS: WordList = WordList::new(
         "propose present introduce show describe develop investigate conclude demonstrate argue \

@@ -73,12 +73,16 @@ impl Source {
 
     pub fn input(&self, reader: &Reader) -> PyResult<Input> {
         let documents = match self {
+            Self::Row(_) if !reader.is_plain() => {
+                let cause = "a row's texts are plain; for `input_format`, `pages` or `sections`, give the texts alone";
+                return Err(InputError::new_err(cause));
+            }
             Self::Row(json) => {
                 return record(json)
                     .and_then(|mut row| Input::take(&mut row))
                     .map_err(InputError::new_err);
             }
-            Self::Text(text) if reader.format.is_none() && reader.sections.is_empty() => {
+            Self::Text(text) if reader.is_plain() => {
                 vec![text::parse(&**text)]
             }
             Self::Text(text) => {

@@ -18,6 +18,7 @@ pub mod markdown;
 mod part;
 pub mod rows;
 mod subtitles;
+mod superscript;
 pub mod text;
 mod time;
 
@@ -67,6 +68,13 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// Whether it would take a text as it is, whole.
+    pub fn is_plain(&self) -> bool {
+        self.format.is_none_or(|format| format == Format::Text)
+            && self.pages.is_none()
+            && self.sections.is_empty()
+    }
+
     /// The documents in a file: one for each thread of a mailbox, and one for any other format.
     pub fn read_path(&self, path: impl AsRef<Path>) -> Result<Vec<Document>, Error> {
         let name = path.as_ref().display().to_string();
@@ -76,6 +84,10 @@ impl Reader {
 
     /// The documents in a stream. Errors and source references call it `name`.
     pub fn read(&self, name: &str, stream: impl Read) -> Result<Vec<Document>, Error> {
+        if self.format.is_none() && rows::TableFormat::of_path(name).is_some() {
+            let remedy = "it is a table; use `gistmill batch`, or give --input-format text";
+            return Err(Problem::Malformed(remedy.into()).of(name));
+        }
         let bytes =
             limits::read_at_most(stream, limits::INPUT).map_err(|problem| problem.of(name))?;
         self.read_as(name, bytes, self.format.or_else(|| Format::of_path(name)))

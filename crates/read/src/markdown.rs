@@ -1,11 +1,11 @@
 //! Markdown: its prose without the markup. Locations are lines of the Markdown source.
 
 use gistmill_core::words::has_words;
-use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
+use gistmill_core::{BlockKind, Document, DocumentBuilder, Location, Span};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::aside::{self, Genre};
-use crate::time;
+use crate::{superscript, time};
 
 /// Reads Markdown.
 pub fn parse(source: &str) -> Document {
@@ -23,6 +23,8 @@ pub fn parse(source: &str) -> Document {
     let mut builder = DocumentBuilder::default();
     let mut kinds = vec![BlockKind::Paragraph];
     let (mut hidden, mut located) = (0, None);
+    // Where the inline HTML that strikes text out ends, and that which raises it.
+    let (mut struck, mut raised) = (0, 0);
     let (mut front_matter, mut raw) = (String::new(), String::new());
     let line_at = |offset| Some(breaks.partition_point(|&at| at < offset) + 1);
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
@@ -54,7 +56,7 @@ pub fn parse(source: &str) -> Document {
                 }
                 kinds.pop();
             }
-            Event::Text(text) | Event::Code(text) if hidden == 0 => {
+            Event::Text(text) | Event::Code(text) if hidden == 0 && range.start >= struck => {
                 if range.start < 8 && kind == BlockKind::Boilerplate {
                     front_matter = text.to_string();
                 }
@@ -62,12 +64,18 @@ pub fn parse(source: &str) -> Document {
                 if std::mem::replace(&mut located, line) != line {
                     builder.locate(Location { line, ..Location::default() });
                 }
-                builder.write(&text);
+                match range.start < raised {
+                    true => builder.write(&superscript::raised(&text)),
+                    false => builder.write(&text),
+                }
             }
             Event::SoftBreak | Event::HardBreak => builder.write("\n"),
-            Event::InlineHtml(tag) if tag.to_ascii_lowercase().starts_with("<br") => {
-                builder.write(" ")
-            }
+            Event::InlineHtml(tag) => match &*tag.to_ascii_lowercase() {
+                "<del>" | "<s>" | "<strike>" => struck = closing(source, range).max(struck),
+                "<sup>" => raised = closing(source, range),
+                tag if tag.starts_with("<br") => builder.write(" "),
+                _ => {}
+            },
             _ => {}
         }
     }
@@ -79,6 +87,13 @@ pub fn parse(source: &str) -> Document {
     document.title = field("title").filter(|title| has_words(title)).map(String::from);
     document.date = field("date").and_then(time::day);
     document
+}
+
+/// Where an inline tag is closed, if that is near and in its paragraph; and otherwise 0.
+fn closing(source: &str, tag: Span) -> usize {
+    let near = &source[tag.end..source.floor_char_boundary(tag.end + 1000)];
+    let paragraph = near.split("\n\n").next().unwrap_or_default();
+    paragraph.find(&source[tag.clone()].replace('<', "</")).map_or(0, |at| tag.end + at)
 }
 
 /// Writes the text of a block of HTML. One that cannot be parsed is kept as code.

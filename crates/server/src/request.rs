@@ -156,11 +156,11 @@ impl Request {
         given.retain(|_, value| !value.is_null());
         let mut reader = fields::take::<Reading>(&mut self.fields)?.reader()?;
         // Without files, the options of reading can only mean the text.
-        if self.uploads.is_empty()
-            && (reader.format.is_some() || !reader.sections.is_empty())
-            && let Some(Value::String(text)) = given.get("text").cloned()
-        {
-            given.remove("text");
+        if self.uploads.is_empty() && !reader.is_plain() && !given.is_empty() {
+            let Some(Value::String(text)) = given.remove("text") else {
+                let cause = "`documents` are plain; for `input_format`, `pages` or `sections`, give `text` or files";
+                return Err(Refusal::options(cause));
+            };
             reader.encoding = Default::default();
             self.uploads.push(Upload { name: "the text".into(), format: None, bytes: text.into() });
         }

@@ -148,9 +148,11 @@ impl Args {
         let detailed = matches!(self.format, Listing::Json) || self.flags.options().explain;
         let output = self.output.output.as_deref().unwrap_or(Path::new(""));
         let wrong = |cause: &str| Err(Failure::Usage(format!("{cause}; name the output .jsonl")));
+        let end = output.extension().unwrap_or_default().to_ascii_lowercase();
         let separator = match TableFormat::of_path(output) {
-            _ if output.extension().is_some_and(|extension| extension == "gz") => {
-                return wrong("gzip is read but not written");
+            _ if end == "gz" => return wrong("gzip is read but not written"),
+            _ if end == "xlsx" || end == "xls" || end == "ods" => {
+                return wrong("workbooks are not written, but CSV is");
             }
             Some(TableFormat::Parquet) => return wrong("Parquet is read but not written"),
             Some(TableFormat::Csv) => ',',

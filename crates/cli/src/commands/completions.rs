@@ -4,6 +4,7 @@ use std::io::Write;
 
 use clap::Command;
 use clap::builder::PossibleValuesParser;
+use clap_complete::Shell;
 use gistmill::methods::{METHODS, SELECTORS};
 use gistmill::score::METRICS;
 
@@ -16,14 +17,53 @@ use crate::report::Failure;
 pub struct Args {
     /// The shell
     #[arg(ignore_case = true)]
-    shell: clap_complete::Shell,
+    shell: Shell,
 }
 
 pub fn run(args: Args, command: Command) -> Result<(), Failure> {
-    // The generator panics if it cannot write, as to a closed pipe.
+    let command = with_names(command);
+    let names = command.get_subcommands().map(Command::get_name).chain(["help"]);
+    let names = names.collect::<Vec<_>>().join(" ");
+    // The scripts for zsh and fish know nothing of a default command, so each is told.
+    let script = match args.shell {
+        Shell::Zsh => {
+            let root = Command::new("gistmill").subcommands(command.get_subcommands().cloned());
+            let opening = ZSH.replace("NAMES", &names.replace(' ', "|"));
+            script(Shell::Zsh, root).replacen("_gistmill() {\n", &opening, 1)
+        }
+        Shell::Fish => script(Shell::Fish, command.clone()) + &FISH.replace("NAMES", &names),
+        shell => script(shell, command.clone()),
+    };
+    Ok(std::io::stdout().write_all(script.as_bytes())?)
+}
+
+const ZSH: &str = r#"_gistmill() {
+    if [[ $words[2] == -* || CURRENT -gt 2 && $words[2] != (NAMES) ]]; then
+        words=("$words[1]" summarize "${(@)words[2,-1]}")
+        (( CURRENT += 1 ))
+    elif (( CURRENT == 2 )); then
+        _files
+    fi
+"#;
+
+const FISH: &str = r#"
+function __fish_gistmill_needs_command
+    test (count (commandline -opc)) -eq 1
+end
+
+function __fish_gistmill_using_subcommand
+    set -l word (commandline -opc)[2]
+    contains -- "$word" NAMES; or set word summarize
+    contains -- $word $argv
+end
+
+complete -c gistmill -n __fish_gistmill_needs_command -F
+"#;
+
+fn script(shell: Shell, mut command: Command) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_names(command), "gistmill", &mut script);
-    Ok(std::io::stdout().write_all(&script)?)
+    clap_complete::generate(shell, &mut command, "gistmill", &mut script);
+    String::from_utf8_lossy(&script).into()
 }
 
 /// Offers the names in the library's tables. Parsing leaves those to the library, which is more lenient.

@@ -57,6 +57,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     check_apart(&args.chart, args.outputs.iter().chain([&args.file]))?;
+    let extension = args.chart.as_ref().and_then(|path| path.extension());
+    if extension.is_some_and(|end| !end.eq_ignore_ascii_case("svg")) {
+        return Err(Failure::Usage("the chart is an SVG; name it .svg".into()));
+    }
     let picture = args.chart.as_deref().map(Destination::new).transpose()?;
     let options = args.flags.options();
     let mut variants = Variant::list(&options, args.sweep.as_ref())?;

@@ -11,7 +11,7 @@ use crate::report::{self, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The form of the output; text has bullets and sources only on a terminal, and html is a page with
+    /// The form of the output; text has sources and lists only on a terminal, and html is a page with
     /// the summary beside its source
     #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
@@ -106,7 +106,14 @@ fn rendered(format: Format, summary: &Summary, documents: &[Document]) -> String
         Format::Text if std::io::stdout().is_terminal() => {
             render::terminal(summary, documents, styled)
         }
-        Format::Text => render::text(summary),
+        Format::Text => {
+            if summary.method == "minutes" && summary.decisions.len() + summary.actions.len() > 0 {
+                report::warning(
+                    "piped text has no decisions or action items; give --format markdown",
+                );
+            }
+            render::text(summary)
+        }
         Format::Markdown => render::markdown(summary, documents),
         Format::Json => format!("{:#}\n", Value::from(render::json(summary, documents))),
         Format::Html => render::html(summary, documents),

@@ -78,3 +78,13 @@ fn page_links_summary_and_source_and_keeps_markup_as_text() {
     }
     assert!(!page.contains("<script") && !page.contains("http:") && !page.contains("src="));
 }
+
+#[test]
+fn table_is_not_summarized_as_prose() {
+    let folder = Folder::new();
+    folder
+        .write("a.csv", "id,text\n1,The dam held.\n")
+        .run(&["a.csv"])
+        .fails(1, &["a.csv", "gistmill batch"]);
+    assert!(folder.run(&["a.csv", "--input-format", "text"]).text().contains("The dam held."));
+}

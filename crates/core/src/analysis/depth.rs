@@ -4,7 +4,7 @@ use crate::document::{BlockKind, Document};
 use crate::words::for_each_word;
 
 const HEADINGS: &str = "summary results findings conclusion conclusions recommendation recommendations \
-    outcome outcomes verdict takeaways zusammenfassung ergebnisse fazit empfehlungen résultats \
+    decisions outcome outcomes verdict takeaways zusammenfassung ergebnisse fazit empfehlungen résultats \
     recommandations resultados conclusión conclusiones conclusão conclusões risultati conclusioni \
     resultaten conclusie результаты выводы заключение 结论 結論 まとめ 결론";
 /// A longer heading names a subject, as `Election results divide the town` does.

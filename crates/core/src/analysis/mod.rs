@@ -14,6 +14,7 @@ use lexicon::Lexicon;
 pub(crate) use lexicon::normalize;
 pub use term::{Term, TermId, TermKey, Token, WordList};
 
+use crate::cues::Tone;
 use crate::document::{BlockKind, Document, Span, trim};
 use crate::language::Language;
 use crate::sparse::Matrix;
@@ -49,6 +50,7 @@ pub struct Analysis<'a> {
     vectors: OnceCell<Matrix>,
     forms: OnceCell<Vec<(usize, Span)>>,
     by_key: OnceCell<HashMap<TermKey, TermId>>,
+    tones: OnceCell<Vec<Tone>>,
     attachments: Vec<&'a (dyn Any + Sync)>,
 }
 
@@ -130,7 +132,7 @@ impl<'a> Analysis<'a> {
         let counts =
             Matrix::of_counts(terms.len(), sentences.iter().map(words), |term| !terms[term].stop);
         let frequencies = counts.column_counts();
-        let (vectors, forms, by_key) = Default::default();
+        let (vectors, forms, by_key, tones) = Default::default();
         Self {
             documents,
             language,
@@ -143,6 +145,7 @@ impl<'a> Analysis<'a> {
             vectors,
             forms,
             by_key,
+            tones,
             attachments: Vec::new(),
         }
     }
@@ -312,6 +315,11 @@ impl<'a> Analysis<'a> {
         };
         let (document, span) = self.forms.get_or_init(forms)[term].clone();
         &self.documents[document].text()[span]
+    }
+
+    /// Each sentence's tone.
+    pub fn tones(&self) -> &[Tone] {
+        self.tones.get_or_init(|| (0..self.len()).map(|i| Tone::of(self, i)).collect())
     }
 
     /// The words of the documents' titles.

@@ -207,7 +207,10 @@ impl<'a> Draft<'a> {
     /// The sentence, or as much of its start as fits.
     fn cut(&mut self, sentence: usize) -> Result<Passage, Error> {
         let mut passage = self.passage(0, Pick { sentence, gain: 0.0 }, None);
-        if self.limit.measure(&passage.text) > self.limit.length {
+        if self.limit.measure(&passage.to_string()) > self.limit.length {
+            if let Some(lead) = crate::cues::denying_lead_in(self.analysis, sentence) {
+                return self.cut(lead);
+            }
             self.warnings.push("no whole sentence fits the budget, so the best one was cut".into());
             let text = self.analysis.text(sentence);
             let end = fitting_start(text, &self.limit).ok_or(Error::BudgetTooSmall)?;

@@ -78,7 +78,7 @@ impl Composer for KeyPhrases {
             let (sentence, span) = phrase.usual(analysis);
             let mut passage = draft.cite(order, sentence, None);
             passage.text = fold_whitespace(&analysis.document(sentence).text()[span.clone()]);
-            (passage.span, passage.score) = (span, *score);
+            (passage.span, passage.score, passage.label) = (span, *score, None);
             ((), passage)
         };
         let passages = draft.fitting(ranked.iter().filter(is_new).enumerate().map(passage));

@@ -68,7 +68,9 @@ fn fragment(
     room: usize,
 ) -> Option<Passage> {
     let (analysis, mut passage) = (draft.analysis, draft.cite(order, sentence, None));
-    if draft.limit.measure(&passage.text) <= room {
+    let label = passage.label.as_ref().map_or(String::new(), |label| format!("{label}: "));
+    let has_room = |text: &str| draft.limit.measure(&format!("{label}{text}")) <= room;
+    if has_room(&passage.text) {
         return Some(passage);
     }
     let (source, words) = (analysis.document(sentence).text(), analysis.word_spans(sentence));
@@ -90,7 +92,7 @@ fn fragment(
         let mark = |cut: bool| if cut { MARK.to_string() } else { String::new() };
         mark(at.start > 0) + &fold_whitespace(&source[span(at)]) + &mark(at.end < words.len())
     };
-    let fits = |at: &Span| draft.limit.measure(&text(at)) <= room;
+    let fits = |at: &Span| has_room(&text(at));
 
     let matches: Vec<_> = (0..words.len())
         .filter(|&at| weight(analysis, sentence, at..at + 1, terms) > 0.0)
@@ -157,7 +159,7 @@ impl Composer for Snippets {
                 .iter_mut()
                 .filter(|(term, _)| shown.contains(term))
                 .for_each(|(_, weight)| *weight *= SHOWN);
-            room = room.saturating_sub(limit.measure(&passage.text) + limit.separator);
+            room = room.saturating_sub(limit.measure(&passage.to_string()) + limit.separator);
             passages.push((sentence, passage));
         }
         draft.finish(passages, Some(best), |passages| {

@@ -1,6 +1,9 @@
 //! A query, and how near each sentence stands to it.
 
+use foldhash::HashSet;
+
 use crate::analysis::{Analysis, TermId, TermKey, WordList};
+use crate::document::BlockKind;
 use crate::language::Language;
 use crate::words::for_each_word;
 
@@ -61,6 +64,7 @@ impl Query {
         terms.truncate(MOST_TERMS);
 
         let by_speaker = by_speaker(analysis, &words);
+        let headed = under_headings(analysis, &subject.iter().map(|&at| keys[at]).collect());
         let subject = subject.into_iter().map(|at| words[at].into()).collect();
         let (holders, usual) = (holders(analysis, &terms), analysis.token_count() as f64 / n);
         let holders: Vec<_> = terms.iter().map(|&(_, idf)| idf).zip(holders).collect();
@@ -72,11 +76,13 @@ impl Query {
             }
         }
         scale_to_best(&mut relevance);
-        Some(Self { text: text.into(), keys, subject, terms, relevance, by_speaker, holders })
+        let mut query =
+            Self { text: text.into(), keys, subject, terms, relevance, by_speaker, holders };
+        query.add_term(headed);
+        Some(query)
     }
 
-    /// Counts its meaning as one more term, which weighs as much as the others together. A sentence holds
-    /// that term by as much as its cosine with the query stands out.
+    /// Counts its meaning as one more term, which a sentence holds by as much as its cosine stands out.
     pub(crate) fn widen(&mut self, cosines: &[f64]) {
         let best = cosines.iter().copied().fold(0.0, f64::max);
         if best < RELATED {
@@ -85,7 +91,14 @@ impl Query {
         let usual = (cosines.iter().sum::<f64>() / cosines.len() as f64).min(0.9 * best);
         let share = |cosine: &f64| ((cosine - usual) / (best - usual)).max(0.0).powi(2);
         let shares = cosines.iter().map(share).enumerate().filter(|&(_, share)| share > 0.1);
-        let shares: Vec<_> = shares.collect();
+        self.add_term(shares.collect());
+    }
+
+    /// Adds a term that weighs as much as the others together, and that these sentences hold by a share.
+    fn add_term(&mut self, shares: Vec<(usize, f64)>) {
+        if shares.is_empty() {
+            return;
+        }
         shares.iter().for_each(|&(i, share)| self.relevance[i] += share);
         scale_to_best(&mut self.relevance);
         self.holders.push((self.terms.iter().map(|(_, idf)| idf).sum::<f64>().max(1.0), shares));
@@ -173,7 +186,7 @@ fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<u
     };
     let names_text = |at: usize| phrased && at > 0 && THE_TEXT.has(keys[at]);
     let those = |test: &dyn Fn(usize) -> bool| {
-        let mut seen = foldhash::HashSet::default();
+        let mut seen = HashSet::default();
         let kept = (0..words.len()).filter(|&at| test(at) && seen.insert(keys[at]));
         Some(kept.collect::<Vec<_>>()).filter(|kept| !kept.is_empty())
     };
@@ -184,6 +197,31 @@ fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<u
     // `When is the meeting?` and `The Who` have nothing better to go by.
     let is_about = words.last().is_some_and(|word| word.eq_ignore_ascii_case("about"));
     those(&|at| !is_stop(at)).or_else(|| those(&|_| true)).filter(|_| !is_about)
+}
+
+/// The sentences whose heading has words of the subject, each with the share that it has. A title is
+/// over everything, and so tells nothing.
+fn under_headings(analysis: &Analysis, subject: &HashSet<TermKey>) -> Vec<(usize, f64)> {
+    let (mut shares, mut passed, mut share) = (Vec::new(), 0, 0.0);
+    for (i, sentence) in analysis.sentences().iter().enumerate() {
+        if sentence.position == 0 {
+            (passed, share) = (0, 0.0);
+        }
+        let document = analysis.document(i);
+        let between =
+            &document.blocks()[std::mem::replace(&mut passed, sentence.block)..sentence.block];
+        if let Some(heading) = between.iter().rfind(|block| block.kind == BlockKind::Heading) {
+            let (text, mut keys) = (&document.text()[heading.span.clone()], HashSet::default());
+            if sentence.position > 0 || document.title() != Some(text) {
+                for_each_word(text, |word| {
+                    _ = keys.insert(TermKey::of(&text[word], analysis.language()))
+                });
+            }
+            share = keys.intersection(subject).count() as f64 / subject.len() as f64;
+        }
+        shares.extend((share > 0.0).then_some((i, share)));
+    }
+    shares
 }
 
 fn holders(analysis: &Analysis, terms: &[(TermId, f64)]) -> Vec<Vec<(usize, f64)>> {
@@ -212,7 +250,7 @@ fn count(analysis: &Analysis, sentence: usize, term: TermId) -> f64 {
 fn by_speaker(analysis: &Analysis, words: &[&str]) -> Vec<bool> {
     // A lone letter is a name only as a capital.
     let fold = |word: &str| if word.len() > 1 { word.to_lowercase() } else { word.to_owned() };
-    let asked: foldhash::HashSet<_> = words.iter().map(|word| fold(word)).collect();
+    let asked: HashSet<_> = words.iter().map(|word| fold(word)).collect();
     let mut matches = foldhash::HashMap::default();
     let mut matched = |name: &str| {
         *matches.entry(name.to_owned()).or_insert_with(|| {

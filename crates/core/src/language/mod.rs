@@ -112,7 +112,9 @@ impl Language {
 
     /// A function from a lower-case word to its stem.
     pub fn stemmer(self) -> impl for<'a> Fn(&'a str) -> Cow<'a, str> {
-        let snowball = Stemmer::try_from_name(self.code()).ok();
+        static FOUND: [OnceLock<Option<Stemmer>>; LANGUAGES.len()] =
+            [const { OnceLock::new() }; LANGUAGES.len()];
+        let snowball = *FOUND[self.0].get_or_init(|| Stemmer::try_from_name(self.code()).ok());
         move |word| match snowball {
             Some(stemmer) => stemmer.stem(word),
             None if self.code() == "ko" => {

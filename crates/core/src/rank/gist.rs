@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, Ranker, Ranking, Worth};
 use crate::analysis::{Analysis, Sentence, Term};
-use crate::cues;
 use crate::document::BlockKind;
 use crate::error::Error;
 use crate::focus::Query;
@@ -101,15 +100,15 @@ fn topicality(analysis: &Analysis, worth: &[Worth]) -> Vec<f64> {
 }
 
 fn form(analysis: &Analysis, i: usize) -> f64 {
-    let text = analysis.text(i);
+    let tone = analysis.tones()[i];
     let factor = |holds: bool, factor: f64| if holds { factor } else { 1.0 };
     let tokens = analysis.tokens(i);
     let figures =
         tokens.iter().filter(|token| analysis.terms()[token.term.index()].numeric).count();
-    factor(cues::is_quotation(text), 0.7)
+    factor(tone.is_quotation, 0.7)
         * (1.05 - figures as f64 / tokens.len().max(1) as f64).min(1.0)
-        * factor(text.ends_with(['?', '？']), 0.6)
-        * factor(cues::states_purpose(analysis, i), 1.8)
+        * factor(tone.is_question, 0.6)
+        * factor(tone.states_purpose, 1.8)
         * (50.0 / tokens.len() as f64).min(1.0)
 }
 

@@ -8,6 +8,7 @@ pub use shortened::Shortener;
 pub use speech::Speech;
 
 use crate::analysis::Analysis;
+use crate::cues::denying_lead_in;
 use crate::document::{Span, fold_whitespace};
 
 /// Puts a sentence as a summary should have it.
@@ -28,9 +29,11 @@ pub struct Wording {
 }
 
 impl Wording {
-    /// The sentence as it is.
+    /// The sentence as it is, after any lead-in that it cannot do without.
     pub fn verbatim(analysis: &Analysis, sentence: usize) -> Self {
-        Self { text: fold_whitespace(analysis.text(sentence)), spans: Vec::new(), label: None }
+        let label = denying_lead_in(analysis, sentence)
+            .map(|lead| fold_whitespace(analysis.text(lead).trim_end_matches(':')));
+        Self { text: fold_whitespace(analysis.text(sentence)), spans: Vec::new(), label }
     }
 
     /// The sentence as the reviser has it, if there is one.

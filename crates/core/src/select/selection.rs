@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use crate::analysis::Analysis;
 use crate::budget::Limit;
 use crate::cancel::Cancel;
+use crate::cues::denying_lead_in;
 use crate::rank::{Context, Worth};
-use crate::revise::Reviser;
+use crate::revise::{Reviser, Wording};
 
 /// A chosen sentence.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -117,9 +118,12 @@ impl<'a> Selection<'a> {
 
     /// The length that a sentence would use.
     pub fn length(&self, sentence: usize) -> usize {
-        let measure = || match self.reviser.filter(|_| self.limit.length < usize::MAX) {
-            Some(reviser) => self.limit.measure(&reviser.revise(self.analysis(), sentence).line()),
-            None => self.limit.measure_source(self.analysis().text(sentence)),
+        let analysis = self.analysis();
+        let is_reworded =
+            || self.reviser.is_some() || denying_lead_in(analysis, sentence).is_some();
+        let measure = || match self.limit.length < usize::MAX && is_reworded() {
+            true => self.limit.measure(&Wording::by(self.reviser, analysis, sentence).line()),
+            false => self.limit.measure_source(analysis.text(sentence)),
         };
         let length =
             self.lengths[sentence].get().unwrap_or_else(|| measure() + self.limit.separator);

@@ -80,3 +80,35 @@ fn start_of_a_conclusion_counts_as_early() {
         assert_eq!(last_score(method, "Election results divide the whole town"), plain);
     }
 }
+
+#[test]
+fn item_of_a_list_of_bans_keeps_its_lead_in() {
+    let text = "During the freeze, you must never:\n\n- Delete the old production database.\n\
+        - Restart the payment servers.\n\nThe freeze lasts until 15 January.";
+    let asked =
+        |words: usize| summary(text, json!({ "query": "production database", "words": words }));
+    assert_eq!(asked(11), "During the freeze, you must never: Delete the old production database.");
+    for method in gistmill::methods::METHODS.iter().filter(|method| !method.generates()) {
+        for words in 1..30 {
+            let options =
+                json!({ "method": method.ranker.name, "query": "database", "words": words });
+            let made = summary(text, options);
+            assert!(made.split_whitespace().count() <= words, "{}: {made}", method.ranker.name);
+            let is_bare = made.lines().any(|line| line.starts_with("Delete the old"));
+            assert!(!is_bare, "{}: {made}", method.ranker.name);
+        }
+    }
+}
+
+#[test]
+fn question_that_names_a_heading_is_answered_from_under_it() {
+    let text = "# The move\n\nThe archive will move to the new store in March.\n\n## Plan\n\n\
+        We copy each tape to the new store.\n\n## Risks\n\nSome of the oldest tapes failed a trial read.";
+    let summarizer =
+        Summarizer::new(&options(json!({ "query": "What are the risks?", "sentences": 1 })));
+    let made = summarizer.unwrap().summarize(&[gistmill::read::markdown::parse(text)]).unwrap();
+    assert_eq!(
+        (&*made.to_string(), made.warnings),
+        ("Some of the oldest tapes failed a trial read.", vec![])
+    );
+}

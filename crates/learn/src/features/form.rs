@@ -1,7 +1,6 @@
 //! What a sentence is like, whatever it is about.
 
 use gistmill_core::analysis::{Term, Token};
-use gistmill_core::cues;
 
 use super::{Topic, scaled};
 
@@ -43,13 +42,13 @@ pub fn names(topic: &Topic) -> Vec<f32> {
 }
 
 pub fn cue_words(topic: &Topic) -> Vec<f32> {
-    topic.flags(|i| cues::states_purpose(topic.analysis(), i))
+    topic.flags(|i| topic.analysis().tones()[i].states_purpose)
 }
 
 pub fn quotation(topic: &Topic) -> Vec<f32> {
-    topic.flags(|i| cues::is_quotation(topic.analysis().text(i)))
+    topic.flags(|i| topic.analysis().tones()[i].is_quotation)
 }
 
 pub fn question(topic: &Topic) -> Vec<f32> {
-    topic.flags(|i| topic.analysis().text(i).ends_with(['?', '？']))
+    topic.flags(|i| topic.analysis().tones()[i].is_question)
 }

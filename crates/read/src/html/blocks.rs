@@ -47,6 +47,7 @@ impl Writer<'_> {
             }
             // Within a sentence it is a page number or a note's mark.
             (_, None) if aside => {}
+            ("sup", _) => self.flow.write(&crate::superscript::raised(&node.text())),
             (_, None) => {
                 self.children(node, outer, in_link || name == "a" && node.has_attr("href"))
             }

@@ -43,7 +43,7 @@ pub fn remove(page: &Document) {
     }
 }
 
-/// Whether the element shows no text.
+/// Whether the element shows no text, or only what is struck out.
 pub fn is_unseen(node: &NodeRef, name: &str) -> bool {
     let styled_away = |style: &str| style.replace(' ', "").contains("display:none");
     matches!(
@@ -62,6 +62,9 @@ pub fn is_unseen(node: &NodeRef, name: &str) -> bool {
             | "button"
             | "select"
             | "textarea"
+            | "del"
+            | "s"
+            | "strike"
             | "rt"
             | "rp"
             | "annotation"

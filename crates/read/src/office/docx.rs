@@ -70,11 +70,14 @@ fn runs<'e, 'a>(
     boxes: &mut Vec<&'e Element<'a>>,
 ) {
     let is_hidden = |run: &Element| {
-        run.at(&["rPr", "vanish"])
-            .is_some_and(|on| !matches!(on.attribute("val").as_deref(), Some("0" | "false")))
+        let mut marks =
+            ["vanish", "strike", "dstrike"].into_iter().filter_map(|name| run.at(&["rPr", name]));
+        marks.any(|on| !matches!(on.attribute("val").as_deref(), Some("0" | "false")))
     };
+    let is_raised = || value(parent, &["rPr", "vertAlign"]).is_some_and(|it| it == "superscript");
     for element in parent.elements() {
         match element.name() {
+            "t" if is_raised() => flow.write(&crate::superscript::raised(&element.text())),
             "t" => flow.write(&element.text()),
             "tab" => flow.write(" "),
             "noBreakHyphen" => flow.write("-"),

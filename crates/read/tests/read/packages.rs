@@ -165,3 +165,27 @@ fn bad_package_says_what_is_wrong() {
     huge[entry + 24..entry + 28].copy_from_slice(&(1u32 << 30).to_le_bytes());
     refused("a.docx", huge, "decompresses to more than 256 MiB");
 }
+
+#[test]
+fn raised_and_struck_text_change_no_figure() {
+    let tags =
+        "It holds 10<sup>6</sup> litres from the 1<sup>st</sup> day, for <del>$10 </del>$15.";
+    let runs = [
+        ("", "It holds 10"),
+        (r#"<w:vertAlign w:val="superscript"/>"#, "6"),
+        ("", " litres from the 1st day, for "),
+        ("<w:strike/>", "$10 "),
+        (r#"<w:strike w:val="0"/>"#, "$15."),
+    ];
+    let runs =
+        runs.map(|(form, text)| format!("<w:r><w:rPr>{form}</w:rPr><w:t>{text}</w:t></w:r>"));
+    let word = docx(&format!("<w:p>{}</w:p>", runs.concat()));
+    for document in
+        [read("a.html", format!("<p>{tags}</p>")), read("a.md", tags), read("a.docx", word)]
+    {
+        assert_eq!(content(&document), ["It holds 10⁶ litres from the 1st day, for $15."]);
+    }
+    assert!(
+        content(&read("a.md", "The token <s> opens each text."))[0].ends_with("opens each text.")
+    );
+}
