@@ -29,7 +29,9 @@ pub fn run(args: Args, command: Command) -> Result<(), Failure> {
         Shell::Zsh => {
             let root = Command::new("gistmill").subcommands(command.get_subcommands().cloned());
             let opening = ZSH.replace("NAMES", &names.replace(' ', "|"));
-            script(Shell::Zsh, root).replacen("_gistmill() {\n", &opening, 1)
+            // With two colons, zsh would offer no flag after a path.
+            let script = script(Shell::Zsh, root).replace("\n'*::", "\n'*:");
+            script.replacen("_gistmill() {\n", &opening, 1)
         }
         Shell::Fish => script(Shell::Fish, command.clone()) + &FISH.replace("NAMES", &names),
         shell => script(shell, command.clone()),

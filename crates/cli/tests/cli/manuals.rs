@@ -10,6 +10,8 @@ fn completions_offer_commands_flags_and_the_names_of_the_tables() {
             assert!(script.contains(word), "{shell} lacks {word}");
         }
     }
+    let zsh = pipe(&["completions", "zsh"], "").text();
+    assert!(zsh.contains(r#"("$words[1]" summarize"#) && zsh.contains("\n'*:paths"));
     pipe(&["completions", "sh"], "").fails(2, &["bash", "powershell"]);
 }
 
