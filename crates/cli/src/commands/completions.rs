@@ -33,8 +33,8 @@ pub fn run(args: Args, command: Command) -> Result<(), Failure> {
             let script = script(Shell::Zsh, root).replace("\n'*::", "\n'*:");
             script.replacen("_gistmill() {\n", &opening, 1)
         }
-        Shell::Fish => script(Shell::Fish, command.clone()) + &FISH.replace("NAMES", &names),
-        shell => script(shell, command.clone()),
+        Shell::Fish => script(Shell::Fish, command) + &FISH.replace("NAMES", &names),
+        shell => script(shell, command),
     };
     Ok(std::io::stdout().write_all(script.as_bytes())?)
 }
