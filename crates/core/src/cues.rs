@@ -167,15 +167,18 @@ pub(crate) fn is_fragment(
 
 /// `"Work" shall mean ...`: a law or a contract fixes its terms before it says anything with them.
 fn is_definition(text: &str) -> bool {
-    const VERBS: [&str; 4] = [" means ", " shall mean ", " has the meaning ", " refers to "];
+    const VERBS: [&str; 4] = ["means", "shall mean", "has the meaning", "refers to"];
     let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ' '));
     let after_term = text.strip_prefix(['"', '“']).and_then(|text| text.split_once(['"', '”']));
     after_term.is_some_and(|(term, rest)| {
         // Another name for it may follow in brackets.
-        let aside = rest.strip_prefix(" (").and_then(|rest| rest.split_once(')'));
+        let aside = rest.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')'));
         let rest = aside.map_or(rest, |(_, rest)| rest);
-        let rest = rest.strip_prefix(" form").unwrap_or(rest);
-        term.len() < 60 && VERBS.iter().any(|verb| rest.starts_with(verb))
+        let follows = |verb: &&str| {
+            let mut words = rest.split_whitespace().skip_while(|&word| word == "form");
+            verb.split(' ').all(|word| words.next() == Some(word))
+        };
+        term.len() < 60 && VERBS.iter().any(follows)
     })
 }
 

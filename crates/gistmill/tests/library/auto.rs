@@ -112,3 +112,16 @@ fn question_that_names_a_heading_is_answered_from_under_it() {
         ("Some of the oldest tapes failed a trial read.", vec![])
     );
 }
+
+#[test]
+fn definition_is_passed_over_wherever_its_line_breaks() {
+    for gap in [" ", "\n    "] {
+        let text = format!(
+            "1.1. \"Tenant\"{gap}means the tenant who rents the flat and pays the landlord the rent.\n\n\
+            The tenant must pay the rent for the flat on the first day of each month.\n\n\
+            Repairs to the roof fall to the landlord."
+        );
+        let made = summary(&text, json!({ "sentences": 2 }));
+        assert!(made.contains("first day") && !made.contains("means"), "{made}");
+    }
+}
