@@ -12,7 +12,7 @@ mod settings;
 
 pub use beam::Beam;
 pub use greedy::Greedy;
-pub use settings::{Settings, Stopping};
+pub use settings::{GenerationConfig, Settings, Stopping};
 
 /// A token for the model to read. Steps are numbered from 0 in the order in which a search asks for them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,4 +1,21 @@
-//! What a search may write.
+//! The settings of a search, and the constraints that they put on the next token.
+
+use serde::{Deserialize, Serialize};
+
+/// A caller's overrides of a model's own settings, with the meanings that they have in transformers.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct GenerationConfig {
+    /// How many hypotheses are kept; 1 is greedy search, which is faster.
+    pub beams: Option<usize>,
+    /// The fewest tokens. The model's own is lowered for a short input or budget.
+    pub min_length: Option<usize>,
+    /// The most tokens.
+    pub max_length: Option<usize>,
+    /// Above 0 it favours long outputs.
+    pub length_penalty: Option<f32>,
+    /// No run of this many tokens may come twice; 0 for no such rule.
+    pub no_repeat_ngram: Option<usize>,
+}
 
 /// A search's settings. Lengths count every token, those of the start and the end too.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use gistmill_core::Language;
 use gistmill_core::generate::{Generator, Models, Translator};
-pub use gistmill_neural::{Decoding, Patience, Progress, report_downloads};
 use gistmill_neural::{
-    Embedder, Endpoint, Judge, Loading, Precision, Summarizing, Translating, Writer,
-    check_before_download,
+    Embedder, EncoderDecoder, Endpoint, LoadOptions, NliModel, Precision, SummarizationPipeline,
+    TranslationPipeline, check_before_download,
 };
+pub use gistmill_neural::{GenerationConfig, Progress, RetryPolicy, report_downloads};
 
 use crate::error::Error;
 use crate::methods::Open;
@@ -38,27 +38,26 @@ fn precision(options: &Options) -> Result<Precision, Error> {
 }
 
 /// Counting the cores reads files, so this is only for a model that is about to be loaded.
-fn loading(options: &Options) -> Result<Loading, Error> {
+fn loading(options: &Options) -> Result<LoadOptions, Error> {
     let precision = precision(options)?;
-    Ok(Loading { precision, threads: thread_count(options.threads).min(1024) })
+    Ok(LoadOptions { precision, threads: thread_count(options.threads).min(1024) })
 }
 
 fn endpoint(
     options: &Options,
     model: Option<&str>,
-    patience: &Patience,
+    policy: &RetryPolicy,
 ) -> Result<Endpoint, Error> {
     let remedy = "`llm` needs a server; give one, as in --endpoint http://localhost:11434/v1";
     let address = options.endpoint.as_deref().ok_or(Error::Options(remedy.into()))?;
-    Endpoint::new(address, model, patience.clone())
-        .map_err(|error| Error::Options(error.to_string()))
+    Endpoint::new(address, model, policy.clone()).map_err(|error| Error::Options(error.to_string()))
 }
 
 fn model_name(options: &Options) -> Option<&str> {
     options.model.as_deref().and_then(Path::to_str)
 }
 
-impl Open for Decoding {
+impl Open for GenerationConfig {
     fn pretrained<'a>(&self, options: &'a Options) -> Option<&'a str> {
         Some(model_name(options).unwrap_or(WRITER))
     }
@@ -68,8 +67,9 @@ impl Open for Decoding {
         if let Some(folder) = options.model.as_deref().filter(|it| crate::seq2seq::is_folder(it)) {
             return Ok(Box::new(crate::seq2seq::generator(folder, self)?));
         }
-        let writer = Writer::load(model_name(options).unwrap_or(WRITER), loading(options)?)?;
-        Ok(Box::new(Summarizing::new(writer, self)?))
+        let writer =
+            EncoderDecoder::load(model_name(options).unwrap_or(WRITER), loading(options)?)?;
+        Ok(Box::new(SummarizationPipeline::new(writer, self)?))
     }
 
     fn translator(&self, options: &Options, to: Language) -> Result<Box<dyn Translator>, Error> {
@@ -77,10 +77,10 @@ impl Open for Decoding {
         let is_free = options.translator.is_none() && options.endpoint.is_none();
         let own = model_name(options)
             .filter(|_| is_free)
-            .map(|name| Ok::<_, Error>(Writer::load(name, loading(options)?)?));
+            .map(|name| Ok::<_, Error>(EncoderDecoder::load(name, loading(options)?)?));
         match own
             .and_then(Result::ok)
-            .map(Translating)
+            .map(TranslationPipeline)
             .filter(|own| own.check(Language::ENGLISH, to).is_ok())
         {
             Some(own) => Ok(Box::new(own)),
@@ -89,7 +89,7 @@ impl Open for Decoding {
     }
 }
 
-impl Open for Patience {
+impl Open for RetryPolicy {
     fn generator(&self, options: &Options) -> Result<Box<dyn Generator>, Error> {
         Ok(Box::new(endpoint(options, model_name(options), self)?))
     }
@@ -134,10 +134,13 @@ fn translator(
 ) -> Result<Box<dyn Translator>, Error> {
     Ok(match options.translator.as_deref() {
         name if options.endpoint.is_some() => {
-            Box::new(endpoint(options, name.or(served), &Patience::default())?)
+            Box::new(endpoint(options, name.or(served), &RetryPolicy::default())?)
         }
         None if !TRANSLATES.contains(&to.code()) => Box::new(NoTranslator),
-        name => Box::new(Translating(Writer::load(name.unwrap_or(TRANSLATOR), loading(options)?)?)),
+        name => Box::new(TranslationPipeline(EncoderDecoder::load(
+            name.unwrap_or(TRANSLATOR),
+            loading(options)?,
+        )?)),
     })
 }
 
@@ -160,13 +163,13 @@ pub(crate) fn check(options: &Options, method: &str, generates: bool) -> Result<
         ));
     }
     if method == "llm" || options.endpoint.is_some() {
-        endpoint(options, None, &Patience::default())?;
+        endpoint(options, None, &RetryPolicy::default())?;
     }
     Ok(())
 }
 
 fn verifier(options: &Options) -> Option<&str> {
-    options.verifier.as_deref().or(options.verify.then_some(Judge::DEFAULT))
+    options.verifier.as_deref().or(options.verify.then_some(NliModel::DEFAULT))
 }
 
 /// Loads what the options and the method ask for. Where the input's language is known, no model is
@@ -200,7 +203,7 @@ pub(crate) fn models(
         models.translator = Some((translator?, to));
     }
     if let Some(name) = verifier(options) {
-        models.verifier = Some(Box::new(Judge::load(name, loading(options)?)?));
+        models.verifier = Some(Box::new(NliModel::load(name, loading(options)?)?));
     }
     if options.embeddings || options.embedder.is_some() {
         let is_english = language.is_none_or(|own| own == Language::ENGLISH);

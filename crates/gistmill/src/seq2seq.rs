@@ -6,12 +6,12 @@ use gistmill_core::generate::Generator;
 use gistmill_core::{Analysis, Document, Language};
 use gistmill_read::Problem;
 pub use gistmill_seq2seq::{
-    Changes, Encoder, Ending, Kind, Model, Optimizer, Options, Pair, Point, Preset, Progress,
-    Settings, Trace, Trainer, Word, Written,
+    Encoder, Kind, Model, Optimizer, Options, OutputWord, Pair, Preset, Progress, Settings,
+    StopReason, Trace, Trainer, Validation, Word,
 };
 
 use crate::error::Error;
-use crate::generators::Decoding;
+use crate::generators::GenerationConfig;
 
 /// In a model's folder, the file that is all that it takes to summarize.
 pub(crate) const MODEL_FILE: &str = "summarizer.safetensors";
@@ -42,11 +42,8 @@ pub fn load(folder: &Path) -> Result<Model, Error> {
 }
 
 /// The same, as the method `abstractive` sets it.
-pub(crate) fn generator(folder: &Path, decoding: &Decoding) -> Result<Model, Error> {
-    let Decoding { beams, min_length, max_length, length_penalty, no_repeat_ngram } = *decoding;
-    let changes =
-        Changes { beams, min_length, max_length, length_penalty, no_repeat: no_repeat_ngram };
-    Ok(load(folder)?.changed(changes)?)
+pub(crate) fn generator(folder: &Path, decoding: &GenerationConfig) -> Result<Model, Error> {
+    Ok(load(folder)?.with_config(*decoding)?)
 }
 
 /// A model's summary of the start of some documents, with what it attended to and copied.

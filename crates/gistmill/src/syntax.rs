@@ -76,12 +76,17 @@ impl Syntax {
         if let Some(tree) = self.tree.as_ref().or(own_tree.as_ref()) {
             analysis = analysis.attach(tree);
         }
-        let shears = (self.compress && !analysis.is_empty())
-            .then(|| self.models.shears(analysis.language()));
-        let shears = shears.transpose()?;
+        let sentence_compressor = (self.compress && !analysis.is_empty())
+            .then(|| self.models.sentence_compressor(analysis.language()));
+        let sentence_compressor = sentence_compressor.transpose()?;
         Ok(work(
             &analysis,
-            &Recipe { shortener: shears.as_ref().map(|shears| shears as _), ..recipe },
+            &Recipe {
+                shortener: sentence_compressor
+                    .as_ref()
+                    .map(|sentence_compressor| sentence_compressor as _),
+                ..recipe
+            },
         )?)
     }
 }

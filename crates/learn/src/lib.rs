@@ -10,19 +10,19 @@
 
 mod auto;
 mod error;
+mod example;
 pub mod features;
 mod file;
 mod labels;
 mod learners;
-mod lesson;
 mod linear;
 mod model;
 mod solvers;
 
 pub use auto::Auto;
 pub use error::Error;
+pub use example::{LabelledExample, TrainingConfig};
 pub use labels::Labels;
 pub use learners::Learner;
-pub use lesson::{Lesson, Plan};
 pub use linear::Linear;
 pub use model::{Model, Trained};

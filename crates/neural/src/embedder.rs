@@ -7,7 +7,7 @@ use gistmill_core::Language;
 use crate::error::Error;
 use crate::families::Task;
 use crate::kernels::{add, dot};
-use crate::model::{Loading, Model, passes};
+use crate::model::{LoadOptions, Model, passes};
 use crate::pool::with_threads;
 
 /// An encoder.
@@ -21,7 +21,7 @@ pub struct Embedder {
 
 /// A text's tokens, each with a vector.
 #[derive(Debug, Clone, Default)]
-pub struct TokenVectors {
+pub struct TokenEmbeddings {
     /// Whether each is part of the text, and not one that the model wants around it.
     pub is_text: Vec<bool>,
     /// Their vectors.
@@ -30,10 +30,10 @@ pub struct TokenVectors {
 
 impl Embedder {
     /// The model in this folder, or with this name on the hub.
-    pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
-        let model = Model::load(name, Task::Embed, loading)?;
+    pub fn load(name: &str, options: LoadOptions) -> Result<Self, Error> {
+        let model = Model::load(name, Task::Embed, options)?;
         let by_first = model.files.json("1_Pooling/config.json")?["pooling_mode_cls_token"] == true;
-        Ok(Self { model, by_first, threads: loading.threads })
+        Ok(Self { model, by_first, threads: options.threads })
     }
 
     /// How many layers it has.
@@ -47,8 +47,12 @@ impl Embedder {
     }
 
     /// Each text's states after `depth` layers.
-    pub fn token_vectors(&self, texts: &[&str], depth: usize) -> Result<Vec<TokenVectors>, Error> {
-        let mut all = vec![TokenVectors::default(); texts.len()];
+    pub fn token_embeddings(
+        &self,
+        texts: &[&str],
+        depth: usize,
+    ) -> Result<Vec<TokenEmbeddings>, Error> {
+        let mut all = vec![TokenEmbeddings::default(); texts.len()];
         self.for_each_piece(texts, depth, |text, piece| {
             all[text].is_text.extend(piece.is_text);
             all[text].vectors.extend(piece.vectors);
@@ -62,7 +66,7 @@ impl Embedder {
         &self,
         texts: &[&str],
         depth: usize,
-        mut keep: impl FnMut(usize, TokenVectors) + Send,
+        mut keep: impl FnMut(usize, TokenEmbeddings) + Send,
     ) -> Result<(), Error> {
         let (tokenizer, mut sequences, mut owners) =
             (&self.model.tokenizer, Vec::new(), Vec::new());
@@ -81,7 +85,7 @@ impl Embedder {
                     let is_text = (0..sequence.tokens.len()).map(|at| own.contains(&at)).collect();
                     keep(
                         text,
-                        TokenVectors {
+                        TokenEmbeddings {
                             is_text,
                             vectors: rows.by_ref().take(sequence.tokens.len()).collect(),
                         },
@@ -93,7 +97,7 @@ impl Embedder {
     }
 }
 
-impl TokenVectors {
+impl TokenEmbeddings {
     /// For each token of the text, its greatest cosine with any token of the other.
     pub fn best_cosines(&self, other: &Self) -> Vec<f32> {
         let length = |vector: &Vec<f32>| dot(vector, vector).sqrt().max(f32::MIN_POSITIVE);
@@ -117,7 +121,7 @@ impl gistmill_core::embed::Embedder for Embedder {
         self.model.check(language)?;
         let mut sums =
             vec![vec![0.0; self.model.network.encoder.embedding.words.width]; texts.len()];
-        self.for_each_piece(texts, self.depth(), |text, TokenVectors { vectors, .. }| {
+        self.for_each_piece(texts, self.depth(), |text, TokenEmbeddings { vectors, .. }| {
             let pooled = vectors.iter().take(if self.by_first { 1 } else { usize::MAX });
             pooled.for_each(|vector| add(&mut sums[text], 1.0, vector));
         })?;

@@ -18,7 +18,7 @@ const THINKING: usize = 4096;
 
 /// How much a server is given, and how long it is waited for.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Patience {
+pub struct RetryPolicy {
     /// The most tokens of text in one request. A server may cut a longer one without a word, so this
     /// suits the smallest usual context, 4,096.
     pub window: usize,
@@ -28,7 +28,7 @@ pub struct Patience {
     pub retries: u8,
 }
 
-impl Default for Patience {
+impl Default for RetryPolicy {
     fn default() -> Self {
         Self { window: 2800, timeout: 300.0, retries: 3 }
     }
@@ -41,12 +41,12 @@ pub struct Endpoint {
     model: Option<String>,
     key: Option<String>,
     agent: ureq::Agent,
-    patience: Patience,
+    policy: RetryPolicy,
 }
 
 impl Endpoint {
     /// `address` may end in `/v1`, in `/chat/completions`, or with its port. Nothing is sent yet.
-    pub fn new(address: &str, model: Option<&str>, patience: Patience) -> Result<Self, Error> {
+    pub fn new(address: &str, model: Option<&str>, policy: RetryPolicy) -> Result<Self, Error> {
         let wrong = |problem: &str| Error::new("the endpoint", problem);
         let given = address
             .trim()
@@ -67,7 +67,7 @@ impl Endpoint {
             wrong("it is not a web address; write it as http://localhost:11434/v1")
         })?;
         let timeout =
-            Duration::try_from_secs_f64(patience.timeout).ok().filter(|time| !time.is_zero());
+            Duration::try_from_secs_f64(policy.timeout).ok().filter(|time| !time.is_zero());
         let timeout = timeout.ok_or_else(|| wrong("`timeout` is a number of seconds above 0"))?;
         let host = url.host().unwrap_or_default().trim_matches(['[', ']']).to_lowercase();
         // The text is for this address alone: not for one that it points to, nor for a proxy if it is local.
@@ -91,7 +91,7 @@ impl Endpoint {
             model: model.map(Into::into),
             key,
             agent: client.build().new_agent(),
-            patience,
+            policy,
         })
     }
 
@@ -118,7 +118,7 @@ impl Endpoint {
                     ureq::Error::Timeout(_) => {
                         format!(
                             "no answer came in {} s; allow more with --set timeout=SECONDS",
-                            self.patience.timeout
+                            self.policy.timeout
                         )
                     }
                     other => {
@@ -132,7 +132,7 @@ impl Endpoint {
             );
             let remedy = match status {
                 200..300 => return Ok(json),
-                429 | 500.. if tries < self.patience.retries => {
+                429 | 500.. if tries < self.policy.retries => {
                     let asked = answer
                         .headers()
                         .get("retry-after")
@@ -211,7 +211,7 @@ fn plain(line: &str) -> Option<String> {
 
 impl Generator for Endpoint {
     fn window(&self) -> usize {
-        self.patience.window
+        self.policy.window
     }
 
     /// The server's tokenizer is unknown; few take more than a token for three bytes.

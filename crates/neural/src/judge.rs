@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::families::Task;
 use crate::kernels::exponentiate;
 use crate::layers::Sequence;
-use crate::model::{Loading, Model, passes};
+use crate::model::{LoadOptions, Model, passes};
 use crate::pool::with_threads;
 
 /// What models call the class of pairs in which the second text follows.
@@ -19,7 +19,7 @@ const DENIALS: [&str; 3] = ["contradiction", "contradicts", "refuted"];
 
 /// What a judge makes of a premise and a claim.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Inference {
+pub struct NliScores {
     /// The probability that the claim follows.
     pub entailment: f64,
     /// The probability that the premise denies it.
@@ -28,20 +28,20 @@ pub struct Inference {
 
 /// A model that was trained on inference, such as one for MNLI.
 #[derive(Clone)]
-pub struct Judge {
+pub struct NliModel {
     model: Arc<Model>,
     entailment: usize,
     contradiction: Option<usize>,
     threads: usize,
 }
 
-impl Judge {
+impl NliModel {
     /// The model that judges unless another is named.
     pub const DEFAULT: &str = "FacebookAI/roberta-large-mnli";
 
     /// The model in this folder, or with this name on the hub.
-    pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
-        let model = Model::load(name, Task::Classify, loading)?;
+    pub fn load(name: &str, options: LoadOptions) -> Result<Self, Error> {
+        let model = Model::load(name, Task::Classify, options)?;
         let labels = model.config.json["id2label"].as_object().cloned().unwrap_or_default();
         let class = |names: &[&str]| {
             let is_it = |label: &str| names.iter().any(|known| known.eq_ignore_ascii_case(label));
@@ -51,7 +51,7 @@ impl Judge {
         let contradiction = class(&DENIALS);
         match class(&LABELS) {
             Some(entailment) => {
-                Ok(Self { model, entailment, contradiction, threads: loading.threads })
+                Ok(Self { model, entailment, contradiction, threads: options.threads })
             }
             None => Err(Error::new(
                 name,
@@ -65,7 +65,7 @@ impl Judge {
         &self.model.files.name
     }
 
-    fn probabilities(&self, pass: &[Sequence]) -> Result<Vec<Inference>, Error> {
+    fn probabilities(&self, pass: &[Sequence]) -> Result<Vec<NliScores>, Error> {
         let network = &self.model.network;
         let mut logits = Vec::new();
         if network.decoder.is_none() {
@@ -85,7 +85,7 @@ impl Judge {
         let probability = |row: &mut [f32]| {
             let (_, sum) = exponentiate(row);
             let of = |class: usize| f64::from(row[class] / sum);
-            Inference {
+            NliScores {
                 entailment: of(self.entailment),
                 contradiction: self.contradiction.map_or(0.0, of),
             }
@@ -95,7 +95,7 @@ impl Judge {
 
     /// Judges each premise and claim. What is too long for the model goes in pieces: each piece of a claim must follow from some piece
     /// of its premise.
-    pub fn infer(&self, pairs: &[(&str, &str)]) -> Result<Vec<Inference>, Error> {
+    pub fn infer(&self, pairs: &[(&str, &str)]) -> Result<Vec<NliScores>, Error> {
         let (tokenizer, room) = (&self.model.tokenizer, self.model.room(true));
         let (mut sequences, mut shapes) = (Vec::new(), Vec::new());
         for (premise, claim) in pairs {
@@ -113,7 +113,7 @@ impl Judge {
         };
         let mut found = with_threads(self.threads, judge)?.into_iter().flatten();
         let combine = |(claims, premises)| {
-            let order = |a: &Inference, b: &Inference| a.entailment.total_cmp(&b.entailment);
+            let order = |a: &NliScores, b: &NliScores| a.entailment.total_cmp(&b.entailment);
             let best = (0..claims).filter_map(|_| found.by_ref().take(premises).max_by(order));
             best.min_by(order).unwrap_or_default()
         };
@@ -121,7 +121,7 @@ impl Judge {
     }
 }
 
-impl Entailment for Judge {
+impl Entailment for NliModel {
     fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
         Ok(self.model.check(language)?)
     }

@@ -22,10 +22,10 @@ mod tokenizer;
 mod weights;
 mod writer;
 
-pub use embedder::{Embedder, TokenVectors};
-pub use endpoint::{Endpoint, Patience};
+pub use embedder::{Embedder, TokenEmbeddings};
+pub use endpoint::{Endpoint, RetryPolicy};
 pub use error::Error;
 pub use hub::{Progress, report_downloads};
-pub use judge::{Inference, Judge};
-pub use model::{Loading, Precision, check_before_download};
-pub use writer::{Decoding, Summarizing, Translating, Writer};
+pub use judge::{NliModel, NliScores};
+pub use model::{LoadOptions, Precision, check_before_download};
+pub use writer::{EncoderDecoder, GenerationConfig, SummarizationPipeline, TranslationPipeline};

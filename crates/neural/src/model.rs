@@ -39,7 +39,7 @@ pub enum Precision {
 
 /// How to load and run a model.
 #[derive(Debug, Clone, Copy)]
-pub struct Loading {
+pub struct LoadOptions {
     /// Its precision.
     pub precision: Precision,
     /// How many threads compute.
@@ -58,7 +58,7 @@ type Key = (String, Task, Precision, Vec<(PathBuf, Option<SystemTime>)>);
 
 impl Model {
     /// The model in this folder, or with this name on the hub.
-    pub fn load(name: &str, task: Task, loading: Loading) -> Result<Arc<Self>, Error> {
+    pub fn load(name: &str, task: Task, options: LoadOptions) -> Result<Arc<Self>, Error> {
         static LOADED: Mutex<Vec<(Key, Arc<Model>)>> = Mutex::new(Vec::new());
         let files = Files::find(name, |files| Config::read(files, task).map(drop))?;
         let paths = files.weights()?;
@@ -67,12 +67,12 @@ impl Model {
         let settings = ["config.json", "tokenizer.json"].map(|file| files.required(file));
         let stamps =
             paths.iter().cloned().chain(settings.into_iter().flatten()).map(stamp).collect();
-        let key = (name.to_owned(), task, loading.precision, stamps);
+        let key = (name.to_owned(), task, options.precision, stamps);
         let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
         let model = match loaded.iter().position(|(known, _)| *known == key) {
             Some(at) => loaded.remove(at).1,
-            None => Arc::new(with_threads(loading.threads, || {
-                Self::read(files, &paths, task, loading.precision)
+            None => Arc::new(with_threads(options.threads, || {
+                Self::read(files, &paths, task, options.precision)
             })?),
         };
         loaded.insert(0, (key, model.clone()));

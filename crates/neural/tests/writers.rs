@@ -2,7 +2,9 @@
 
 use gistmill_core::Language;
 use gistmill_core::generate::{Brief, Generator, Length};
-use gistmill_neural::{Decoding, Error, Loading, Precision, Summarizing, Writer};
+use gistmill_neural::{
+    EncoderDecoder, Error, GenerationConfig, LoadOptions, Precision, SummarizationPipeline,
+};
 use serde_json::Value;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/models");
@@ -11,13 +13,13 @@ fn record() -> Value {
     serde_json::from_str(include_str!("models/written.json")).unwrap()
 }
 
-fn load(name: &str, precision: Precision, threads: usize) -> Result<Writer, Error> {
+fn load(name: &str, precision: Precision, threads: usize) -> Result<EncoderDecoder, Error> {
     let name = if name.starts_with("tiny") { format!("{FOLDER}/{name}") } else { name.into() };
-    Writer::load(&name, Loading { precision, threads })
+    EncoderDecoder::load(&name, LoadOptions { precision, threads })
 }
 
 /// t5-small, unless it cannot be downloaded.
-fn t5(precision: Precision) -> Option<Writer> {
+fn t5(precision: Precision) -> Option<EncoderDecoder> {
     let skip = |error: &Error| {
         assert!(std::env::var_os("GISTMILL_SKIP_NOTHING").is_none(), "{error}");
         eprintln!("SKIPPED a test of t5-small: {error}");
@@ -29,15 +31,16 @@ fn brief(text: &str) -> Brief<'_> {
     Brief { text, language: Language::ENGLISH, query: None, length: Length::default() }
 }
 
-fn written(writer: &Writer, set: &Value, texts: &[Value]) -> Vec<String> {
-    let decoding: Decoding = serde_json::from_value(set.clone()).unwrap();
+fn written(writer: &EncoderDecoder, set: &Value, texts: &[Value]) -> Vec<String> {
+    let decoding: GenerationConfig = serde_json::from_value(set.clone()).unwrap();
     let briefs: Vec<_> = texts.iter().map(|text| brief(text.as_str().unwrap())).collect();
-    let outputs = Summarizing::new(writer.clone(), &decoding).unwrap().tokens(&briefs).unwrap();
+    let outputs =
+        SummarizationPipeline::new(writer.clone(), &decoding).unwrap().tokens(&briefs).unwrap();
     let line = |tokens: &[u32]| tokens.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
     outputs.iter().map(|output| line(&output.tokens)).collect()
 }
 
-fn equals_transformers(name: &str, writer: &Writer) {
+fn equals_transformers(name: &str, writer: &EncoderDecoder) {
     let record = record();
     let (texts, runs) =
         (record["texts"].as_array().unwrap(), record["written"][name].as_array().unwrap());
@@ -102,9 +105,11 @@ fn an_output_depends_neither_on_its_company_nor_on_the_threads() {
 fn a_short_input_is_not_held_to_the_minimum_length() {
     let Some(writer) = t5(Precision::F32) else { return };
     let tokens = |min_length| {
-        let generator =
-            Summarizing::new(writer.clone(), &Decoding { min_length, ..Decoding::default() })
-                .unwrap();
+        let generator = SummarizationPipeline::new(
+            writer.clone(),
+            &GenerationConfig { min_length, ..GenerationConfig::default() },
+        )
+        .unwrap();
         generator.tokens(&[brief("The bridge reopened on Monday.")]).unwrap()[0].tokens.len()
     };
     assert!(tokens(None) < 20 && tokens(Some(30)) >= 29);
@@ -113,7 +118,7 @@ fn a_short_input_is_not_held_to_the_minimum_length() {
 #[test]
 fn a_language_that_the_vocabulary_lacks_is_refused() {
     let Some(writer) = t5(Precision::F32) else { return };
-    let generator = Summarizing::new(writer, &Decoding::default()).unwrap();
+    let generator = SummarizationPipeline::new(writer, &GenerationConfig::default()).unwrap();
     let known = Language::all().filter(|&language| generator.check(language).is_ok());
     assert_eq!(known.map(Language::code).collect::<Vec<_>>(), ["en", "und", "de", "fr", "ro"]);
 }
@@ -121,7 +126,10 @@ fn a_language_that_the_vocabulary_lacks_is_refused() {
 #[test]
 fn a_text_that_spells_a_special_token_stays_text() {
     let writer = load("tiny-bart", Precision::F32, 1).unwrap();
-    assert!(Summarizing::new(writer, &Decoding::default()).unwrap().measure("</s>") > 1);
+    assert!(
+        SummarizationPipeline::new(writer, &GenerationConfig::default()).unwrap().measure("</s>")
+            > 1
+    );
 }
 
 #[test]
@@ -143,7 +151,8 @@ fn damaged_files_give_errors_and_no_panic() {
         }
         let writer = load(folder.path().to_str().unwrap(), Precision::F32, 1);
         let result = writer.and_then(|writer| {
-            Summarizing::new(writer, &Decoding::default())?.tokens(&[brief("It rained.")])
+            SummarizationPipeline::new(writer, &GenerationConfig::default())?
+                .tokens(&[brief("It rained.")])
         });
         // A panic while writing would come back as this error.
         assert!(

@@ -19,12 +19,13 @@ mod tests;
 mod text;
 mod train;
 
-pub use decode::{Trace, Word, Written};
+pub use decode::{OutputWord, Trace, Word};
 pub use error::Error;
-pub use model::{Changes, Model};
+pub use gistmill_decode::GenerationConfig;
+pub use model::Model;
 pub use options::{Encoder, Kind, Optimizer, Options, Preset, Settings};
 pub use text::Pair;
-pub use train::{Ending, Point, Progress, Trainer};
+pub use train::{Progress, StopReason, Trainer, Validation};
 
 /// The threads for one piece of work. The matrix kernels would otherwise start a pool that outlives it.
 fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {

@@ -3,6 +3,7 @@
 use candle_core::Device;
 use gistmill_core::Language;
 use gistmill_core::generate::{Brief, Generator, Writing};
+use gistmill_decode::GenerationConfig;
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::{self, Arrays, damaged};
@@ -17,22 +18,7 @@ use crate::text::{self, Vocabulary};
 pub struct Model {
     pub(crate) card: Card,
     pub(crate) net: Net,
-    pub(crate) changes: Changes,
-}
-
-/// Changes to the way that a model writes.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Changes {
-    /// The width of the beam.
-    pub beams: Option<usize>,
-    /// The fewest tokens.
-    pub min_length: Option<usize>,
-    /// The most tokens.
-    pub max_length: Option<usize>,
-    /// A summary's score is divided by its length to this power, which is otherwise 1.
-    pub length_penalty: Option<f32>,
-    /// No run of this many tokens may come twice; 0 for no such rule.
-    pub no_repeat: Option<usize>,
+    pub(crate) overrides: GenerationConfig,
 }
 
 /// All of a model but its weights.
@@ -69,7 +55,7 @@ impl Model {
     pub(crate) fn new(card: Card, backend: Backend, origin: Origin) -> candle_core::Result<Self> {
         let weights = Weights { backend, origin, all: Vec::new() };
         let net = Net::new(&card.design, &card.vocabulary, weights)?;
-        Ok(Self { card, net, changes: Changes::default() })
+        Ok(Self { card, net, overrides: GenerationConfig::default() })
     }
 
     pub(crate) fn with_weights(card: Card, arrays: Arrays) -> Result<Self, Error> {
@@ -98,12 +84,12 @@ impl Model {
     }
 
     /// The same model, writing in another way. That is no part of its file.
-    pub fn changed(self, changes: Changes) -> Result<Self, Error> {
-        within("beams", changes.beams, 1..=MOST_BEAMS)?;
-        within("min_length", changes.min_length, 0..=LONGEST_SUMMARY)?;
-        within("max_length", changes.max_length, 1..=LONGEST_SUMMARY)?;
-        within("length_penalty", changes.length_penalty, -10.0..=10.0)?;
-        Ok(Self { changes, ..self })
+    pub fn with_config(self, overrides: GenerationConfig) -> Result<Self, Error> {
+        within("beams", overrides.beams, 1..=MOST_BEAMS)?;
+        within("min_length", overrides.min_length, 0..=LONGEST_SUMMARY)?;
+        within("max_length", overrides.max_length, 1..=LONGEST_SUMMARY)?;
+        within("length_penalty", overrides.length_penalty, -10.0..=10.0)?;
+        Ok(Self { overrides, ..self })
     }
 
     /// Its family.

@@ -3,7 +3,7 @@
 use gistmill_core::revise::{Shortener, Wording};
 use gistmill_core::{Analysis, Document, Error, Language, Span};
 
-use crate::compress::{Compressor, Style, Weighed};
+use crate::compress::{Compressor, ScoredSentence, Style};
 use crate::parser::Parser;
 
 /// The caller's own models; the bundled ones stand in for any that are missing. The methods of this
@@ -42,29 +42,29 @@ impl Models {
     }
 
     /// What compresses a text in this language.
-    pub fn shears(&self, language: Language) -> Result<Shears<'_>, Error> {
+    pub fn sentence_compressor(&self, language: Language) -> Result<SentenceCompressor<'_>, Error> {
         let compressor = self.compressor.as_ref().unwrap_or_else(|| Compressor::english());
-        Ok(Shears { parser: self.parser(language)?, compressor })
+        Ok(SentenceCompressor { parser: self.parser(language)?, compressor })
     }
 }
 
 /// A parser and a compressor, which together shorten sentences.
 #[derive(Debug, Clone, Copy)]
-pub struct Shears<'a> {
+pub struct SentenceCompressor<'a> {
     parser: &'a Parser,
     compressor: &'a Compressor,
 }
 
-impl<'a> Shears<'a> {
+impl<'a> SentenceCompressor<'a> {
     /// Parses and weighs a sentence.
-    pub fn weigh(self, sentence: &'a str, style: Style) -> Weighed<'a> {
-        self.compressor.weigh(self.parser, sentence, style)
+    pub fn score(self, sentence: &'a str, style: Style) -> ScoredSentence<'a> {
+        self.compressor.score(self.parser, sentence, style)
     }
 }
 
-impl Shortener for Shears<'_> {
+impl Shortener for SentenceCompressor<'_> {
     fn shorten(&self, sentence: &str, worth: &[(Span, f32)]) -> Wording {
-        self.weigh(sentence, Style::Sentence).cut_for(worth)
+        self.score(sentence, Style::Sentence).compress_for(worth)
     }
 
     fn warning(&self) -> Option<String> {

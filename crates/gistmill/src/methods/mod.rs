@@ -67,9 +67,9 @@ impl Method {
 pub static METHODS: &[Method] = &[
     method::<Auto>("auto", "coherent", "The default: trained on news, papers, meetings and stories; never repeats itself").making::<compose::Adaptive>(),
     #[cfg(feature = "neural")]
-    method::<Auto>("abstractive", "coherent", "Fresh words from a local model, checked against the source; downloads 1.6 GB once").writing::<crate::generators::Decoding>(),
+    method::<Auto>("abstractive", "coherent", "Fresh words from a local model, checked against the source; downloads 1.6 GB once").writing::<crate::generators::GenerationConfig>(),
     #[cfg(feature = "neural")]
-    method::<Auto>("llm", "coherent", "The same from the language model at your --endpoint").writing::<crate::generators::Patience>(),
+    method::<Auto>("llm", "coherent", "The same from the language model at your --endpoint").writing::<crate::generators::RetryPolicy>(),
     method::<rank::Gist>("outline", "coherent", "A short summary under each heading; for long documents").making::<compose::Outline>(),
     method::<Auto>("minutes", "coherent", "The gist, decisions and action items; for notes and mail as plain text").making::<compose::Minutes>(),
     method::<rank::Gist>("opinions", "coherent", "What reviews discuss, and how many are for and against").making::<compose::Opinions>(),

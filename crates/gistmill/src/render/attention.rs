@@ -3,7 +3,7 @@
 //! It has no script. The summary's words are radio buttons, so a click or an arrow key shows a word's panel.
 
 use super::html::{escape, opening};
-use crate::seq2seq::{Trace, Word, Written};
+use crate::seq2seq::{OutputWord, Trace, Word};
 
 /// The page for one summary. `name` says what model wrote it.
 pub fn attention(trace: &Trace, name: &str) -> String {
@@ -53,7 +53,7 @@ const COLUMNS: [&str; 4] = ["Copy probability", "Most attended", "Its attention"
 /// A word's cell in each column, where the model has the means for it.
 fn figures(
     trace: &Trace,
-    Written { attention, coverage, copy, .. }: &Written,
+    OutputWord { attention, coverage, copy, .. }: &OutputWord,
 ) -> [Option<String>; 4] {
     let most = trace.source.iter().zip(attention).max_by(|a, b| a.1.total_cmp(b.1));
     let loss = attention.iter().zip(coverage).map(|(a, c)| a.min(*c)).reduce(|a, b| a + b);
@@ -66,14 +66,14 @@ fn figures(
     ]
 }
 
-fn sentence(trace: &Trace, written: &Written) -> String {
+fn sentence(trace: &Trace, written: &OutputWord) -> String {
     let cells = COLUMNS.iter().zip(figures(trace, written));
     let parts = Vec::from_iter(cells.filter_map(|(name, cell)| Some(format!("{name}: {}", cell?))));
     if parts.is_empty() { "This model has no attention.".into() } else { parts.join(" · ") }
 }
 
 /// A word of the source. One that is too faint to see is plain, which keeps the page small.
-fn shaded(word: &Word, written: &Written, at: usize) -> String {
+fn shaded(word: &Word, written: &OutputWord, at: usize) -> String {
     let [attention, coverage] =
         [&written.attention, &written.coverage].map(|all| all.get(at).copied().unwrap_or(0.0));
     let (space, text) = (if word.spaced { " " } else { "" }, escape(&word.text));

@@ -1,19 +1,19 @@
 //! Building the metrics that run a pretrained model, from their names in the table.
 
 use gistmill_metrics::pretrained::{
-    AutomaticPyramid, BertScore, Judge, Judging, Loading, Precision, Support,
+    AutomaticPyramid, BertScore, Judging, LoadOptions, NliModel, Precision, Support,
 };
 
 use super::Options;
 use super::table::Built;
 use crate::error::Error;
 
-fn loading(options: &Options, usual: Precision) -> Result<Loading, Error> {
+fn loading(options: &Options, usual: Precision) -> Result<LoadOptions, Error> {
     let named = |name: &String| {
         serde_json::from_value(name.to_lowercase().into())
             .map_err(|_| Error::unknown("precision", name, ["int8", "f32"]))
     };
-    Ok(Loading {
+    Ok(LoadOptions {
         precision: options.metric_precision.as_ref().map_or(Ok(usual), named)?,
         threads: crate::parallel::thread_count(options.threads),
     })
@@ -27,7 +27,7 @@ fn judging(options: &Options, usual: &str) -> Result<Judging, Error> {
 }
 
 pub fn support(_: &str, options: &Options) -> Built {
-    Ok(Box::new(Support(judging(options, Judge::DEFAULT)?)))
+    Ok(Box::new(Support(judging(options, NliModel::DEFAULT)?)))
 }
 
 pub fn given_pyramid(_: &str, options: &Options) -> Built {

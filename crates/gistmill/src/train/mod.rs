@@ -17,8 +17,8 @@ use gistmill_core::focus::Query;
 use gistmill_core::rank::Context;
 use gistmill_core::{Analysis, Budget, Language, words};
 pub use gistmill_learn::features::FEATURES;
+use gistmill_learn::{LabelledExample, TrainingConfig};
 pub use gistmill_learn::{Labels, Learner};
-use gistmill_learn::{Lesson, Plan};
 use gistmill_metrics::rouge::Tokenizer;
 use gistmill_read::rows::Record;
 pub use options::Options;
@@ -102,12 +102,12 @@ fn scoring(language: Option<String>, seed: u64) -> score::Options {
 
 /// Examples, gathered for one learner.
 pub struct Training {
-    plan: Plan,
+    plan: TrainingConfig,
     summary: crate::Options,
     scorer: Scorer,
     tokenizer: Tokenizer,
     sources: usize,
-    lessons: Vec<Lesson>,
+    labelled: Vec<LabelledExample>,
     split: Split,
 }
 
@@ -140,7 +140,7 @@ impl Training {
             scorer: Scorer::new(&scoring)?,
             tokenizer: Tokenizer::new(&scoring.rouge()?)?,
             sources: 0,
-            lessons: Vec::new(),
+            labelled: Vec::new(),
             split: Split {
                 share: options.held_out.unwrap_or(0.1),
                 texts: HashMap::new(),
@@ -155,7 +155,7 @@ impl Training {
         rows: impl Iterator<Item = Result<Example, Error>> + Send,
         threads: usize,
     ) -> Result<Option<String>, Error> {
-        let Self { plan, summary, tokenizer, sources, lessons, split, .. } = self;
+        let Self { plan, summary, tokenizer, sources, labelled, split, .. } = self;
         let (budget, language) =
             (summary.budget()?, crate::options::language(summary.language.as_deref())?);
         let prepare = |record: Record| {
@@ -170,28 +170,29 @@ impl Training {
             let context = Context { query: query.as_ref(), ..Context::of(&analysis) };
             let usual = Budget::Sentences(texts[0].lines().count().max(3));
             let oracle = || greedy_oracle(&analysis, &texts, budget.or(usual), tokenizer);
-            let lesson = plan.prepare(&context, &texts, *sources, oracle);
-            Ok((lesson, row))
+            let example = plan.prepare(&context, &texts, *sources, oracle);
+            Ok((example, row))
         };
-        let notice = gather(rows, threads, prepare, |(lesson, row)| match split.holds_out(&row) {
-            true => split.held_out.push(row),
-            false => lessons.push(lesson),
-        })?;
+        let notice =
+            gather(rows, threads, prepare, |(example, row)| match split.holds_out(&row) {
+                true => split.held_out.push(row),
+                false => labelled.push(example),
+            })?;
         *sources += 1;
         Ok(notice)
     }
 
     /// How many rows it will learn from.
     pub fn rows(&self) -> usize {
-        self.lessons.len()
+        self.labelled.len()
     }
 
     /// What it will learn from, as tab-separated values: a line for each sentence.
     pub fn export(&self) -> String {
         let names: Vec<_> = self.plan.features.iter().map(|feature| feature.name).collect();
         let mut table = format!("topic\tlabel\t{}\n", names.join("\t"));
-        for (topic, lesson) in self.lessons.iter().enumerate() {
-            for (row, label) in lesson.sentences.rows().zip(&lesson.labels) {
+        for (topic, example) in self.labelled.iter().enumerate() {
+            for (row, label) in example.sentences.rows().zip(&example.labels) {
                 let cells: Vec<_> = row.iter().map(f32::to_string).collect();
                 let _ = writeln!(table, "{topic}\t{label}\t{}", cells.join("\t"));
             }
@@ -201,13 +202,13 @@ impl Training {
 
     /// Trains on the rows so far, which it uses up. `progress` is told the share that is done.
     pub fn fit(&mut self, progress: &mut dyn FnMut(f64)) -> Result<Arc<Model>, Error> {
-        let rows = self.lessons.len() + self.split.held_out.len();
+        let rows = self.labelled.len() + self.split.held_out.len();
         if rows < FEWEST_ROWS {
             return Err(Error::Model(format!(
                 "{rows} rows are too few to train on; give at least {FEWEST_ROWS} with references, and better some hundreds"
             )));
         }
-        let model = self.plan.fit(&mut std::mem::take(&mut self.lessons), progress);
+        let model = self.plan.fit(&mut std::mem::take(&mut self.labelled), progress);
         model.map(Arc::new).map_err(|error| Error::Model(error.to_string()))
     }
 

@@ -1,7 +1,7 @@
 //! The options of training a ranker, the same in every front end.
 
 use gistmill_learn::features::{FEATURES, Feature, Group};
-use gistmill_learn::{Labels, Learner, Plan};
+use gistmill_learn::{Labels, Learner, TrainingConfig};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -25,7 +25,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub(super) fn plan(&self, summary: &crate::Options) -> Result<Plan, Error> {
+    pub(super) fn plan(&self, summary: &crate::Options) -> Result<TrainingConfig, Error> {
         let wrong = |message: &str| Err(Error::Options(message.into()));
         if self.learner == Learner::Ranker && (self.labels.is_some() || self.cost.is_some()) {
             return wrong(
@@ -61,7 +61,7 @@ impl Options {
             [] => self.learner.suits(feature.group),
             names => names.iter().any(|name| is_named(feature, name)),
         };
-        Ok(Plan {
+        Ok(TrainingConfig {
             learner: self.learner,
             features: FEATURES.iter().filter(wanted).collect(),
             labels: self.labels.unwrap_or(self.learner.usual_labels()),

@@ -6,8 +6,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::example::LabelledExample;
 use crate::features::Table;
-use crate::lesson::Lesson;
 use crate::solvers::lbfgs;
 
 /// A weight for each feature, the bias, and the four transitions `2 * from + to`.
@@ -86,18 +86,22 @@ fn loss(weights: &[f64], rows: &[&[f32]], labels: &[f32], gradient: &mut [f64]) 
 }
 
 impl Crf {
-    pub(super) fn fit(lessons: &[Lesson], variance: f64, progress: &mut dyn FnMut(f64)) -> Self {
+    pub(super) fn fit(
+        examples: &[LabelledExample],
+        variance: f64,
+        progress: &mut dyn FnMut(f64),
+    ) -> Self {
         let objective = |weights: &[f64], gradient: &mut [f64]| {
             gradient.iter_mut().zip(weights).for_each(|(slope, weight)| *slope = weight / variance);
             let mut total =
                 weights.iter().map(|weight| weight * weight).sum::<f64>() / (2.0 * variance);
-            for lesson in lessons {
-                let (rows, mut start): (Vec<_>, _) = (lesson.sentences.rows().collect(), 0);
-                for size in &lesson.documents {
+            for example in examples {
+                let (rows, mut start): (Vec<_>, _) = (example.sentences.rows().collect(), 0);
+                for size in &example.documents {
                     total += loss(
                         weights,
                         &rows[start..][..*size],
-                        &lesson.labels[start..][..*size],
+                        &example.labels[start..][..*size],
                         gradient,
                     );
                     start += size;
@@ -105,7 +109,7 @@ impl Crf {
             }
             total
         };
-        Self(lbfgs::minimize(lessons[0].sentences.width() + EXTRA, objective, progress))
+        Self(lbfgs::minimize(examples[0].sentences.width() + EXTRA, objective, progress))
     }
 
     /// The log-odds of keeping a sentence, before its neighbours are heard.

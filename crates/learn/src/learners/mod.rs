@@ -7,9 +7,9 @@ mod svr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::example::{LabelledExample, TrainingConfig};
 use crate::features::{Feature, Group, Table};
 use crate::labels::Labels;
-use crate::lesson::{Lesson, Plan};
 
 /// The SVM and SVR see about this many sentences at most, which bounds their memory.
 const MOST_ROWS: usize = 200_000;
@@ -75,58 +75,58 @@ impl Learner {
 
     pub(crate) fn fit(
         self,
-        plan: &Plan,
+        config: &TrainingConfig,
         features: &[&Feature],
-        lessons: &[Lesson],
+        examples: &[LabelledExample],
         progress: &mut dyn FnMut(f64),
     ) -> Scorer {
-        let (rng, cost) = (&mut fastrand::Rng::with_seed(plan.seed), plan.cost as f32);
+        let (rng, cost) = (&mut fastrand::Rng::with_seed(config.seed), config.cost as f32);
         match self {
             Self::Ranker => {
-                Scorer::Networks(networks::Networks::fit(features, lessons, rng, progress))
+                Scorer::Networks(networks::Networks::fit(features, examples, rng, progress))
             }
             Self::SvmEnsemble => {
-                Scorer::Svm(svm::Ensemble::fit(&sample(lessons, rng), 4, cost, rng, progress))
+                Scorer::Svm(svm::Ensemble::fit(&subsample(examples, rng), 4, cost, rng, progress))
             }
             Self::Svm => {
-                Scorer::Svm(svm::Ensemble::fit(&sample(lessons, rng), 1, cost, rng, progress))
+                Scorer::Svm(svm::Ensemble::fit(&subsample(examples, rng), 1, cost, rng, progress))
             }
-            Self::Svr => Scorer::Svr(svr::Svr::fit(&sample(lessons, rng), cost, rng, progress)),
-            Self::Crf => Scorer::Crf(crf::Crf::fit(lessons, plan.cost, progress)),
+            Self::Svr => Scorer::Svr(svr::Svr::fit(&subsample(examples, rng), cost, rng, progress)),
+            Self::Crf => Scorer::Crf(crf::Crf::fit(examples, config.cost, progress)),
         }
     }
 }
 
 /// One labelled sentence.
-struct Example<'a> {
+struct Sample<'a> {
     topic: usize,
     row: &'a [f32],
     label: f32,
 }
 
 /// All sentences, or a random sample that favours the few that are labelled 1.
-fn sample<'a>(lessons: &'a [Lesson], rng: &mut fastrand::Rng) -> Vec<Example<'a>> {
-    let labels = || lessons.iter().flat_map(|lesson| &lesson.labels);
+fn subsample<'a>(examples: &'a [LabelledExample], rng: &mut fastrand::Rng) -> Vec<Sample<'a>> {
+    let labels = || examples.iter().flat_map(|example| &example.labels);
     let positive = labels().filter(|&&label| label == 1.0).count();
     let shares = [labels().count(), 3 * positive].map(|count| MOST_ROWS as f64 / count as f64);
-    let examples = lessons.iter().enumerate().flat_map(|(topic, lesson)| {
-        lesson.sentences.rows().zip(&lesson.labels).map(move |(row, &label)| Example {
+    let samples = examples.iter().enumerate().flat_map(|(topic, example)| {
+        example.sentences.rows().zip(&example.labels).map(move |(row, &label)| Sample {
             topic,
             row,
             label,
         })
     });
-    examples
-        .filter(|example| {
-            rng.f64() < if example.label == 1.0 { shares[0].max(shares[1]) } else { shares[0] }
+    samples
+        .filter(|sample| {
+            rng.f64() < if sample.label == 1.0 { shares[0].max(shares[1]) } else { shares[0] }
         })
         .collect()
 }
 
 /// The examples' rows in another space.
-fn mapped(examples: &[Example], map: impl Fn(&[f32]) -> Vec<f32>) -> Table {
-    let mut table = Table::with_capacity(map(examples[0].row).len(), examples.len());
-    examples.iter().for_each(|example| table.push(&map(example.row)));
+fn mapped(samples: &[Sample], map: impl Fn(&[f32]) -> Vec<f32>) -> Table {
+    let mut table = Table::with_capacity(map(samples[0].row).len(), samples.len());
+    samples.iter().for_each(|sample| table.push(&map(sample.row)));
     table
 }
 
@@ -140,10 +140,10 @@ mod tests {
         (0..16).map(|i| [(i * 7 % 10) as f32 / 10.0, (i * i % 7) as f32 / 7.0]).collect()
     }
 
-    fn examples<'a>(rows: &'a [[f32; 2]], label: impl Fn(usize) -> f32) -> Vec<Example<'a>> {
+    fn samples<'a>(rows: &'a [[f32; 2]], label: impl Fn(usize) -> f32) -> Vec<Sample<'a>> {
         rows.iter()
             .enumerate()
-            .map(|(topic, row)| Example { topic, row, label: label(topic) })
+            .map(|(topic, row)| Sample { topic, row, label: label(topic) })
             .collect()
     }
 
@@ -155,9 +155,9 @@ mod tests {
     #[test]
     fn svm_has_the_decision_values_of_scikit_learn() {
         let (rows, rng) = (rows(), &mut fastrand::Rng::with_seed(0));
-        let examples =
-            examples(&rows, |i| f32::from(rows[i][0] + rows[i][1] > 0.905 && i != 4 || i == 0));
-        let svm = svm::Ensemble::fit(&examples, 1, 1.0, rng, &mut |_| {});
+        let samples =
+            samples(&rows, |i| f32::from(rows[i][0] + rows[i][1] > 0.905 && i != 4 || i == 0));
+        let svm = svm::Ensemble::fit(&samples, 1, 1.0, rng, &mut |_| {});
         assert_near(PROBES.map(|row| svm.score(&row)), [-0.3041, 0.4317, 2.3418]);
     }
 
@@ -165,8 +165,8 @@ mod tests {
     #[test]
     fn svr_has_the_predictions_of_scikit_learn() {
         let (rows, rng) = (rows(), &mut fastrand::Rng::with_seed(0));
-        let examples = examples(&rows, |i| (i * 5 % 8) as f32 / 8.0 * 0.3 + rows[i][0]);
-        let svr = svr::Svr::fit(&examples, 1.0, rng, &mut |_| {});
+        let samples = samples(&rows, |i| (i * 5 % 8) as f32 / 8.0 * 0.3 + rows[i][0]);
+        let svr = svr::Svr::fit(&samples, 1.0, rng, &mut |_| {});
         assert_near(PROBES.map(|row| svr.score(&row)), [-0.9390, 0.8282, -0.1513]);
     }
 }

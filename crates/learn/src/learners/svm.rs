@@ -8,7 +8,7 @@ use std::f32::consts::SQRT_2;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Example, mapped};
+use super::{Sample, mapped};
 use crate::solvers::dot;
 use crate::solvers::dual::{self, Goal, Plane};
 
@@ -27,25 +27,25 @@ fn expand(row: &[f32]) -> Vec<f32> {
 
 impl Ensemble {
     pub(super) fn fit(
-        examples: &[Example],
+        samples: &[Sample],
         models: usize,
         cost: f32,
         rng: &mut fastrand::Rng,
         progress: &mut dyn FnMut(f64),
     ) -> Self {
-        let points = mapped(examples, expand);
+        let points = mapped(samples, expand);
         let fit = |model: usize| {
             let seen = || {
-                examples
+                samples
                     .iter()
                     .enumerate()
-                    .filter(|(_, example)| models == 1 || example.topic % models != model)
+                    .filter(|(_, sample)| models == 1 || sample.topic % models != model)
             };
             let (all, positive) = (
                 seen().count() as f32,
-                seen().filter(|(_, example)| example.label > 0.0).count() as f32,
+                seen().filter(|(_, sample)| sample.label > 0.0).count() as f32,
             );
-            let goal = |(row, example): (usize, &Example)| match example.label > 0.0 {
+            let goal = |(row, sample): (usize, &Sample)| match sample.label > 0.0 {
                 true => Goal { row, target: 1.0, bounds: (0.0, cost * all / (2.0 * positive)) },
                 false => Goal {
                     row,

@@ -8,7 +8,7 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use super::{Example, mapped};
+use super::{Sample, mapped};
 use crate::features::Table;
 use crate::solvers::dot;
 use crate::solvers::dual::{self, Goal, Plane};
@@ -40,19 +40,19 @@ fn kernels(landmarks: &Table, gamma: f32, row: &[f32]) -> Vec<f32> {
 
 impl Svr {
     pub(super) fn fit(
-        examples: &[Example],
+        samples: &[Sample],
         cost: f32,
         rng: &mut fastrand::Rng,
         progress: &mut dyn FnMut(f64),
     ) -> Self {
-        let width = examples[0].row.len();
+        let width = samples[0].row.len();
         let gamma = 1.0
             / (width as f32
-                * mean_and_variance(examples.iter().flat_map(|example| example.row).copied()).1);
+                * mean_and_variance(samples.iter().flat_map(|sample| sample.row).copied()).1);
         let mut landmarks = Table::with_capacity(width, LANDMARKS);
-        rng.choose_multiple(examples, LANDMARKS)
+        rng.choose_multiple(samples, LANDMARKS)
             .into_iter()
-            .for_each(|example| landmarks.push(example.row));
+            .for_each(|sample| landmarks.push(sample.row));
 
         // With K = U Λ Uᵀ among the landmarks, the points Λ^(-1/2) Uᵀ k(x) have the kernel's products.
         let among: Vec<_> = landmarks
@@ -73,18 +73,18 @@ impl Svr {
                 &vector.iter().map(|entry| (entry / value.sqrt()) as f32).collect::<Vec<_>>(),
             );
         }
-        let points = mapped(examples, |row| {
+        let points = mapped(samples, |row| {
             let kernels = kernels(&landmarks, gamma, row);
             basis.rows().map(|vector| dot(vector, &kernels)).collect()
         });
 
-        let (mean, variance) = mean_and_variance(examples.iter().map(|example| example.label));
-        let goal = |(row, example): (usize, &Example)| Goal {
+        let (mean, variance) = mean_and_variance(samples.iter().map(|sample| sample.label));
+        let goal = |(row, sample): (usize, &Sample)| Goal {
             row,
-            target: (example.label - mean) / variance.sqrt(),
+            target: (sample.label - mean) / variance.sqrt(),
             bounds: (-cost, cost),
         };
-        let goals: Vec<_> = examples.iter().enumerate().map(goal).collect();
+        let goals: Vec<_> = samples.iter().enumerate().map(goal).collect();
         let Plane { weights, bias } = dual::solve(&points, &goals, EPSILON, rng, progress);
         let at_landmark = |at: usize| {
             basis.rows().zip(&weights).map(|(vector, weight)| vector[at] * weight).sum()

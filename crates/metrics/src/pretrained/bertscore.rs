@@ -5,7 +5,7 @@
 //! the model's window, we encode the rest in further pieces.
 
 use gistmill_core::{Language, words};
-use gistmill_neural::{Embedder, Loading, TokenVectors};
+use gistmill_neural::{Embedder, LoadOptions, TokenEmbeddings};
 
 use crate::error::Error;
 use crate::metric::{Item, Layers, Metric};
@@ -42,7 +42,7 @@ pub struct BertScore {
 #[derive(Default)]
 struct Encoded {
     texts: Vec<String>,
-    vectors: Vec<TokenVectors>,
+    vectors: Vec<TokenEmbeddings>,
 }
 
 impl BertScore {
@@ -57,7 +57,7 @@ impl BertScore {
     }
 
     /// Loads the model with this name or in this folder. By default the layer is the package's.
-    pub fn load(name: &str, layer: Option<usize>, loading: Loading) -> Result<Self, Error> {
+    pub fn load(name: &str, layer: Option<usize>, loading: LoadOptions) -> Result<Self, Error> {
         let short = name.trim_end_matches('/').rsplit('/').next().unwrap_or(name);
         let usual = LAYERS.iter().find(|(known, _)| *known == short).map(|&(_, layer)| layer);
         let layer = layer.or(usual).ok_or_else(|| {
@@ -76,18 +76,18 @@ impl BertScore {
         Ok(Self { baseline: None, prefix_space: false, language: None, embedder, layer, signature })
     }
 
-    fn encode(&self, texts: &[&str]) -> Result<Vec<TokenVectors>, Error> {
+    fn encode(&self, texts: &[&str]) -> Result<Vec<TokenEmbeddings>, Error> {
         let prepare = |text: &&str| match words::has_words(text) {
             true => " ".repeat(self.prefix_space.into()) + text.trim(),
             false => String::new(),
         };
         let texts: Vec<_> = texts.iter().map(prepare).collect();
         let texts: Vec<_> = texts.iter().map(String::as_str).collect();
-        Ok(self.embedder.token_vectors(&texts, self.layer)?)
+        Ok(self.embedder.token_embeddings(&texts, self.layer)?)
     }
 }
 
-fn compare(ours: &TokenVectors, theirs: &TokenVectors) -> [f64; 3] {
+fn compare(ours: &TokenEmbeddings, theirs: &TokenEmbeddings) -> [f64; 3] {
     let mean = |cosines: Vec<f32>| {
         cosines.iter().copied().map(f64::from).sum::<f64>() / cosines.len().max(1) as f64
     };

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use gistmill_core::generate::{Backing, Entailment, Grounds};
 use gistmill_core::{Analysis, BlockKind, Document, Language};
-use gistmill_neural::{Inference, Judge, Loading};
+use gistmill_neural::{LoadOptions, NliModel, NliScores};
 
 use crate::error::Error;
 use crate::metric::{Item, Layers};
@@ -21,20 +21,20 @@ const REMEMBERED: usize = 1 << 20;
 pub struct Judging {
     /// The texts' language; by default it is detected for each item.
     pub language: Option<Language>,
-    judge: Judge,
+    judge: NliModel,
     name: String,
 }
 
 #[derive(Default)]
 struct Memory {
-    inferences: HashMap<(String, String), Inference>,
+    inferences: HashMap<(String, String), NliScores>,
     bytes: usize,
 }
 
 impl Judging {
     /// With the model that has this name, or is in this folder.
-    pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
-        let (judge, name) = (Judge::load(name, loading)?, super::signed(name, loading));
+    pub fn load(name: &str, loading: LoadOptions) -> Result<Self, Error> {
+        let (judge, name) = (NliModel::load(name, loading)?, super::signed(name, loading));
         Ok(Self { language: None, judge, name })
     }
 
@@ -57,7 +57,7 @@ impl Judging {
         claims: &[&str],
         least_share: f64,
         layers: &mut Layers,
-    ) -> Result<Vec<(Backing, Inference)>, Error> {
+    ) -> Result<Vec<(Backing, NliScores)>, Error> {
         let (grounds, memory) = (Grounds::new(source), layers.load::<Memory>(&self.name, |_| {}));
         if memory.bytes > REMEMBERED {
             *memory = Memory::default();

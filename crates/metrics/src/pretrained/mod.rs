@@ -6,7 +6,7 @@ mod pyramid;
 mod support;
 
 pub use bertscore::BertScore;
-pub use gistmill_neural::{Judge, Loading, Precision};
+pub use gistmill_neural::{LoadOptions, NliModel, Precision};
 pub use judging::Judging;
 pub use pyramid::AutomaticPyramid;
 pub use support::Support;
@@ -14,7 +14,7 @@ pub use support::Support;
 use crate::error::Error;
 
 /// A model's part of a signature.
-fn signed(name: &str, loading: Loading) -> String {
+fn signed(name: &str, loading: LoadOptions) -> String {
     format!("{name}|precision:{}", format!("{:?}", loading.precision).to_lowercase())
 }
 

@@ -7,27 +7,27 @@ mod translating;
 
 use std::sync::Arc;
 
+pub use gistmill_decode::GenerationConfig;
 use gistmill_decode::{Hypothesis, Settings};
 pub use queue::Queue;
-pub use settings::Decoding;
-pub use summarizing::Summarizing;
-pub use translating::Translating;
+pub use summarizing::SummarizationPipeline;
+pub use translating::TranslationPipeline;
 
 use crate::error::Error;
 use crate::families::Task;
-use crate::model::{Loading, Model};
+use crate::model::{LoadOptions, Model};
 
 /// An encoder with a decoder.
 #[derive(Clone)]
-pub struct Writer {
+pub struct EncoderDecoder {
     model: Arc<Model>,
     threads: usize,
 }
 
-impl Writer {
+impl EncoderDecoder {
     /// The model in this folder, or with this name on the hub.
-    pub fn load(name: &str, loading: Loading) -> Result<Self, Error> {
-        Ok(Self { model: Model::load(name, Task::Write, loading)?, threads: loading.threads })
+    pub fn load(name: &str, options: LoadOptions) -> Result<Self, Error> {
+        Ok(Self { model: Model::load(name, Task::Write, options)?, threads: options.threads })
     }
 
     /// The best output for each text's tokens.

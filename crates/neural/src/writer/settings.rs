@@ -1,7 +1,7 @@
 //! A model's generation settings, and the caller's changes to them.
 
-use gistmill_decode::{Settings, Stopping};
-use serde::{Deserialize, Serialize};
+use gistmill_decode::{GenerationConfig, Settings, Stopping};
+
 use serde_json::Value;
 
 use crate::error::Error;
@@ -12,27 +12,12 @@ const MAX_LENGTH: usize = 200;
 /// Each beam takes memory and time, and more than a few make summaries worse.
 const MOST_BEAMS: usize = 64;
 
-/// Changes to a model's own settings, with the meanings that they have in transformers.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Decoding {
-    /// How many hypotheses are kept; 1 is greedy search, which is faster.
-    pub beams: Option<usize>,
-    /// The fewest tokens. The model's own is lowered for a short input or budget.
-    pub min_length: Option<usize>,
-    /// The most tokens.
-    pub max_length: Option<usize>,
-    /// Above 0 it favours long outputs.
-    pub length_penalty: Option<f32>,
-    /// No run of this many tokens may come twice; 0 for no such rule.
-    pub no_repeat_ngram: Option<usize>,
-}
-
 /// The text that a task's input opens with, and its settings. They are those that the model has for the
 /// task, then those of its generation_config.json, then those of its config.json.
 pub fn for_task(
     model: &Model,
     task: &str,
-    changes: &Decoding,
+    overrides: &GenerationConfig,
 ) -> Result<(String, Settings), Error> {
     let (config, general) = (&model.config.json, model.files.json("generation_config.json")?);
     let sources = [&config["task_specific_params"][task], &general, config];
@@ -58,19 +43,23 @@ pub fn for_task(
     let own_max = size("max_new_tokens").map(|new| new.saturating_add(1)).or(size("max_length"));
     let own_min = size("min_new_tokens").map(|new| new.saturating_add(1)).or(size("min_length"));
     let settings = Settings {
-        beams: changes.beams.or(size("num_beams")).unwrap_or(1),
+        beams: overrides.beams.or(size("num_beams")).unwrap_or(1),
         start: [start].into_iter().chain(token("forced_bos_token_id")).collect(),
         end: Some(end),
-        min_length: changes.min_length.or(own_min).unwrap_or(0),
-        max_length: changes.max_length.or(own_max).unwrap_or(MAX_LENGTH).min(model.network.window),
+        min_length: overrides.min_length.or(own_min).unwrap_or(0),
+        max_length: overrides
+            .max_length
+            .or(own_max)
+            .unwrap_or(MAX_LENGTH)
+            .min(model.network.window),
         force_end: token("forced_eos_token_id").is_some(),
-        length_penalty: changes.length_penalty.or(number("length_penalty")).unwrap_or(1.0),
+        length_penalty: overrides.length_penalty.or(number("length_penalty")).unwrap_or(1.0),
         stopping: match get("early_stopping") {
             Some(Value::Bool(true)) => Stopping::Early,
             Some(never) if never == "never" => Stopping::Never,
             _ => Stopping::Unlikely,
         },
-        no_repeat_ngram: changes.no_repeat_ngram.or(size("no_repeat_ngram_size")).unwrap_or(0),
+        no_repeat_ngram: overrides.no_repeat_ngram.or(size("no_repeat_ngram_size")).unwrap_or(0),
         repetition_penalty: number("repetition_penalty").unwrap_or(1.0),
         barred: list("bad_words_ids")
             .chain(list("suppress_tokens"))

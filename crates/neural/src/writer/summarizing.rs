@@ -4,7 +4,7 @@ use gistmill_core::Language;
 use gistmill_core::generate::{Brief, Generator, Writing};
 use gistmill_decode::{Hypothesis, Settings};
 
-use super::{Decoding, Writer, settings};
+use super::{EncoderDecoder, GenerationConfig, settings};
 use crate::error::Error;
 
 /// A minimum length is at most this share of the input, or a model pads with what it invents.
@@ -14,22 +14,22 @@ const WORD: f64 = 1.4;
 const SENTENCE: usize = 18;
 
 /// A model with its settings for summaries.
-pub struct Summarizing {
-    writer: Writer,
+pub struct SummarizationPipeline {
+    writer: EncoderDecoder,
     prefix: String,
     settings: Settings,
-    changes: Decoding,
+    overrides: GenerationConfig,
 }
 
-impl Summarizing {
+impl SummarizationPipeline {
     /// With the model's own settings, but for these changes.
-    pub fn new(writer: Writer, changes: &Decoding) -> Result<Self, Error> {
-        let (mut prefix, settings) = settings::for_task(&writer.model, "summarization", changes)?;
+    pub fn new(writer: EncoderDecoder, overrides: &GenerationConfig) -> Result<Self, Error> {
+        let (mut prefix, settings) = settings::for_task(&writer.model, "summarization", overrides)?;
         // Newer files of T5 leave out the tasks that it was trained on.
         if prefix.is_empty() && writer.model.config.json["model_type"] == "t5" {
             prefix = "summarize: ".into();
         }
-        Ok(Self { writer, prefix, settings, changes: changes.clone() })
+        Ok(Self { writer, prefix, settings, overrides: *overrides })
     }
 
     /// The tokens that it writes for each brief, without those that it is made to start and end with.
@@ -47,16 +47,16 @@ impl Summarizing {
             }
             let mut settings = self.settings.clone();
             let wanted = brief.length.words.map(|words| (words as f64 * WORD) as usize);
-            if let Some(wanted) = wanted.filter(|_| self.changes.max_length.is_none()) {
+            if let Some(wanted) = wanted.filter(|_| self.overrides.max_length.is_none()) {
                 // With room to finish a sentence, which is better dropped whole than cut.
                 settings.max_length = settings.max_length.min(wanted.saturating_add(2 * SENTENCE));
             }
-            if self.changes.min_length.is_none() {
+            if self.overrides.min_length.is_none() {
                 let bounds = [
                     Some((tokens.len() as f64 * OF_INPUT) as usize),
                     wanted.map(|wanted| wanted * 2 / 3),
                     brief.length.sentences.map(|sentences| sentences.saturating_mul(SENTENCE + 1)),
-                    self.changes.max_length.map(|most| most / 2),
+                    self.overrides.max_length.map(|most| most / 2),
                 ];
                 settings.min_length =
                     bounds.into_iter().flatten().fold(settings.min_length, usize::min);
@@ -67,7 +67,7 @@ impl Summarizing {
     }
 }
 
-impl Generator for Summarizing {
+impl Generator for SummarizationPipeline {
     fn window(&self) -> usize {
         self.writer.model.room(false).saturating_sub(self.measure(&self.prefix))
     }

@@ -3,17 +3,17 @@
 use gistmill_core::Language;
 use gistmill_core::generate::Translator;
 
-use super::{Decoding, Writer, settings};
+use super::{EncoderDecoder, GenerationConfig, settings};
 use crate::error::Error;
 
 /// A model such as T5, which knows English to German, French and Romanian.
-pub struct Translating(pub Writer);
+pub struct TranslationPipeline(pub EncoderDecoder);
 
 fn task(from: Language, to: Language) -> String {
     format!("translation_{}_to_{}", from.code(), to.code())
 }
 
-impl Translator for Translating {
+impl Translator for TranslationPipeline {
     fn check(&self, from: Language, to: Language) -> Result<(), gistmill_core::Error> {
         let tasks = &self.0.model.config.json["task_specific_params"];
         let pairs = Language::all().flat_map(|from| Language::all().map(move |to| (from, to)));
@@ -42,7 +42,8 @@ impl Translator for Translating {
     ) -> Result<Vec<String>, gistmill_core::Error> {
         self.check(from, to)?;
         let model = &self.0.model;
-        let (prefix, settings) = settings::for_task(model, &task(from, to), &Decoding::default())?;
+        let (prefix, settings) =
+            settings::for_task(model, &task(from, to), &GenerationConfig::default())?;
         let too_long = || {
             let problem =
                 "a sentence is too long for it to translate; give a budget, or --endpoint";

@@ -5,7 +5,7 @@ mod trace;
 use candle_core::{Result, Tensor};
 use gistmill_core::Language;
 use gistmill_decode::{Hypothesis, Settings, Step, Stopping};
-pub use trace::{Trace, Word, Written};
+pub use trace::{OutputWord, Trace, Word};
 
 use crate::error::Error;
 use crate::extractive::Extractive;
@@ -180,18 +180,18 @@ impl Model {
         if reading.tokens.is_empty() {
             return Ok(Default::default());
         }
-        let (card, changes) = (&self.card, self.changes);
+        let (card, overrides) = (&self.card, self.overrides);
         let most =
-            changes.max_length.unwrap_or(card.lengths[1].max(changes.min_length.unwrap_or(0)));
+            overrides.max_length.unwrap_or(card.lengths[1].max(overrides.min_length.unwrap_or(0)));
         // Marks are tokens too.
         let most = words.map_or(most, |words| most.min(words.saturating_add(words / 4 + 1)));
         let usual = card.lengths[0].min(reading.tokens.len() / 2).min(most / 2);
         let settings = Settings {
-            beams: changes.beams.unwrap_or(card.beams),
-            min_length: 1 + changes.min_length.unwrap_or(usual).clamp(1, most),
-            length_penalty: changes.length_penalty.unwrap_or(1.0),
+            beams: overrides.beams.unwrap_or(card.beams),
+            min_length: 1 + overrides.min_length.unwrap_or(usual).clamp(1, most),
+            length_penalty: overrides.length_penalty.unwrap_or(1.0),
             stopping: Stopping::Unlikely,
-            no_repeat_ngram: changes.no_repeat.unwrap_or(card.no_repeat),
+            no_repeat_ngram: overrides.no_repeat_ngram.unwrap_or(card.no_repeat),
             ..Settings::new(START, Some(END), most + 2)
         };
         let source = [&reading.source];

@@ -17,7 +17,7 @@ pub struct Trace {
     /// What the model read.
     pub source: Vec<Word>,
     /// What it wrote.
-    pub summary: Vec<Written>,
+    pub summary: Vec<OutputWord>,
     /// Whether it ended by its own choice.
     pub ended: bool,
 }
@@ -33,7 +33,7 @@ pub struct Word {
 
 /// A word of a summary.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Written {
+pub struct OutputWord {
     /// The word.
     pub word: Word,
     /// The weight of each word of the source; empty if the model has no attention.
@@ -53,7 +53,7 @@ impl Trace {
     ) -> Self {
         let Reading { tokens, source, language } = reading;
         let is_cased = tokens.iter().any(|token| token.form.contains(char::is_uppercase));
-        let (mut summary, mut spacer) = (Vec::<Written>::new(), Spacer::default());
+        let (mut summary, mut spacer) = (Vec::<OutputWord>::new(), Spacer::default());
         let (mut coverage, mut next, mut opens) = (vec![0.0; tokens.len()], 0, true);
         for (&id, &step) in found.iter().flat_map(|it| it.tokens.iter().zip(&it.chosen_at)) {
             let Look { attention, generate, .. } = &looks[step];
@@ -80,7 +80,7 @@ impl Trace {
             }
             opens =
                 matches!(&*text, "." | "!" | "?") || opens && !text.contains(char::is_alphanumeric);
-            summary.push(Written {
+            summary.push(OutputWord {
                 word: spacer.word(text, joins),
                 attention: attention.clone(),
                 coverage: before,

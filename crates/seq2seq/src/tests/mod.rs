@@ -58,7 +58,7 @@ fn trainer(kind: Kind, options: &Options, pairs: &[Pair]) -> Trainer {
 }
 
 fn finish(mut trainer: Trainer) -> Trainer {
-    while trainer.ending().is_none() {
+    while trainer.stop_reason().is_none() {
         trainer.advance().unwrap();
     }
     trainer

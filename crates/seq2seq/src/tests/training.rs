@@ -1,5 +1,5 @@
 use super::{finish, reports, trainer, variants};
-use crate::{Ending, Error, Kind, Model, Options, Settings, Trainer};
+use crate::{Error, Kind, Model, Options, Settings, StopReason, Trainer};
 
 #[test]
 fn every_network_overfits_twenty_pairs() {
@@ -27,7 +27,7 @@ fn short_run() -> (Kind, Options) {
 fn a_run_resumes_exactly_from_any_step_on_any_threads() {
     let ((kind, options), pairs) = (short_run(), reports(10, 0));
     let (mut whole, mut states) = (trainer(kind, &options, &pairs), Vec::new());
-    while whole.ending().is_none() {
+    while whole.stop_reason().is_none() {
         whole.advance().unwrap();
         states.push(whole.to_bytes().unwrap());
     }
@@ -64,7 +64,7 @@ fn a_run_stops_early_with_its_best_weights_and_then_learns_coverage() {
     let trainer =
         finish(Trainer::new(&Settings::new(kind, &options).unwrap(), &train, &dev, 1).unwrap());
     let progress = trainer.progress();
-    assert_eq!(trainer.ending(), Some(Ending::Converged));
+    assert_eq!(trainer.stop_reason(), Some(StopReason::Converged));
     assert_eq!(progress.covered_from, Some(progress.steps - 5));
     let first: Vec<_> = progress.curve.iter().filter(|point| !point.covered).collect();
     let (before, last) = first.split_at(first.len() - 4);

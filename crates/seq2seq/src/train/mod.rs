@@ -35,9 +35,9 @@ pub struct Progress {
     /// The last batch's loss.
     pub loss: f32,
     /// Each validation.
-    pub curve: Vec<Point>,
+    pub curve: Vec<Validation>,
     /// The validation whose weights are the model.
-    pub best: Option<Point>,
+    pub best: Option<Validation>,
     /// The step after which coverage was on.
     pub covered_from: Option<usize>,
     /// Where that phase ends, if the first one ended by converging.
@@ -51,7 +51,7 @@ pub struct Progress {
 
 /// A validation. Losses are in nats for each token.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Point {
+pub struct Validation {
     /// The steps before it.
     pub step: usize,
     /// The mean loss of the batches since the last one.
@@ -64,9 +64,9 @@ pub struct Point {
 
 /// Why a run is over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum StopReason {
     /// It used its minutes, steps or epochs.
-    Bound,
+    Limit,
     /// The validation loss stopped falling.
     Converged,
 }
@@ -143,15 +143,15 @@ impl Trainer {
     }
 
     /// Why it is over, if it is.
-    pub fn ending(&self) -> Option<Ending> {
+    pub fn stop_reason(&self) -> Option<StopReason> {
         let Progress { steps, covered_until, .. } = self.progress;
         if self.share() >= Some(1.0) {
-            Some(Ending::Bound)
+            Some(StopReason::Limit)
         } else if self.is_coverage_due() {
             None
         } else {
             let is_covered = covered_until.is_some_and(|until| steps >= until);
-            (self.has_converged() || is_covered).then_some(Ending::Converged)
+            (self.has_converged() || is_covered).then_some(StopReason::Converged)
         }
     }
 
@@ -192,7 +192,7 @@ impl Trainer {
             }
             self.step()?;
             self.count_time();
-            let is_due = self.is_validation_due() || self.ending().is_some();
+            let is_due = self.is_validation_due() || self.stop_reason().is_some();
             if is_due {
                 self.validate()?;
             }
@@ -246,7 +246,8 @@ impl Trainer {
         }
         let steps = progress.steps - progress.curve.last().map_or(0, |last| last.step);
         let train = std::mem::take(&mut progress.sum) / steps as f32;
-        let point = Point { step: progress.steps, train, dev, covered: self.model.card.covered };
+        let point =
+            Validation { step: progress.steps, train, dev, covered: self.model.card.covered };
         progress.curve.push(point);
         // The two phases' losses are not of one kind.
         let rival = progress.best.filter(|best| best.covered == point.covered);

@@ -84,7 +84,7 @@ impl Trainer {
         self.model.card.covered = progress.covered_from.is_some();
         self.progress = progress;
         // A lower bound may end the run where it stands.
-        if self.ending().is_some() && !self.is_validated() {
+        if self.stop_reason().is_some() && !self.is_validated() {
             self.validate()?;
         }
         Ok(())

@@ -30,7 +30,7 @@ impl Reviser for Settled {
 }
 
 /// The lowest bar from `least` up that fits, to within a thousandth.
-fn lowest_bar(least: f64, fits: impl Fn(f64) -> bool) -> Option<f64> {
+fn lowest_threshold(least: f64, fits: impl Fn(f64) -> bool) -> Option<f64> {
     if fits(least) {
         return Some(least);
     }
@@ -47,39 +47,39 @@ impl Composer for Compress {
     }
 
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
-        let shears = Models::of(analysis).shears(analysis.language())?;
+        let sentence_compressor = Models::of(analysis).sentence_compressor(analysis.language())?;
         let recipe = Recipe { budget: recipe.budget.or(Budget::Sentences(usize::MAX)), ..*recipe };
         let mut draft = Draft::new(analysis, &recipe)?;
-        draft.warnings.extend(shears.warning());
+        draft.warnings.extend(sentence_compressor.warning());
         let limit = draft.limit;
         let spoken: Vec<_> = (0..analysis.len()).map(|i| Speech.revise(analysis, i)).collect();
         let texts = spoken.iter().map(|wording| &*wording.text);
-        let weighed = once_each(texts, |text| {
-            analysis.proceed().map(|()| Rc::new(shears.weigh(text, Style::Sentence)))
+        let scored = once_each(texts, |text| {
+            analysis.proceed().map(|()| Rc::new(sentence_compressor.score(text, Style::Sentence)))
         });
         let wording = |i: usize, short: Wording| spoken[i].narrowed(short, analysis, i);
         let new: Vec<_> = (0..analysis.len()).filter(|&i| !draft.is_known(i)).collect();
         let (whole, wordings) = if limit.by_length {
-            let weighed = weighed.collect::<Result<Vec<_>, _>>()?;
-            let bar = lowest_bar(0.0, |bar| {
+            let scored = scored.collect::<Result<Vec<_>, _>>()?;
+            let threshold = lowest_threshold(0.0, |threshold| {
                 let line = |&i: &usize| {
-                    Wording { label: spoken[i].label.clone(), ..weighed[i].cut(bar) }.line()
+                    Wording { label: spoken[i].label.clone(), ..scored[i].compress(threshold) }
+                        .line()
                 };
                 limit.measure(&new.iter().map(line).collect::<Vec<_>>().join("\n")) <= limit.length
             });
-            if bar.is_none() {
+            if threshold.is_none() {
                 draft.warnings.push(
                     "the budget is too small for every sentence, so the best were kept".into(),
                 );
             }
-            let cut = weighed
-                .iter()
-                .enumerate()
-                .map(|(i, weighed)| wording(i, weighed.cut(bar.unwrap_or(weighed.usual_bar()))));
-            (bar.is_some(), cut.collect())
+            let cut = scored.iter().enumerate().map(|(i, scored)| {
+                wording(i, scored.compress(threshold.unwrap_or(scored.default_threshold())))
+            });
+            (threshold.is_some(), cut.collect())
         } else {
-            let cut = weighed.enumerate().map(|(i, weighed)| {
-                weighed.map(|weighed| wording(i, weighed.cut(weighed.usual_bar())))
+            let cut = scored.enumerate().map(|(i, scored)| {
+                scored.map(|scored| wording(i, scored.compress(scored.default_threshold())))
             });
             (new.len() <= limit.sentences, cut.collect::<Result<_, _>>()?)
         };
@@ -99,23 +99,24 @@ impl Composer for Headline {
     }
 
     fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
-        let shears = Models::of(analysis).shears(analysis.language())?;
+        let sentence_compressor = Models::of(analysis).sentence_compressor(analysis.language())?;
         let one = Recipe { budget: Budget::Sentences(1), ..*recipe };
         let mut draft = Draft::new(analysis, &one)?;
-        draft.warnings.extend(shears.warning());
+        draft.warnings.extend(sentence_compressor.warning());
         let (picks, best) = draft.select(None);
         let Some(best) = picks.first().map(|pick| pick.sentence).or(best) else {
             return draft.finish(Vec::<((), _)>::new(), None, |_| {});
         };
         let limit = recipe.budget.or(one.budget).limit(analysis);
         let spoken = Speech.revise(analysis, best);
-        let weighed = shears.weigh(&spoken.text, Style::Headline);
-        let wording = |bar| spoken.narrowed(weighed.cut(bar), analysis, best);
-        let bar = lowest_bar(weighed.usual_bar(), |bar| {
-            limit.measure(&wording(bar).line()) <= limit.length
+        let scored = sentence_compressor.score(&spoken.text, Style::Headline);
+        let wording = |threshold| spoken.narrowed(scored.compress(threshold), analysis, best);
+        let threshold = lowest_threshold(scored.default_threshold(), |threshold| {
+            limit.measure(&wording(threshold).line()) <= limit.length
         });
-        let passage =
-            bar.map(|bar| ((), draft.cite(0, best, Some(&Settled(best, vec![wording(bar)])))));
+        let passage = threshold.map(|threshold| {
+            ((), draft.cite(0, best, Some(&Settled(best, vec![wording(threshold)]))))
+        });
         draft.limit = limit;
         draft.finish(passage.into_iter().collect(), Some(best), |_| {})
     }

@@ -82,7 +82,12 @@ impl Compressor {
     }
 
     /// Parses and weighs a sentence, which can then be cut to any length.
-    pub fn weigh<'a>(&self, parser: &'a Parser, sentence: &'a str, style: Style) -> Weighed<'a> {
+    pub fn score<'a>(
+        &self,
+        parser: &'a Parser,
+        sentence: &'a str,
+        style: Style,
+    ) -> ScoredSentence<'a> {
         let tree = parser.parse(sentence);
         let layout = Layout::new(&tree);
         let (chances, guards);
@@ -93,12 +98,12 @@ impl Compressor {
             // The network knows only English. Every aside is then as unlikely as the next.
             (chances, guards) = (vec![0.1; tree.len()], Guards::asides_only(&tree, &layout));
         }
-        Weighed { sentence, tree, layout, chances, guards, style }
+        ScoredSentence { sentence, tree, layout, chances, guards, style }
     }
 }
 
 /// A sentence with what each of its words is worth.
-pub struct Weighed<'a> {
+pub struct ScoredSentence<'a> {
     sentence: &'a str,
     tree: Tree<'a>,
     layout: Layout,
@@ -107,10 +112,10 @@ pub struct Weighed<'a> {
     style: Style,
 }
 
-impl Weighed<'_> {
+impl ScoredSentence<'_> {
     /// The bar to cut at when there is no length to meet. A headline's is lower where the network is
     /// unsure, which raises the overlap that it can expect with the best choice.
-    pub fn usual_bar(&self) -> f64 {
+    pub fn default_threshold(&self) -> f64 {
         if self.style == Style::Sentence {
             return SENTENCE_BAR;
         }
@@ -122,10 +127,10 @@ impl Weighed<'_> {
         f64::from(HEADLINE_BAR * overlap).max(SENTENCE_BAR / 2.0)
     }
 
-    /// The compression that keeps the phrases whose words are, on average, likelier than `bar` to stay:
+    /// The compression that keeps the phrases whose words are, on average, likelier than `threshold` to stay:
     /// from all of them at 0, to the least that is allowed at 1. Its spans index the sentence.
-    pub fn cut(&self, bar: f64) -> Wording {
-        let mut stays = self.choose(bar as f32);
+    pub fn compress(&self, threshold: f64) -> Wording {
+        let mut stays = self.choose(threshold as f32);
         self.layout.punctuate(&self.tree, &mut stays);
         let last = stays.iter().rposition(|&stays| stays).filter(|_| self.style == Style::Headline);
         if let Some(last) = last.filter(|&last| stays[..last].contains(&true)) {
@@ -136,20 +141,20 @@ impl Weighed<'_> {
 
     /// The compression for a summary, to which the words at these places are worth this much, as multiples
     /// of their mean. An aside that speaks of the text's subject stays, and one that does not goes.
-    pub fn cut_for(mut self, worth: &[(Span, f32)]) -> Wording {
+    pub fn compress_for(mut self, worth: &[(Span, f32)]) -> Wording {
         for (word, chance) in self.tree.iter().zip(&mut self.chances) {
             let own = worth.get(worth.partition_point(|(span, _)| span.end <= word.start));
             *chance += WORTH_SHARE * (own.map_or(1.0, |own| own.1) - *chance);
         }
-        self.cut(WORTH_BAR)
+        self.compress(WORTH_BAR)
     }
 
     /// The allowed choice of words whose chances most exceed the bar.
-    fn choose(&self, bar: f32) -> Vec<bool> {
+    fn choose(&self, threshold: f32) -> Vec<bool> {
         let Self { tree, layout, guards, .. } = self;
         let order = tree.top_down();
         // The best that can be made of each word's phrase, without the word and with it.
-        let worth = |i| [0.0, if layout.is_word(i) { self.chances[i] - bar } else { 0.0 }];
+        let worth = |i| [0.0, if layout.is_word(i) { self.chances[i] - threshold } else { 0.0 }];
         let mut gains: Vec<_> = (0..tree.len()).map(worth).collect();
         // However short a headline must be, it keeps its likeliest verb.
         let verbs = (0..tree.len()).rev().filter(|&i| matches!(tree[i].upos, "VERB" | "AUX"));

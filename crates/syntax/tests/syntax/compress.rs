@@ -2,12 +2,12 @@ use gistmill_syntax::Parser;
 use gistmill_syntax::compress::{Compressor, Example, Style, Trainer};
 
 fn usual(text: &str, style: Style) -> String {
-    let weighed = Compressor::english().weigh(Parser::english(), text, style);
-    weighed.cut(weighed.usual_bar()).text
+    let scored = Compressor::english().score(Parser::english(), text, style);
+    scored.compress(scored.default_threshold()).text
 }
 
 fn tightest(text: &str, style: Style) -> String {
-    Compressor::english().weigh(Parser::english(), text, style).cut(1.0).text
+    Compressor::english().score(Parser::english(), text, style).compress(1.0).text
 }
 
 #[test]
@@ -104,8 +104,10 @@ fn compression_of_any_text_is_its_spans() {
     let solid = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
     for text in crate::jumbles(500) {
         for style in [Style::Sentence, Style::Headline] {
-            let weighed = Compressor::english().weigh(Parser::english(), &text, style);
-            for short in [0.0, weighed.usual_bar(), 1.0].map(|bar| weighed.cut(bar)) {
+            let scored = Compressor::english().score(Parser::english(), &text, style);
+            for short in
+                [0.0, scored.default_threshold(), 1.0].map(|threshold| scored.compress(threshold))
+            {
                 let kept: String = short.spans.iter().map(|span| &text[span.clone()]).collect();
                 assert_eq!(solid(&short.text), solid(if kept.is_empty() { &text } else { &kept }));
                 assert_eq!(short.text.is_empty(), text.trim().is_empty(), "{text}");
@@ -139,11 +141,11 @@ fn trained_compressor_learns_its_examples_and_survives_its_file() {
         .collect();
     let trained = Trainer { epochs: 4, seed: 0 }.train(&examples, |_| {}).unwrap();
     let loaded = Compressor::from_bytes(&trained.to_bytes()).unwrap();
-    let weighed = loaded.weigh(
+    let scored = loaded.score(
         Parser::english(),
         "The city closed the school in Berlin on Tuesday.",
         Style::Headline,
     );
-    assert_eq!(weighed.cut(0.5).text, "The city closed the school on Tuesday");
+    assert_eq!(scored.compress(0.5).text, "The city closed the school on Tuesday");
     assert!(Example::new(Parser::english(), "The dam held.", "The dam failed.").is_none());
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use gistmill::seq2seq::{Encoder, Ending, Kind, Optimizer, Options, Preset, Trainer};
+use gistmill::seq2seq::{Encoder, Kind, Optimizer, Options, Preset, StopReason, Trainer};
 use gistmill::train::neural::{Event, Outcome, Purpose, Setup, Training};
 use indicatif::ProgressBar;
 
@@ -210,7 +210,7 @@ fn run(kind: Kind, options: &Options, args: &Common) -> Result<(), Failure> {
         ControlFlow::Continue(())
     });
     progress.finish_and_clear();
-    let Outcome { model, progress, ending, tuned } = outcome?;
+    let Outcome { model, progress, stop_reason, tuned } = outcome?;
 
     let mut stdout = std::io::stdout();
     writeln!(
@@ -221,9 +221,9 @@ fn run(kind: Kind, options: &Options, args: &Common) -> Result<(), Failure> {
         model.size(),
         progress.steps,
         progress.seconds / 60.0,
-        match ending {
-            Ending::Bound => "it had reached its bound; give a greater one to go on",
-            Ending::Converged => "it had stopped gaining",
+        match stop_reason {
+            StopReason::Limit => "it had reached its bound; give a greater one to go on",
+            StopReason::Converged => "it had stopped gaining",
         }
     )?;
     if let Some([before, after]) = tuned.map(|both| both.map(|mean| 100.0 * mean)) {

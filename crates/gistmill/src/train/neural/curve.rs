@@ -1,6 +1,6 @@
 //! A run's losses as an SVG picture.
 
-use crate::seq2seq::{Point, Progress};
+use crate::seq2seq::{Progress, Validation};
 use crate::svg::{Axis, COLOURS, GRID, Svg, stroke};
 
 const ACROSS: [f64; 2] = [60.0, 560.0];
@@ -8,14 +8,14 @@ const UP: [f64; 2] = [330.0, 72.0];
 const MIDDLE: &str = r##"text-anchor="middle" fill="#666""##;
 
 pub fn curve(name: &str, progress: &Progress) -> String {
-    type Loss = fn(&Point) -> f32;
+    type Loss = fn(&Validation) -> f32;
     let series: [(&str, Loss); 2] = [("training", |it| it.train), ("validation", |it| it.dev)];
     let (mut svg, points) = (Svg::default(), &progress.curve);
     let steps = points.iter().map(|point| point.step as f64);
     let across = Axis::around(steps.chain([0.0, 4.0]), ACROSS);
     let up = Axis::around(points.iter().flat_map(|it| [it.train, it.dev]).map(f64::from), UP);
     let place =
-        |point: &Point, loss: Loss| (across.at(point.step as f64), up.at(loss(point).into()));
+        |point: &Validation, loss: Loss| (across.at(point.step as f64), up.at(loss(point).into()));
 
     svg.levels(&up, ACROSS);
     across.ticks().for_each(|(x, label)| svg.text(x, UP[0] + 16.0, MIDDLE, &label));

@@ -18,7 +18,7 @@ use super::{Example, Row, gather};
 use crate::error::Error;
 use crate::parallel::map_in_order;
 use crate::score::{Item, Output, Scorer, Tally};
-use crate::seq2seq::{self, Ending, Kind, Model, Options, Pair, Progress, Settings, Trainer};
+use crate::seq2seq::{self, Kind, Model, Options, Pair, Progress, Settings, StopReason, Trainer};
 
 /// More examples than this would slow each validation, and tell little more.
 const MOST_VALIDATED: usize = 500;
@@ -68,7 +68,7 @@ pub struct Outcome {
     /// How far it came.
     pub progress: Progress,
     /// Why it stopped.
-    pub ending: Ending,
+    pub stop_reason: StopReason,
     /// The mean of ROUGE-1 and ROUGE-2 on the validation examples, before and after ABS+ was tuned.
     pub tuned: Option<[f64; 2]>,
 }
@@ -174,15 +174,15 @@ impl Training {
             folder.resume(&mut trainer)?;
         }
         let (mut flow, mut saved) = (observe(Event::Began(&trainer)), Instant::now());
-        let ending = loop {
+        let stop_reason = loop {
             if flow.is_break() {
                 folder.save(&trainer)?;
                 return Err(Error::Model(
                     "the training was interrupted; run it again to go on".into(),
                 ));
             }
-            if let Some(ending) = trainer.ending() {
-                break ending;
+            if let Some(stop_reason) = trainer.stop_reason() {
+                break stop_reason;
             }
             let validated = trainer.advance().map_err(|error| folder.failure(error))?;
             if validated || saved.elapsed() > SAVING {
@@ -205,7 +205,7 @@ impl Training {
             tuned = Some(model.tune(dev, &metric, threads)?);
         }
         folder.publish(&model, trainer.progress())?;
-        Ok(Outcome { model, progress: trainer.progress().clone(), ending, tuned })
+        Ok(Outcome { model, progress: trainer.progress().clone(), stop_reason, tuned })
     }
 
     /// After a run, the scores on some of the validation examples of the model, and of as many of each text's

@@ -81,9 +81,9 @@ fn a_wrong_compressor_is_refused_or_only_leaves_words_out() {
     fuzz_framed(300, "compressor", &[compressor.to_bytes()], |bytes| {
         let Ok(compressor) = Compressor::from_bytes(bytes) else { return };
         for style in [Style::Sentence, Style::Headline] {
-            let weighed = compressor.weigh(parser, sentence, style);
+            let scored = compressor.score(parser, sentence, style);
             let (short, mut rest) =
-                (weighed.cut(weighed.usual_bar()).text.to_lowercase(), sentence.chars());
+                (scored.compress(scored.default_threshold()).text.to_lowercase(), sentence.chars());
             assert!(
                 !short.is_empty()
                     && short.chars().all(|c| rest.any(|it| it.eq_ignore_ascii_case(&c))),

@@ -16,7 +16,7 @@ use foldhash::HashMap;
 use gistmill_core::analysis::{Term, TermKey};
 use gistmill_core::rank::Worth;
 use serde::{Deserialize, Serialize};
-pub use train::WordLesson;
+pub use train::WordTargets;
 pub(crate) use train::labels;
 
 use crate::features::{Feature, Table, Topic, scaled, words};

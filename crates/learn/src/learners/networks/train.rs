@@ -10,9 +10,9 @@ use super::experience::{self, Experience};
 use super::{
     D, DERIVED, Networks, Overlaps, Vector, Vocabulary, Words, logistic, per_length, sentence_parts,
 };
+use crate::example::LabelledExample;
 use crate::features::{Feature, Group, Table, Topic, words};
 use crate::labels::Reference;
-use crate::lesson::Lesson;
 use crate::solvers::network::Network;
 
 /// What a shared bigram adds to a label, where a word adds 1.
@@ -24,7 +24,7 @@ const FEWEST_TEXTS: usize = 10;
 const SLIGHT: f32 = 1e-3;
 
 /// What the references say of a topic's words.
-pub struct WordLesson {
+pub struct WordTargets {
     words: Words,
     features: Table,
     /// For each term, averaged over the references: whether it is used; how often a use is followed by
@@ -34,7 +34,7 @@ pub struct WordLesson {
     length: f32,
 }
 
-impl WordLesson {
+impl WordTargets {
     pub(crate) fn new(topic: &Topic, references: &[Reference]) -> Self {
         let (words, share) = (Words::new(topic), 1.0 / references.len() as f32);
         let mut totals = vec![0_u32; words.terms.len()];
@@ -70,15 +70,15 @@ pub(crate) fn labels(topic: &Topic, references: &[Reference]) -> Vec<f32> {
 
 /// A lesson with its words' entries in the vocabulary.
 struct Case<'a> {
-    lesson: &'a Lesson,
-    words: &'a WordLesson,
+    example: &'a LabelledExample,
+    words: &'a WordTargets,
     entries: Vec<u32>,
 }
 
 /// The words that most texts have. A text that comes with many queries counts once.
-fn vocabulary(lessons: &[Lesson]) -> Vec<u64> {
+fn vocabulary(examples: &[LabelledExample]) -> Vec<u64> {
     let (mut seen, mut holders) = (HashSet::default(), HashMap::<u64, usize>::default());
-    for WordLesson { words, .. } in lessons.iter().flat_map(|lesson| &lesson.words) {
+    for WordTargets { words, .. } in examples.iter().flat_map(|example| &example.words) {
         if seen.insert(foldhash::quality::FixedState::default().hash_one(&words.tokens)) {
             words.terms.iter().for_each(|term| *holders.entry(term.key.0).or_default() += 1);
         }
@@ -93,12 +93,12 @@ fn vocabulary(lessons: &[Lesson]) -> Vec<u64> {
 /// more often than a large one, by the square root of their ratio.
 fn schedule(cases: &[Case], rng: &mut fastrand::Rng) -> Vec<(usize, f32)> {
     let mut sizes = HashMap::<usize, f32>::default();
-    cases.iter().for_each(|case| *sizes.entry(case.lesson.source).or_default() += 1.0);
+    cases.iter().for_each(|case| *sizes.entry(case.example.source).or_default() += 1.0);
     let largest = sizes.values().copied().fold(0.0, f32::max);
     let passes = (2000.0 / cases.len() as f32).clamp(3.0, 30.0);
     let mut steps = Vec::new();
     for (at, case) in cases.iter().enumerate() {
-        let times = passes * (largest / sizes[&case.lesson.source]).sqrt();
+        let times = passes * (largest / sizes[&case.example.source]).sqrt();
         steps.extend(std::iter::repeat_n(at, (times + rng.f32()) as usize));
     }
     rng.shuffle(&mut steps);
@@ -137,15 +137,15 @@ impl VectorSteps {
 impl Networks {
     pub(crate) fn fit(
         features: &[&Feature],
-        lessons: &[Lesson],
+        examples: &[LabelledExample],
         rng: &mut fastrand::Rng,
         progress: &mut dyn FnMut(f64),
     ) -> Self {
-        let entries = [0].into_iter().chain(vocabulary(lessons)).map(|key| (key, [[0.0; D]; 3]));
+        let entries = [0].into_iter().chain(vocabulary(examples)).map(|key| (key, [[0.0; D]; 3]));
         let vocabulary = Vocabulary::from(entries.collect::<Vec<_>>());
-        let cases = lessons.iter().filter_map(|lesson| {
-            let words = lesson.words.as_ref()?;
-            Some(Case { lesson, words, entries: vocabulary.find(&words.words.terms) })
+        let cases = examples.iter().filter_map(|example| {
+            let words = example.words.as_ref()?;
+            Some(Case { example, words, entries: vocabulary.find(&words.words.terms) })
         });
         let cases: Vec<_> = cases.collect();
         let shapes = |cases: &[Case]| {
@@ -155,7 +155,7 @@ impl Networks {
             (0..features.len()).filter(|&at| features[at].group == Group::Topic).collect();
         let mut networks = Self {
             experience: Experience::of(
-                cases.chunk_by(|a, b| a.lesson.source == b.lesson.source).map(shapes),
+                cases.chunk_by(|a, b| a.example.source == b.example.source).map(shapes),
             ),
             vocabulary,
             words: Network::new(words::COUNT + D + shared.len(), rng),
@@ -182,9 +182,9 @@ impl Networks {
         let (mut adam, mut gradient) = (Adam::default(), self.words.zeros_like());
         let mut vectors = VectorSteps(vec![[0.001; 3]; self.vocabulary.entries.len()]);
         for (case, left) in schedule(cases, rng) {
-            let Case { lesson, words: WordLesson { features, uses, length, .. }, .. } =
+            let Case { example, words: WordTargets { features, uses, length, .. }, .. } =
                 &cases[case];
-            let topic = self.topic_inputs(&lesson.sentences);
+            let topic = self.topic_inputs(&example.sentences);
             let topic = (words::COUNT + D, &topic[..]);
             let (shared, _) = self.words.forward(self.words.biases(), &[topic]);
             for (term, entry) in hide(&cases[case], rng).into_iter().enumerate() {
@@ -224,13 +224,13 @@ impl Networks {
                     &case.words.words,
                     &case.words.features,
                     &case.entries,
-                    &case.lesson.sentences,
+                    &case.example.sentences,
                 ),
             )
         };
         let overlaps: Vec<_> = cases.iter().map(overlaps).collect();
         for (case, left) in schedule(cases, rng) {
-            let (Case { lesson, words: WordLesson { words, .. }, .. }, overlaps) =
+            let (Case { example, words: WordTargets { words, .. }, .. }, overlaps) =
                 (&cases[case], &overlaps[case]);
             let entries = hide(&cases[case], rng);
             let forward = |(i, row): (usize, &[f32])| {
@@ -241,22 +241,22 @@ impl Networks {
                     overlaps.expected[i] * words.forms[i] * correction.clamp(-8.0, 8.0).exp();
                 (wording, sums, correction, score)
             };
-            let passes: Vec<_> = lesson.sentences.rows().enumerate().map(forward).collect();
+            let passes: Vec<_> = example.sentences.rows().enumerate().map(forward).collect();
             let all_scores: f32 = passes.iter().map(|(.., score)| score).sum();
-            let all_labels: f32 = lesson.labels.iter().sum();
+            let all_labels: f32 = example.labels.iter().sum();
             for (i, (wording, sums, correction, score)) in
                 passes.iter().enumerate().filter(|_| all_labels > 0.0 && all_scores > 0.0)
             {
                 // The loss ignores a shift of all corrections, so a light penalty holds them near 0.
                 let share = score / all_scores;
                 let penalty = 0.1 * correction * share.midpoint(1.0 / passes.len() as f32);
-                let slope = share - lesson.labels[i] / all_labels + penalty;
+                let slope = share - example.labels[i] / all_labels + penalty;
                 // Most sentences of a long text teach little, so a sample of them stands for the rest.
                 if slope.abs() < SLIGHT * rng.f32() {
                     continue;
                 }
                 let slope = slope.abs().max(SLIGHT).copysign(slope);
-                let parts = sentence_parts(wording, overlaps, i, lesson.sentences.row(i));
+                let parts = sentence_parts(wording, overlaps, i, example.sentences.row(i));
                 let at_sums = self.sentences.backward(sums, &parts, [slope], &mut gradient);
                 let terms = words.sentence(i);
                 let scale = (terms.len() as f32).sqrt().recip();

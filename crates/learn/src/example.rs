@@ -12,7 +12,7 @@ use crate::learners::{Learner, networks};
 use crate::model::Model;
 
 /// What to learn, and how.
-pub struct Plan {
+pub struct TrainingConfig {
     /// The kind of model.
     pub learner: Learner,
     /// The features on offer. Those that never vary are left out of the model.
@@ -28,7 +28,7 @@ pub struct Plan {
 }
 
 /// One example, as numbers.
-pub struct Lesson {
+pub struct LabelledExample {
     /// The data set that it comes from. The default learner attends to each, whatever its size.
     pub source: usize,
     /// Each sentence's features.
@@ -37,10 +37,10 @@ pub struct Lesson {
     pub labels: Vec<f32>,
     /// How many sentences each document has.
     pub(crate) documents: Vec<usize>,
-    pub(crate) words: Option<networks::WordLesson>,
+    pub(crate) words: Option<networks::WordTargets>,
 }
 
-impl Plan {
+impl TrainingConfig {
     /// The lesson of one topic. `oracle` gives the sentences that the greedy oracle takes.
     pub fn prepare(
         &self,
@@ -48,7 +48,7 @@ impl Plan {
         references: &[&str],
         source: usize,
         oracle: impl FnOnce() -> Vec<usize>,
-    ) -> Lesson {
+    ) -> LabelledExample {
         let (analysis, topic) = (context.analysis, Topic::new(context, self.wordnet.as_deref()));
         let lines = references.iter().map(|text| text.lines().count()).max().unwrap_or(0);
         let references: Vec<_> =
@@ -56,7 +56,7 @@ impl Plan {
         let (mut labels, words) = match self.learner {
             Learner::Ranker => (
                 networks::labels(&topic, &references),
-                Some(networks::WordLesson::new(&topic, &references)),
+                Some(networks::WordTargets::new(&topic, &references)),
             ),
             _ => (self.labels.of(analysis, &references, oracle), None),
         };
@@ -74,25 +74,32 @@ impl Plan {
             .chunk_by(|a, b| a.document == b.document)
             .map(<[_]>::len)
             .collect();
-        Lesson { source, sentences: topic.measure(&self.features), labels, documents, words }
+        LabelledExample {
+            source,
+            sentences: topic.measure(&self.features),
+            labels,
+            documents,
+            words,
+        }
     }
 
     /// Trains. `progress` is told the share that is done.
     pub fn fit(
         &self,
-        lessons: &mut [Lesson],
+        examples: &mut [LabelledExample],
         progress: &mut dyn FnMut(f64),
     ) -> Result<Model, Error> {
-        let rows = || lessons.iter().flat_map(|lesson| lesson.sentences.rows());
+        let rows = || examples.iter().flat_map(|example| example.sentences.rows());
         let varies = |&at: &usize| rows().zip(rows().skip(1)).any(|(a, b)| a[at] != b[at]);
         let columns: Vec<_> = (0..self.features.len()).filter(varies).collect();
-        let teaches = |lesson: &Lesson| lesson.labels.windows(2).any(|pair| pair[0] != pair[1]);
-        if columns.is_empty() || !lessons.iter().any(teaches) {
+        let teaches =
+            |example: &LabelledExample| example.labels.windows(2).any(|pair| pair[0] != pair[1]);
+        if columns.is_empty() || !examples.iter().any(teaches) {
             return Err(Error::NothingToLearn);
         }
-        lessons.iter_mut().for_each(|lesson| lesson.sentences.keep(&columns));
+        examples.iter_mut().for_each(|example| example.sentences.keep(&columns));
         let features: Vec<_> = columns.into_iter().map(|at| self.features[at]).collect();
-        let scorer = self.learner.fit(self, &features, lessons, progress);
+        let scorer = self.learner.fit(self, &features, examples, progress);
         Ok(Model { features, scorer })
     }
 }
