@@ -7,7 +7,7 @@ use crate::harness::{Bench, Result, race};
 /// The sample files, which real programs wrote.
 pub fn files(bench: &Bench) -> Result<()> {
     let mut files = walk(bench.data.join("readers")).files;
-    files.retain(|file| Format::of_path(file) != Some(Format::Text));
+    files.retain(|file| Format::from_path(file) != Some(Format::Text));
     files.push(bench.file("transcript.txt", &bench.texts("qmsum/dev")?[0])?.into());
     bench.table(&["File", "Size", "Whole process"]);
     for file in files {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use gistmill::read::limits::unpack;
+use gistmill::read::unpack;
 use gistmill::syntax::{Parser, conllu};
 
 use crate::harness::{Bench, Result, race};

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use gistmill::read::Problem;
-use gistmill::read::limits::unpack;
+use gistmill::read::ErrorKind;
+use gistmill::read::unpack;
 use same_file::Handle;
 
 use crate::report::Failure;
@@ -14,9 +14,9 @@ use crate::table;
 pub fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     let bytes = match path == Path::new("-") {
         true => unpack(std::io::stdin()),
-        false => std::fs::File::open(path).map_err(Problem::from).and_then(unpack),
+        false => std::fs::File::open(path).map_err(ErrorKind::from).and_then(unpack),
     };
-    Ok(bytes.map_err(|problem| problem.of(&table::name(path)))?)
+    Ok(bytes.map_err(|kind| kind.with_name(&table::name(path)))?)
 }
 
 /// Refuses to write, be it through a link or a redirection, to a file that is being read.

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use gistmill::batch::Input;
+use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::read::rows::{Rows, TableFormat};
-use gistmill::read::{self, Problem, Reader};
+use gistmill::read::{self, ErrorKind, Reader};
 use gistmill::{Corpus, Document, Options, Summarizer};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -187,7 +188,7 @@ fn setting(text: &str) -> Result<(String, Value), String> {
 
 fn json_file(path: &str) -> Result<Value, String> {
     let bytes = crate::files::bytes(path.as_ref()).map_err(|error| error.to_string())?;
-    let text = read::Encoding::default().decode(&bytes).map_err(|problem| problem.to_string())?;
+    let text = read::Encoding::default().decode(&bytes).map_err(|kind| kind.to_string())?;
     serde_json::from_str(&text).map_err(|error| format!("it is not JSON ({error})"))
 }
 
@@ -257,11 +258,14 @@ fn read_corpus(path: &Path, documents: &mut Vec<Document>) -> Result<(), Failure
         if !whole {
             return Err(Failure::Reported);
         }
-    } else if TableFormat::of_path(path).is_some() {
+    } else if TableFormat::from_path(path).is_some() {
         for row in Rows::open(path, Default::default())? {
             let row = row?;
             let place = format!("{}: line {}", path.display(), row.line);
-            let input = row.parse().and_then(|mut record| Input::take(&mut record));
+            let input = row
+                .parse()
+                .map_err(|error| error.render(Style::Flag))
+                .and_then(|mut record| Input::take(&mut record));
             documents.extend(
                 input.map_err(|cause| Failure::Input(format!("{place}: {cause}")))?.documents,
             );
@@ -269,7 +273,7 @@ fn read_corpus(path: &Path, documents: &mut Vec<Document>) -> Result<(), Failure
     } else {
         match Reader::default().read_path(path) {
             // On the first day, nothing is known yet.
-            Err(read::Error { problem: Problem::Empty, .. }) => {}
+            Err(read::Error { kind: ErrorKind::Empty, .. }) => {}
             read => documents.extend(read?),
         }
     }

@@ -27,7 +27,7 @@ pub struct Inputs {
     #[arg(long, value_name = "PAGES", help_heading = "Input")]
     pages: Option<Pages>,
     /// Only the section under this heading or number; may be repeated
-    #[arg(long, value_name = "HEADING", help_heading = "Input")]
+    #[arg(long, alias = "sections", value_name = "HEADING", help_heading = "Input")]
     section: Vec<String>,
 }
 

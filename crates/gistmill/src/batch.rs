@@ -5,6 +5,7 @@ mod layout;
 use std::path::PathBuf;
 
 use gistmill_core::{Cancel, Corpus, Document, Language, Summary};
+use gistmill_core::{Diagnostic, Style};
 use gistmill_read::rows::{Record, Row};
 use gistmill_read::{Reader, text};
 pub use layout::Layout;
@@ -155,7 +156,8 @@ impl Batch<'_> {
         match item {
             Item::Row(row) => self.summarize_row(row),
             Item::File(path, id) => {
-                let read = self.reader.read_path(path).map_err(|error| error.problem.to_string());
+                let read =
+                    self.reader.read_path(path).map_err(|error| error.kind.render(Style::Flag));
                 let result = read.and_then(|documents| {
                     let summary =
                         self.summarizer.summarize(&documents).map_err(|error| error.to_string())?;
@@ -169,18 +171,20 @@ impl Batch<'_> {
 
     fn summarize_row(&self, row: Row) -> Outcome {
         let (line, mut id, mut kept) = (row.line, Value::from(row.number), Map::new());
-        let result = row.parse().and_then(|mut record| {
-            if self.keep {
-                let cell = |(name, value): (&String, &Value)| {
-                    Some((kept_name(&record, name)?, value.clone()))
-                };
-                kept = record.cells().iter().filter_map(cell).collect();
-            }
-            id = record.take("id").unwrap_or(id.take());
-            let input = Input::take(&mut record)?;
-            let summary = input.summarize(self.summarizer).map_err(|error| error.to_string())?;
-            Ok((summary, input.documents))
-        });
+        let result =
+            row.parse().map_err(|error| error.render(Style::Flag)).and_then(|mut record| {
+                if self.keep {
+                    let cell = |(name, value): (&String, &Value)| {
+                        Some((kept_name(&record, name)?, value.clone()))
+                    };
+                    kept = record.cells().iter().filter_map(cell).collect();
+                }
+                id = record.take("id").unwrap_or(id.take());
+                let input = Input::take(&mut record)?;
+                let summary =
+                    input.summarize(self.summarizer).map_err(|error| error.to_string())?;
+                Ok((summary, input.documents))
+            });
         Outcome { id, kept, result: result.map_err(|cause| format!("line {line}: {cause}")) }
     }
 }

@@ -1,5 +1,7 @@
 //! The library's errors.
 
+use gistmill_core::{Diagnostic, Style};
+
 /// Why there is no summary. Each message gives the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -24,8 +26,10 @@ pub enum Error {
 impl From<gistmill_metrics::Error> for Error {
     fn from(error: gistmill_metrics::Error) -> Self {
         match error {
-            gistmill_metrics::Error::Settings(message) => Self::Options(message),
-            gistmill_metrics::Error::Model(message) => Self::Model(message),
+            gistmill_metrics::Error::Settings(message) => {
+                Self::Options(message.render(Style::Flag))
+            }
+            gistmill_metrics::Error::Model(message) => Self::Model(message.render(Style::Flag)),
             other => Self::Score(other),
         }
     }

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use gistmill_learn::Model;
-use gistmill_read::Problem;
+use gistmill_read::ErrorKind;
 
 use crate::error::Error;
 
@@ -67,6 +67,6 @@ pub(crate) fn read<T, E: std::fmt::Display>(
 ) -> Result<T, Error> {
     let (name, mut bytes) = (path.display().to_string(), Vec::new());
     let read = File::open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes));
-    read.map_err(|error| Problem::from(error).of(&name))?;
+    read.map_err(|error| ErrorKind::from(error).with_name(&name))?;
     from_bytes(&bytes).map_err(|error| Error::Model(format!("{name}: {error}")))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gistmill_core::generate::Generator;
 use gistmill_core::{Analysis, Document, Language};
-use gistmill_read::Problem;
+use gistmill_read::ErrorKind;
 pub use gistmill_seq2seq::{
     Encoder, Kind, Model, Optimizer, Options, OutputWord, Pair, Preset, Progress, Settings,
     StopReason, Trace, Trainer, Validation, Word,
@@ -68,7 +68,8 @@ pub(crate) fn content(analysis: &Analysis) -> String {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    Ok(std::fs::read(path).map_err(|error| Problem::from(error).of(&path.display().to_string()))?)
+    Ok(std::fs::read(path)
+        .map_err(|error| ErrorKind::from(error).with_name(&path.display().to_string()))?)
 }
 
 pub(crate) fn named(path: &Path, error: gistmill_seq2seq::Error) -> Error {

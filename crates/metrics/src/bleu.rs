@@ -4,7 +4,7 @@
 //! aggregate is corpus BLEU, not a mean. Unlike sacrebleu, a summary of punctuation alone scores 0.
 
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric};
+use crate::metric::{Cache, Item, Metric};
 use crate::ngrams::Ngrams;
 use crate::tokenize::Tokenize;
 use crate::vocabulary::{Text, Vocabulary};
@@ -51,9 +51,9 @@ impl Bleu {
 }
 
 impl Metric for Bleu {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let Tokens { texts, ngrams, .. } =
-            layers.load(&self.signature, |layer| self.load(item, layer));
+            cache.load(&self.signature, |tokens| self.load(item, tokens));
         for (order, out) in (1..=ORDERS).zip(out.chunks_mut(2)) {
             ngrams.set_order(order, texts);
             out[0] = ngrams.hits(1..texts.len()) as f64;
@@ -83,7 +83,7 @@ impl Metric for Bleu {
         bleu(sums, ORDERS)
     }
 
-    fn full_marks(&self) -> f64 {
+    fn max_value(&self) -> f64 {
         100.0
     }
 }

@@ -32,7 +32,7 @@ mod wordnet;
 pub use bleu::Bleu;
 pub use error::Error;
 pub use meteor::Meteor;
-pub use metric::{Item, Layers, Metric, Needs};
+pub use metric::{Cache, Item, Metric, Needs};
 pub use pyramid::Pyramid;
 pub use resample::{Difference, Estimate, Resampling, Sample};
 pub use rouge::Rouge;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric};
+use crate::metric::{Cache, Item, Metric};
 use crate::porter::Porter;
 use crate::tokenize::Tokenize;
 use crate::vocabulary::{Text, Vocabulary};
@@ -62,9 +62,9 @@ impl Meteor {
         if known_synonyms.len() > CAPACITY {
             known_synonyms.clear();
         }
-        let kinds = stems.texts[0].tokens.iter().max().map_or(0, |id| id + 1);
+        let types = stems.texts[0].tokens.iter().max().map_or(0, |id| id + 1);
         synonyms.clear();
-        synonyms.extend((0..kinds).map(|id| {
+        synonyms.extend((0..types).map(|id| {
             let known =
                 known_synonyms.entry(stems.vocabulary.term(id).into()).or_insert_with_key(|stem| {
                     let mut lemmas = wordnet.synonyms(stem);
@@ -90,9 +90,9 @@ impl Terms {
 }
 
 impl Metric for Meteor {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         if item.summary.contains(char::is_alphanumeric) {
-            let tokens = layers.load(&self.signature, |tokens| self.load(item, tokens));
+            let tokens = cache.load(&self.signature, |tokens| self.load(item, tokens));
             out[0] = (1..=item.references.len()).map(|text| tokens.score(text)).fold(0.0, f64::max);
         }
         Ok(())

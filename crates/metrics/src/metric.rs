@@ -70,12 +70,7 @@ pub enum Needs {
 /// `signature`.
 pub trait Metric: Send + Sync {
     /// Writes the item's statistics: `width` numbers, at first 0, that add up over items.
-    fn measure(
-        &self,
-        item: &Item,
-        layers: &mut Layers,
-        statistics: &mut [f64],
-    ) -> Result<(), Error>;
+    fn measure(&self, item: &Item, cache: &mut Cache, statistics: &mut [f64]) -> Result<(), Error>;
 
     /// Every setting that can change a score, as `name:value|name:value`.
     fn signature(&self) -> String;
@@ -106,7 +101,7 @@ pub trait Metric: Send + Sync {
     }
 
     /// The value of a perfect summary.
-    fn full_marks(&self) -> f64 {
+    fn max_value(&self) -> f64 {
         1.0
     }
 
@@ -119,15 +114,15 @@ pub trait Metric: Send + Sync {
 /// Work that metrics share within an item, such as its tokens, and keep between items, such as a
 /// cache of stems.
 #[derive(Default)]
-pub struct Layers(Vec<Layer>);
+pub struct Cache(Vec<Entry>);
 
-struct Layer {
+struct Entry {
     settings: String,
     current: bool,
     value: Box<dyn Any + Send>,
 }
 
-impl Layers {
+impl Cache {
     /// The layer of this type and these settings. `load` fills it on its first use for an item, and
     /// finds it as the item before left it.
     pub fn load<T: Any + Send + Default>(
@@ -139,7 +134,7 @@ impl Layers {
             self.0.iter().position(|layer| layer.value.is::<T>() && layer.settings == settings);
         let index = found.unwrap_or_else(|| {
             let value = Box::new(T::default());
-            self.0.push(Layer { settings: settings.into(), current: false, value });
+            self.0.push(Entry { settings: settings.into(), current: false, value });
             self.0.len() - 1
         });
         let layer = &mut self.0[index];

@@ -9,7 +9,7 @@ use crate::vocabulary::{Text, count, number};
 
 const ABSENT: u32 = u32::MAX;
 /// Up to this many possible pairs, an array with a cell for each is quicker than hashing them.
-const MOST_CELLS: usize = 1 << 17;
+const MAX_CELLS: usize = 1 << 17;
 
 /// The n-grams of one order in some texts, of which the first is the summary.
 #[derive(Default)]
@@ -53,12 +53,12 @@ impl Ngrams {
 
     fn lengthen(&mut self, texts: &[Text]) {
         self.grams.iter_mut().for_each(|grams| _ = grams.pop());
-        let kinds = match (self.counts.len() + 1).saturating_mul(self.words as usize + 1) {
-            size @ ..=MOST_CELLS => self.number_in_cells(texts, size),
+        let types = match (self.counts.len() + 1).saturating_mul(self.words as usize + 1) {
+            size @ ..=MAX_CELLS => self.number_in_cells(texts, size),
             _ => self.number_by_hashing(texts),
         };
         self.order += 1;
-        count(&self.grams[0], kinds, &mut self.counts);
+        count(&self.grams[0], types, &mut self.counts);
     }
 
     fn number_in_cells(&mut self, texts: &[Text], size: usize) -> usize {
@@ -74,9 +74,9 @@ impl Ngrams {
                 *gram = if index == 0 { number(slot, cell, filled) } else { *slot };
             }
         }
-        let kinds = filled.len();
+        let types = filled.len();
         filled.drain(..).for_each(|cell| cells[cell as usize] = ABSENT);
-        kinds
+        types
     }
 
     fn number_by_hashing(&mut self, texts: &[Text]) -> usize {

@@ -4,7 +4,7 @@
 //! could earn. The modified score (Passonneau et al. 2005) counts as many as a reference has on average.
 
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric, Needs};
+use crate::metric::{Cache, Item, Metric, Needs};
 use crate::study::Unit;
 
 /// One of the two scores.
@@ -21,7 +21,7 @@ pub enum Pyramid {
 pub(crate) fn units<'a>(item: &Item<'a>) -> Result<&'a [Unit], Error> {
     let units = &item.study.units;
     if units.is_empty() {
-        return Err(Error::lacks(
+        return Err(Error::missing(
             "scus",
             "list the references' content units, or use pyramid-parsed",
         ));
@@ -40,23 +40,24 @@ fn units_per_reference(item: &Item, weights: &[usize]) -> Result<usize, Error> {
             "a unit has the weight {}, but it has {references} references; give them all, or their \
              number as `reference_count`",
             weights[0]
-        )));
+        ).into()));
     }
     Ok(weights.iter().sum::<usize>().div_ceil(references.max(1)))
 }
 
 impl Metric for Pyramid {
-    fn measure(&self, item: &Item, _: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, _: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let (units, study) = (units(item)?, item.study);
         if study.present.is_empty() {
             let remedy = "give a 0 or 1 for each of its `scus`, or use pyramid-auto";
-            return Err(Error::lacks("scus_present", remedy));
+            return Err(Error::missing("scus_present", remedy));
         }
         if study.present.len() != units.len() {
             let (units, labels) = (units.len(), study.present.len());
-            return Err(Error::Item(format!(
-                "it has {units} `scus` but {labels} `scus_present`; give a label for each"
-            )));
+            return Err(Error::Item(
+                format!("it has {units} `scus` but {labels} `scus_present`; give a label for each")
+                    .into(),
+            ));
         }
         let mut weights: Vec<_> = units.iter().map(|unit| unit.weight).collect();
         let earned = weights.iter().zip(&study.present).filter(|(_, present)| **present);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric, Needs};
+use crate::metric::{Cache, Item, Metric, Needs};
 
 /// Buffers that grew for an item of more bytes than this are not kept.
 const LARGE_ITEM: usize = 1 << 18;
@@ -13,7 +13,7 @@ const LARGE_ITEM: usize = 1 << 18;
 pub struct Suite {
     metrics: Vec<(Box<dyn Metric>, Range<usize>)>,
     columns: Vec<Column>,
-    idle: Mutex<Vec<Layers>>,
+    idle: Mutex<Vec<Cache>>,
 }
 
 /// One of the values that a suite gives, such as the recall of `rouge2`.
@@ -24,9 +24,9 @@ pub struct Column {
     /// The value's name within the metric.
     pub field: &'static str,
     /// Whether it stands for the metric where there is room for only one value.
-    pub headline: bool,
+    pub primary: bool,
     /// The value of a perfect summary.
-    pub full_marks: f64,
+    pub max_value: f64,
     pub(crate) perl: bool,
     place: (usize, usize),
 }
@@ -48,8 +48,8 @@ impl Suite {
             columns.extend(fields.iter().enumerate().map(|(index, field)| Column {
                 metric: name.clone(),
                 field,
-                headline: index + 1 == fields.len(),
-                full_marks: metric.full_marks(),
+                primary: index + 1 == fields.len(),
+                max_value: metric.max_value(),
                 perl: metric.resamples_as_perl(),
                 place: (metrics.len(), index),
             }));
@@ -78,14 +78,14 @@ impl Suite {
             return Err(Error::NoDocuments);
         }
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut layers = idle().pop().unwrap_or_default();
-        layers.expire();
+        let mut cache = idle().pop().unwrap_or_default();
+        cache.expire();
         let mut statistics = vec![0.0; self.metrics.last().map_or(0, |(_, range)| range.end)];
         for (metric, range) in &self.metrics {
-            metric.measure(item, &mut layers, &mut statistics[range.clone()])?;
+            metric.measure(item, &mut cache, &mut statistics[range.clone()])?;
         }
         if item.texts().map(str::len).sum::<usize>() <= LARGE_ITEM {
-            idle().push(layers);
+            idle().push(cache);
         }
         Ok(statistics)
     }
@@ -116,7 +116,7 @@ impl Suite {
         let signed =
             |column: &Column| (column.metric.clone(), self.metrics[column.place.0].0.signature());
         let metrics: Vec<_> =
-            self.columns.iter().filter(|column| column.headline).map(signed).collect();
+            self.columns.iter().filter(|column| column.primary).map(signed).collect();
         let entries = metrics.chunk_by(|a, b| a.1 == b.1).map(|run| {
             let names: Vec<_> = run.iter().map(|(name, _)| name.as_str()).collect();
             format!("{}|{}", names.join(","), run[0].1)

@@ -160,11 +160,11 @@ impl Text {
     }
 }
 
-/// Makes `counts` the number of times that each id under `kinds` occurs.
-pub fn count(ids: &[u32], kinds: usize, counts: &mut Vec<u32>) {
+/// Makes `counts` the number of times that each id under `types` occurs.
+pub fn count(ids: &[u32], types: usize, counts: &mut Vec<u32>) {
     // One more slot takes all the other ids, which saves a branch that cannot be predicted.
     counts.clear();
-    counts.resize(kinds + 1, 0);
-    ids.iter().for_each(|&id| counts[kinds.min(id as usize)] += 1);
+    counts.resize(types + 1, 0);
+    ids.iter().for_each(|&id| counts[types.min(id as usize)] += 1);
     counts.pop();
 }

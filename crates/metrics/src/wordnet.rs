@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
+use gistmill_core::Message;
 
 use crate::error::{Error, read_list};
 
@@ -80,9 +81,12 @@ fn key(word: &str) -> u64 {
 pub struct Sense(usize, u32);
 
 impl WordNet {
-    /// How to get the folder.
-    pub const REMEDY: &str = "give --wordnet the folder of WordNet's data.noun and noun.exc files: \
-        /usr/share/wordnet after `apt install wordnet-base`, or NLTK's corpora/wordnet, unzipped";
+    /// A cause, followed by how to get WordNet's folder.
+    pub fn advice(cause: &str) -> Message {
+        let advice = "name the folder of WordNet's data.noun and noun.exc files: /usr/share/wordnet \
+            after `apt install wordnet-base`, or NLTK's corpora/wordnet, unzipped";
+        Message::new(format!("{cause}; {advice}")).option("wordnet")
+    }
 
     /// The `data.*` and `*.exc` files of a folder. Reading them takes far longer than any call that uses
     /// them, so a process keeps the last folder's.
@@ -100,7 +104,7 @@ impl WordNet {
         let (mut parts, mut version) = (Vec::new(), None);
         for (name, _) in PARTS {
             let path = folder.join(format!("data.{name}"));
-            let (data, mut part) = (read_list(&path, Self::REMEDY)?, Part::default());
+            let (data, mut part) = (read_list(&path, Self::advice)?, Part::default());
             for (index, line) in data.lines().enumerate() {
                 // The licence at the top is indented, and names the version.
                 if line.is_empty() || line.starts_with(' ') {
@@ -112,11 +116,11 @@ impl WordNet {
                     part.lines.insert(offset, line.as_ptr().addr() - data.as_ptr().addr());
                     part.senses.extend(lemmas.into_iter().map(|lemma| (key(lemma), offset)));
                 } else {
-                    let place = format!("{}: line {}", path.display(), index + 1);
-                    return Err(Error::Settings(format!("{place} is no synset; {}", Self::REMEDY)));
+                    let cause = format!("{}: line {} is no synset", path.display(), index + 1);
+                    return Err(Error::Settings(Self::advice(&cause)));
                 }
             }
-            let exceptions = read_list(&folder.join(format!("{name}.exc")), Self::REMEDY)?;
+            let exceptions = read_list(&folder.join(format!("{name}.exc")), Self::advice)?;
             let pairs = exceptions.lines().filter_map(|line| line.split_once(' '));
             part.exceptions.extend(pairs.map(|(form, bases)| (form.into(), bases.into())));
             part.senses.sort_unstable();

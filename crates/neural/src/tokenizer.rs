@@ -83,12 +83,12 @@ impl Tokenizer {
             return true;
         }
         // Every vocabulary has most short runs of Latin letters.
-        let words = language.stop_words().iter().filter(|word| word.len() > 3 || !word.is_ascii());
-        let is_whole = |word: &&&str| {
+        let words = language.stop_words().filter(|word| word.len() > 3 || !word.is_ascii());
+        let is_whole = |word: &&str| {
             let tokens = self.encode(&format!(" {word}")).unwrap_or_default();
             tokens
                 .iter()
-                .any(|&token| self.decode(&[token]).is_ok_and(|piece| piece.trim() == **word))
+                .any(|&token| self.decode(&[token]).is_ok_and(|piece| piece.trim() == *word))
         };
         10 * words.clone().filter(is_whole).count() > 3 * words.count()
     }

@@ -1,9 +1,9 @@
 //! The library's errors, as the exceptions of `gistmill.errors`.
 
-use std::io::ErrorKind;
+use std::io;
 
 use gistmill::Error;
-use gistmill::read::Problem;
+use gistmill::read::ErrorKind;
 use pyo3::{PyErr, import_exception};
 
 import_exception!(gistmill.errors, InputError);
@@ -19,8 +19,8 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
     let message = error.to_string();
     match error {
         Error::Options(_) => OptionsError::new_err(message),
-        Error::Read(error) => match error.problem {
-            Problem::Io(cause) if cause.kind() == ErrorKind::NotFound => {
+        Error::Read(error) => match error.kind {
+            ErrorKind::Io(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 MissingFileError::new_err(message)
             }
             _ => ReadError::new_err(message),

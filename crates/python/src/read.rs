@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use gistmill::batch::Input;
 use gistmill::fields::{self, Reading};
-use gistmill::read::limits::{INPUT, read_at_most};
+use gistmill::read::limits::INPUT;
+use gistmill::read::read_at_most;
 use gistmill::read::rows::{Record, Row, Rows};
-use gistmill::read::{Problem, Reader, text, walk};
+use gistmill::read::{ErrorKind, Reader, text, walk};
 use gistmill::{Document, Options, Summarizer, render};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -172,7 +173,7 @@ impl File {
             let load = || read_at_most(std::fs::File::open(&path)?, INPUT);
             let bytes = bytes
                 .map_or_else(load, |bytes| Ok(bytes.to_vec()))
-                .map_err(|problem: Problem| raise(problem.of(&name)))?;
+                .map_err(|kind: ErrorKind| raise(kind.with_name(&name)))?;
             let documents = reader.read(&name, &bytes[..]).map_err(raise)?.into();
             Ok(Self { origin: (path, bytes, options), documents })
         })

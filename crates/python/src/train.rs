@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gistmill::parallel::thread_count;
+use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::read::rows::Rows;
 use gistmill::score::Tally;
 use gistmill::train::{Examples, Training};
@@ -68,7 +69,11 @@ impl Data {
             }
             Self::Table(path) => {
                 let rows = stop.until(Rows::open(&path, Default::default())?);
-                let notice = add(&mut rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)))?;
+                let notice = add(&mut rows.map(|row| {
+                    Ok(row.map(|row| {
+                        (row.line, row.parse().map_err(|error| error.render(Style::Flag)))
+                    })?)
+                }))?;
                 Ok(notice.map(|notice| format!("{}: {notice}", path.display())))
             }
         }

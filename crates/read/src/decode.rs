@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 
 /// A character encoding. A byte-order mark in the input overrides it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,14 +27,14 @@ impl FromStr for Encoding {
 
 impl Encoding {
     /// The text of these bytes.
-    pub fn decode(self, bytes: &[u8]) -> Result<String, Problem> {
+    pub fn decode(self, bytes: &[u8]) -> Result<String, ErrorKind> {
         let (text, used, malformed) = self.0.decode(bytes);
         let has_nul = memchr::memchr(0, text.as_bytes()).is_some();
         match (has_nul, malformed) {
             (false, false) => Ok(text.into_owned()),
-            (false, true) => Err(Problem::Undecodable(used.name())),
+            (false, true) => Err(ErrorKind::Undecodable(used.name())),
             (true, false) if !is_binary(text.as_bytes()) => Ok(text.replace('\0', " ")),
-            (true, _) => Err(Problem::Binary),
+            (true, _) => Err(ErrorKind::Binary),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gistmill_core::Document;
 use gistmill_core::document::fold_whitespace;
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::package::{Package, resolve};
 use crate::{html, time, xml};
@@ -26,11 +26,11 @@ const MATTER: &[&str] = &[
     "notes",
 ];
 
-pub fn parse(bytes: &[u8]) -> Result<Document, Problem> {
+pub fn parse(bytes: &[u8]) -> Result<Document, ErrorKind> {
     let mut package = Package::open(bytes)?;
     let container = package.part("META-INF/container.xml")?;
     let root = xml::parse(&container)?.all("rootfile").find_map(|file| file.attribute("full-path"));
-    let root = root.ok_or_else(|| Problem::Damaged("it names no package file".into()))?;
+    let root = root.ok_or_else(|| ErrorKind::Damaged("it names no package file".into()))?;
     // Fonts are often encrypted where the text is not.
     let locks = package.optional("META-INF/encryption.xml")?.unwrap_or_default();
     let locked: BTreeSet<_> = xml::parse(&locks)?
@@ -53,7 +53,7 @@ pub fn parse(bytes: &[u8]) -> Result<Document, Problem> {
         let link = item.attribute("href").unwrap_or_default();
         let name = resolve(&root, &link);
         if locked.contains(&name) {
-            return Err(Problem::Encrypted);
+            return Err(ErrorKind::Encrypted);
         }
         if item.attribute("media-type").is_some_and(|kind| !kind.contains("html")) {
             continue;
@@ -62,7 +62,11 @@ pub fn parse(bytes: &[u8]) -> Result<Document, Problem> {
             || entry.attribute("linear").is_some_and(|linear| linear == "no")
             || item.attribute("properties").is_some_and(|properties| properties.contains("nav"));
         let chapter = html::tree(&html::close_empty_tags(&package.part(&name)?))?;
-        html::write(&chapter.root(), if aside { Role::ASIDE } else { Role::PROSE }, &mut flow);
+        html::write(
+            &chapter.root(),
+            if aside { Role::BOILERPLATE } else { Role::PROSE },
+            &mut flow,
+        );
     }
     let mut document = flow.finish();
     document.title = book.all("title").next().map(|title| fold_whitespace(&title.text()));

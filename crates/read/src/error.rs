@@ -1,46 +1,45 @@
-//! Why an input could not be read. Every message gives the cause and the remedy.
+//! Why an input could not be read. Every message gives the cause and what to do about it.
 
-use std::io::ErrorKind;
+use std::io;
 
-use crate::{Format, limits};
+use gistmill_core::{Diagnostic, Message, Remedy};
+
+use crate::format::Format;
+use crate::limits;
 
 /// An input that could not be read.
 #[derive(Debug, thiserror::Error)]
-#[error("{name}: {problem}")]
+#[error("{name}: {kind}")]
 pub struct Error {
     /// The input's name.
     pub name: String,
     /// What is wrong with it.
-    pub problem: Problem,
+    pub kind: ErrorKind,
 }
 
 /// What is wrong with an input.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum Problem {
+pub enum ErrorKind {
     /// The system could not read it.
     #[error("{}", describe(.0))]
-    Io(#[source] std::io::Error),
+    Io(#[source] io::Error),
     /// It holds no word.
     #[error("there are no words in it; give a file with some text")]
     Empty,
     /// It is not text.
-    #[error(
-        "it is binary data, not text; save it as text, or if it is UTF-16 pass --encoding utf-16le"
-    )]
+    #[error("it is binary data, not text; save it as text, or if it is UTF-16 say so")]
     Binary,
     /// Its bytes are not valid in the encoding.
-    #[error(
-        "it is not valid {0}; name its encoding with --encoding, such as --encoding windows-1252"
-    )]
+    #[error("it is not valid {0}; name its encoding")]
     Undecodable(&'static str),
     /// It is larger than this many bytes.
     #[error("it is larger than {} MiB; split it into parts", *.0 as f64 / f64::from(1 << 20))]
     TooLarge(usize),
-    /// It decompresses to more than its [`limits::allowance`].
+    /// It decompresses to more than its [`limits::unpacked_limit`].
     #[error(
         "it decompresses to more than {} MiB, or to more than {} MiB and {} times its size; split it into parts, or save it as plain text",
-        limits::UNPACKED >> 20, limits::SURELY_UNPACKED >> 20, limits::RATIO
+        limits::UNPACKED >> 20, limits::MIN_UNPACKED >> 20, limits::RATIO
     )]
     TooLargeUnpacked,
     /// It is past [`limits::PIECES`], or another limit on the parts of markup or of a drawing.
@@ -60,7 +59,7 @@ pub enum Problem {
     Damaged(String),
     /// Its bytes are not what its name or the caller says.
     #[error(
-        "it is mislabelled: it was to be read as {}, but looks like {1}; correct its extension, or pass --input-format {1}",
+        "it is mislabelled: it was to be read as {}, but looks like {1}; correct its extension, or name its format",
         .label.name(), .found.name()
     )]
     Mislabelled {
@@ -74,41 +73,59 @@ pub enum Problem {
         "it has no text, so it is probably a scan; run OCR on it first, for example with ocrmypdf"
     )]
     NeedsOcr,
-    /// It lacks the pages or the section that was asked for; the text gives the cause and the remedy.
+    /// It lacks the pages or the section that was asked for.
     #[error("{0}")]
-    NoSuchPart(String),
+    NoSuchPart(Message),
     /// Its address gave no document, for this reason.
     #[error("it could not be fetched ({0}); check the address, or download the file yourself")]
     Unreachable(String),
     /// Its format needs this cargo feature.
     #[error("this build does not read its format; build with the `{0}` feature")]
     NotBuilt(&'static str),
-    /// It breaks its format's rules; the text gives the cause and the remedy.
+    /// It breaks its format's rules.
     #[error("{0}")]
-    Malformed(String),
+    Malformed(Message),
 }
 
-/// A stream can only fail with an error of input or output, so it wraps any other problem in one.
-impl From<std::io::Error> for Problem {
-    fn from(error: std::io::Error) -> Self {
+/// A stream can only fail with an error of input or output, so it wraps any other kind of error in one.
+impl From<io::Error> for ErrorKind {
+    fn from(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(Self::Io)
     }
 }
 
-impl Problem {
-    /// This problem, as the named input's.
-    pub fn of(self, name: &str) -> Error {
-        Error { name: name.into(), problem: self }
+impl ErrorKind {
+    /// The error for the input with this name.
+    pub fn with_name(self, name: &str) -> Error {
+        Error { name: name.into(), kind: self }
     }
 }
 
-fn describe(error: &std::io::Error) -> String {
+impl Diagnostic for Error {
+    fn remedies(&self) -> Vec<Remedy> {
+        self.kind.remedies()
+    }
+}
+
+impl Diagnostic for ErrorKind {
+    fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::Binary => vec![Remedy::set("encoding", "utf-16le")],
+            Self::Undecodable(_) => vec![Remedy::set("encoding", "windows-1252")],
+            Self::Mislabelled { found, .. } => vec![Remedy::set("input_format", found.name())],
+            Self::NoSuchPart(message) | Self::Malformed(message) => message.remedies(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn describe(error: &io::Error) -> String {
     match error.kind() {
-        ErrorKind::NotFound => "there is no such file; check the path".into(),
-        ErrorKind::PermissionDenied => {
+        io::ErrorKind::NotFound => "there is no such file; check the path".into(),
+        io::ErrorKind::PermissionDenied => {
             "permission to read it is denied; check its owner and mode".into()
         }
-        ErrorKind::IsADirectory => "it is a folder; name the files in it".into(),
+        io::ErrorKind::IsADirectory => "it is a folder; name the files in it".into(),
         _ => format!("it cannot be read ({error}); check that it is whole"),
     }
 }

@@ -8,8 +8,8 @@ use ureq::config::ConfigBuilder;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
 
-use crate::error::{Error, Problem};
-use crate::{Encoding, Format, Reader, limits};
+use crate::error::{Error, ErrorKind};
+use crate::{Encoding, Format, Reader, stream};
 
 /// How much a fetch may take.
 #[derive(Debug, Clone, Copy)]
@@ -30,11 +30,11 @@ impl Reader {
     /// The documents at an `http` or `https` address. It follows up to five redirects, and fetches
     /// nothing that the page refers to.
     pub fn fetch(&self, url: &str, limits: FetchLimits) -> Result<Vec<Document>, Error> {
-        let (bytes, media_type, charset) = get(url, limits).map_err(|problem| problem.of(url))?;
+        let (bytes, media_type, charset) = get(url, limits).map_err(|kind| kind.with_name(url))?;
         // Servers call whatever they do not know plain text.
-        let served = Format::of_media_type(&media_type).filter(|&format| format != Format::Text);
+        let served = Format::from_media_type(&media_type).filter(|&format| format != Format::Text);
         let path = url.split(['?', '#']).next().and_then(|url| url.splitn(4, '/').nth(3));
-        let named = served.or_else(|| Format::of_path(path?));
+        let named = served.or_else(|| Format::from_path(path?));
         // A binary format is known by its bytes, and what is not one may be a page that asks for a login.
         let label = self.format.or(named.filter(|format| !format.is_binary()));
         let encoding = charset.filter(|_| self.encoding == Encoding::default());
@@ -55,9 +55,9 @@ pub fn http_client() -> ConfigBuilder<AgentScope> {
         .user_agent(concat!("gistmill/", env!("CARGO_PKG_VERSION")))
 }
 
-fn get(url: &str, limits: FetchLimits) -> Result<(Vec<u8>, String, Option<Encoding>), Problem> {
+fn get(url: &str, limits: FetchLimits) -> Result<(Vec<u8>, String, Option<Encoding>), ErrorKind> {
     let failed = |error| {
-        Problem::Unreachable(match error {
+        ErrorKind::Unreachable(match error {
             ureq::Error::Timeout(_) => format!("no whole answer came within {:?}", limits.time),
             ureq::Error::StatusCode(status) => format!("the server answered with status {status}"),
             other => other.to_string(),
@@ -67,8 +67,8 @@ fn get(url: &str, limits: FetchLimits) -> Result<(Vec<u8>, String, Option<Encodi
     let body = config.build().new_agent().get(url).call().map_err(failed)?.into_body();
     let media_type = body.mime_type().unwrap_or_default().to_owned();
     let charset = body.charset().and_then(|label| label.trim_matches('"').parse().ok());
-    match limits::read_at_most(body.into_reader(), limits.bytes) {
-        Err(Problem::Io(error)) => Err(failed(error.into())),
+    match stream::read_at_most(body.into_reader(), limits.bytes) {
+        Err(ErrorKind::Io(error)) => Err(failed(error.into())),
         bytes => Ok((bytes?, media_type, charset)),
     }
 }

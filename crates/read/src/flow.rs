@@ -3,7 +3,7 @@
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
 
-use crate::aside::{self, Genre};
+use crate::structure::{self, Genre};
 
 /// What a paragraph is: a kind of block, and a heading's level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,10 +11,10 @@ pub struct Role(pub BlockKind, pub u8);
 
 impl Role {
     pub const PROSE: Self = Self(BlockKind::Paragraph, 0);
-    pub const ASIDE: Self = Self(BlockKind::Boilerplate, 0);
+    pub const BOILERPLATE: Self = Self(BlockKind::Boilerplate, 0);
 
     /// The role of something inside this: what is set aside takes all that it holds with it.
-    pub fn holding(self, inner: Self) -> Self {
+    pub fn nest(self, inner: Self) -> Self {
         if self.0.is_content() && inner != Self::PROSE { inner } else { self }
     }
 }
@@ -82,7 +82,7 @@ impl Flow {
     }
 
     pub fn finish(self) -> Document {
-        aside::mark(self.into_unmarked(), Genre::Unknown)
+        structure::annotate(self.into_unmarked(), Genre::Unknown)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Problem};
+use crate::error::{Error, ErrorKind};
 use crate::format::Format;
 
 /// What a folder holds, at any depth.
@@ -22,7 +22,7 @@ pub fn walk(folder: impl AsRef<Path>) -> Listing {
     while let Some(folder) = folders.pop() {
         let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let entries = entries.unwrap_or_else(|error| {
-            listing.errors.push(Problem::from(error).of(&folder.display().to_string()));
+            listing.errors.push(ErrorKind::from(error).with_name(&folder.display().to_string()));
             Vec::new()
         });
         for entry in entries {
@@ -35,7 +35,7 @@ pub fn walk(folder: impl AsRef<Path>) -> Listing {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
             } else if path.is_file() {
-                let known = Format::of_path(&path).is_some();
+                let known = Format::from_path(&path).is_some();
                 if known { &mut listing.files } else { &mut listing.skipped }.push(path);
             }
         }
@@ -43,11 +43,11 @@ pub fn walk(folder: impl AsRef<Path>) -> Listing {
     listing.files.sort();
     listing.skipped.sort();
     if listing.files.is_empty() && listing.errors.is_empty() {
-        let problem =
+        let message =
             "there is no document in it; name the files, or give them an extension such as .txt";
-        listing
-            .errors
-            .push(Problem::Malformed(problem.into()).of(&folder.as_ref().display().to_string()));
+        listing.errors.push(
+            ErrorKind::Malformed(message.into()).with_name(&folder.as_ref().display().to_string()),
+        );
     }
     listing
 }

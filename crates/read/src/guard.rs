@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 
 thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
 
@@ -12,25 +12,25 @@ pub fn is_guarded() -> bool {
     GUARDED.get()
 }
 
-/// Leaves a parser that offers no way to stop it. [`catch`] gives the problem, and no panic hook runs.
+/// Leaves a parser that offers no way to stop it. [`catch`] gives the kind, and no panic hook runs.
 #[cfg(feature = "documents")]
-pub fn give_up(problem: Problem) -> ! {
-    std::panic::resume_unwind(Box::new(problem))
+pub fn abort(kind: ErrorKind) -> ! {
+    std::panic::resume_unwind(Box::new(kind))
 }
 
-pub fn catch<T>(parse: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+pub fn catch<T>(parse: impl FnOnce() -> Result<T, ErrorKind>) -> Result<T, ErrorKind> {
     let outer = GUARDED.replace(true);
     let result = catch_unwind(AssertUnwindSafe(parse));
     GUARDED.set(outer);
     result.unwrap_or_else(|panic| {
         let panic = match panic.downcast() {
-            Ok(problem) => return Err(*problem),
+            Ok(kind) => return Err(*kind),
             Err(panic) => panic,
         };
         let message = panic.downcast_ref::<String>().map(String::as_str);
         let message =
             message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
-        Err(Problem::Damaged(format!(
+        Err(ErrorKind::Damaged(format!(
             "its parser failed: {}",
             message.chars().take(80).collect::<String>()
         )))

@@ -4,7 +4,7 @@ use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Document, DocumentBuilder, Location, Span};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::aside::{self, Genre};
+use crate::structure::{self, Genre};
 use crate::{superscript, time};
 
 /// Reads Markdown.
@@ -65,7 +65,7 @@ pub fn parse(source: &str) -> Document {
                     builder.locate(Location { line, ..Location::default() });
                 }
                 match range.start < raised {
-                    true => builder.write(&superscript::raised(&text)),
+                    true => builder.write(&superscript::convert(&text)),
                     false => builder.write(&text),
                 }
             }
@@ -83,7 +83,7 @@ pub fn parse(source: &str) -> Document {
         let value = |line| str::strip_prefix(line, name)?.trim_start().strip_prefix([':', '=']);
         Some(front_matter.lines().find_map(value)?.trim().trim_matches(['"', '\'']))
     };
-    let mut document = aside::mark(builder.finish(), Genre::Unknown);
+    let mut document = structure::annotate(builder.finish(), Genre::Unknown);
     document.title = field("title").filter(|title| has_words(title)).map(String::from);
     document.date = field("date").and_then(time::day);
     document

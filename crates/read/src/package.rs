@@ -5,8 +5,8 @@ use std::io::Cursor;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use crate::error::Problem;
-use crate::{Encoding, Format, limits};
+use crate::error::ErrorKind;
+use crate::{Encoding, Format, limits, stream};
 
 /// The bytes that any part counts for.
 const LEAST: usize = 1024;
@@ -18,14 +18,14 @@ pub struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self, Problem> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, ErrorKind> {
         // The list of parts is at the end, so that is what a cut file lacks.
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Problem::Truncated)?;
-        Ok(Self { archive, budget: limits::allowance(bytes.len()) })
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| ErrorKind::Truncated)?;
+        Ok(Self { archive, budget: limits::unpacked_limit(bytes.len()) })
     }
 
     /// What it is, by the parts that it has.
-    pub fn format(&mut self) -> Result<Format, Problem> {
+    pub fn format(&mut self) -> Result<Format, ErrorKind> {
         let has = |name| self.archive.index_for_name(name).is_some();
         if has("word/document.xml") || has("word/document2.xml") {
             Ok(Format::Docx)
@@ -38,33 +38,37 @@ impl<'a> Package<'a> {
         {
             Ok(Format::Odt)
         } else {
-            Err(Problem::Malformed(
+            Err(ErrorKind::Malformed(
                 "it is a ZIP archive, but not DOCX, ODT, PPTX or EPUB; unpack it, or save a spreadsheet as CSV for `gistmill batch`".into(),
             ))
         }
     }
 
     /// The text of a part that must be there.
-    pub fn part(&mut self, name: &str) -> Result<String, Problem> {
-        self.optional(name)?.ok_or_else(|| Problem::Damaged(format!("its part {name} is missing")))
+    pub fn part(&mut self, name: &str) -> Result<String, ErrorKind> {
+        self.optional(name)?
+            .ok_or_else(|| ErrorKind::Damaged(format!("its part {name} is missing")))
     }
 
-    pub fn optional(&mut self, name: &str) -> Result<Option<String>, Problem> {
-        let damaged = |cause: &dyn std::fmt::Display| Problem::Damaged(format!("{name}: {cause}"));
+    pub fn optional(&mut self, name: &str) -> Result<Option<String>, ErrorKind> {
+        let damaged =
+            |cause: &dyn std::fmt::Display| ErrorKind::Damaged(format!("{name}: {cause}"));
         if self.budget == 0 {
-            return Err(Problem::TooLargeUnpacked);
+            return Err(ErrorKind::TooLargeUnpacked);
         }
         let part = match self.archive.by_name(name) {
-            Ok(part) if part.size() > self.budget as u64 => return Err(Problem::TooLargeUnpacked),
+            Ok(part) if part.size() > self.budget as u64 => {
+                return Err(ErrorKind::TooLargeUnpacked);
+            }
             Ok(part) => part,
             Err(ZipError::FileNotFound) => return Ok(None),
             Err(ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED)) => {
-                return Err(Problem::Encrypted);
+                return Err(ErrorKind::Encrypted);
             }
             Err(error) => return Err(damaged(&error)),
         };
-        let bytes = limits::unpack_at_most(part, self.budget).map_err(|problem| match problem {
-            Problem::Io(error) => damaged(&error),
+        let bytes = stream::unpack_at_most(part, self.budget).map_err(|kind| match kind {
+            ErrorKind::Io(error) => damaged(&error),
             other => other,
         })?;
         // Even an empty part takes time, and a book can list one without end.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use gistmill_core::document::{Time, fold_whitespace};
 use gistmill_core::split::is_punctuated;
 use gistmill_core::words::{has_words, is_unspaced};
-use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
+use gistmill_core::{BlockKind, Document, DocumentBuilder, Location, Message};
 
-use crate::aside::turns::label;
-use crate::error::Problem;
+use crate::error::ErrorKind;
+use crate::structure::turns::label;
 use crate::time::timing;
 
 /// A silence that ends a paragraph, in milliseconds.
@@ -25,12 +25,12 @@ struct Line {
     changes_speaker: bool,
 }
 
-pub fn parse(source: &str) -> Result<Document, Problem> {
+pub fn parse(source: &str) -> Result<Document, ErrorKind> {
     let lines = lines(&source.replace("\r\n", "\n"));
     if lines.is_empty() && has_words(source) && !source.contains("->") {
-        return Err(Problem::Malformed(
-            "it has no cue such as `00:00:01,000 --> 00:00:04,000`; if it is plain text, pass --input-format text".into(),
-        ));
+        let message =
+            "it has no cue such as `00:00:01,000 --> 00:00:04,000`; if it is plain text, say so";
+        return Err(ErrorKind::Malformed(Message::new(message).set("input_format", "text")));
     }
     // `Remember: ...` is no speaker, unless it is shouted or comes back.
     let mut uses = std::collections::BTreeMap::new();

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::limits;
+use crate::nesting::Nesting;
 
 pub struct Element<'a> {
     tag: BytesStart<'a>,
@@ -19,16 +20,17 @@ pub enum Node<'a> {
 }
 
 /// An unnamed element that holds the document's own.
-pub fn parse(source: &str) -> Result<Element<'_>, Problem> {
-    let damaged =
-        |cause: &dyn std::fmt::Display| Problem::Damaged(format!("its XML is not valid: {cause}"));
+pub fn parse(source: &str) -> Result<Element<'_>, ErrorKind> {
+    let damaged = |cause: &dyn std::fmt::Display| {
+        ErrorKind::Damaged(format!("its XML is not valid: {cause}"))
+    };
     let new = |tag| Element { tag, children: Vec::new() };
     let mut reader = quick_xml::Reader::from_str(source);
     let (mut outer, mut current) = (Vec::new(), new(BytesStart::new("")));
-    let mut nesting = limits::Nesting::default();
+    let mut nesting = Nesting::default();
     for _ in 0..limits::PIECES * 2 {
         let node = match reader.read_event().map_err(|error| damaged(&error))? {
-            Event::Start(_) if outer.len() >= limits::NESTING => return Err(Problem::TooDeep),
+            Event::Start(_) if outer.len() >= limits::NESTING => return Err(ErrorKind::TooDeep),
             Event::Start(tag) => {
                 outer.push(std::mem::replace(&mut current, new(tag)));
                 continue;
@@ -46,13 +48,13 @@ pub fn parse(source: &str) -> Result<Element<'_>, Problem> {
                 _ => resolve_predefined_entity(&name).unwrap_or_default().into(),
             }),
             Event::Eof if outer.is_empty() => return Ok(current),
-            Event::Eof => return Err(Problem::Truncated),
+            Event::Eof => return Err(ErrorKind::Truncated),
             _ => continue,
         };
         nesting.count(outer.len(), if let Node::Text(text) = &node { text.len() } else { 0 })?;
         current.children.push(node);
     }
-    Err(Problem::TooComplex)
+    Err(ErrorKind::TooComplex)
 }
 
 impl<'a> Element<'a> {

@@ -129,7 +129,7 @@ impl Request {
             }
             self.uploads.push(Upload {
                 name: "the body".into(),
-                format: Format::of_media_type(media_type),
+                format: Format::from_media_type(media_type),
                 bytes,
             });
         }

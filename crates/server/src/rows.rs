@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use gistmill::fields::{self, Fields, Reading};
+use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::read::rows::Record;
 use serde_json::Value;
 
@@ -66,7 +67,7 @@ pub fn take(request: &mut Request) -> Result<Option<Rows>, Refusal> {
                 Ok(row.map(|row| Row {
                     number: row.number,
                     line: Some(row.line),
-                    record: row.parse(),
+                    record: row.parse().map_err(|error| error.render(Style::Flag)),
                 })?)
             });
             Ok(Some(Box::new(rows)))

@@ -149,7 +149,7 @@ impl Args {
         let output = self.output.output.as_deref().unwrap_or(Path::new(""));
         let wrong = |cause: &str| Err(Failure::Usage(format!("{cause}; name the output .jsonl")));
         let end = output.extension().unwrap_or_default().to_ascii_lowercase();
-        let separator = match TableFormat::of_path(output) {
+        let separator = match TableFormat::from_path(output) {
             _ if end == "gz" => return wrong("gzip is read but not written"),
             _ if end == "xlsx" || end == "xls" || end == "ods" => {
                 return wrong("workbooks are not written, but CSV is");
@@ -182,7 +182,7 @@ fn progress_bar(args: &Args) -> ProgressBar {
         .filter(|file| file.is_file() || file.is_dir())
         .map(|file| file.len());
     // Parquet is not read from start to end.
-    let measured = TableFormat::of_path(&args.file) != Some(TableFormat::Parquet);
+    let measured = TableFormat::from_path(&args.file) != Some(TableFormat::Parquet);
     let bar = crate::progress::bar(size.filter(|_| measured), String::new());
     size.inspect(|&size| bar.set_length(size));
     if args.output.output.is_none() && std::io::stdout().is_terminal() {

@@ -4,7 +4,7 @@ use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use gistmill::parallel::map_in_order;
-use gistmill::read::{Encoding, Format, Problem, Reader};
+use gistmill::read::{Encoding, ErrorKind, Format, Reader};
 use gistmill::render::printable;
 use gistmill::syntax::{self, conllu};
 use gistmill::{Options, Summarizer};
@@ -42,7 +42,7 @@ pub struct Args {
 
 pub fn treebank<'a>(name: &str, text: &'a str) -> Result<Vec<conllu::Sentence<'a>>, Failure> {
     match conllu::read(text) {
-        Ok(sentences) if sentences.is_empty() => Err(Problem::Empty.of(name).into()),
+        Ok(sentences) if sentences.is_empty() => Err(ErrorKind::Empty.with_name(name).into()),
         read => read.map_err(|error| Failure::Input(format!("{name}: {error}"))),
     }
 }
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let text = encoding.decode(&bytes);
     let looks = args.input_format.is_none() && text.as_deref().is_ok_and(conllu::looks_like);
     if named || looks || args.score {
-        let text = text.map_err(|problem| problem.of(&name))?;
+        let text = text.map_err(|kind| kind.with_name(&name))?;
         let sentences = treebank(&name, &text)?;
         let language = syntax::language_of(&sentences, args.language.as_deref())?;
         let parser = models.parser(language).map_err(gistmill::Error::from)?;

@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use gistmill::read::limits::{INPUT, read_at_most};
+use gistmill::read::limits::INPUT;
+use gistmill::read::read_at_most;
 use gistmill::read::rows::TableFormat;
-use gistmill::read::{Encoding, Problem};
+use gistmill::read::{Encoding, ErrorKind};
 use gistmill::score::Scorer;
 
 use crate::figures::{self, ReportFlags};
@@ -37,7 +38,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let scorer = Scorer::new(&args.report.apply(args.common.options()))?;
     let threads = args.common.threads();
     let table = args.common.table.table();
-    let is_table = |path: &PathBuf| table.format.or_else(|| TableFormat::of_path(path)).is_some();
+    let is_table = |path: &PathBuf| table.format.or_else(|| TableFormat::from_path(path)).is_some();
     let named = || args.files.iter().chain(&args.references).filter(|path| *path != Path::new("-"));
     let tally = if args.references.is_empty() || named().all(is_table) {
         let open = |path: &PathBuf| {
@@ -80,8 +81,8 @@ fn read_text(path: &Path, encoding: Encoding) -> Result<String, Failure> {
     let bytes = if path == Path::new("-") {
         read_at_most(std::io::stdin(), INPUT)
     } else {
-        File::open(path).map_err(Problem::from).and_then(|file| read_at_most(file, INPUT))
+        File::open(path).map_err(ErrorKind::from).and_then(|file| read_at_most(file, INPUT))
     };
     let text = bytes.and_then(|bytes| encoding.decode(&bytes));
-    Ok(text.map_err(|problem| problem.of(&table::name(path)))?)
+    Ok(text.map_err(|kind| kind.with_name(&table::name(path)))?)
 }

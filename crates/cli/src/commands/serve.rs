@@ -5,7 +5,7 @@ use std::net::ToSocketAddrs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gistmill::read::Problem;
+use gistmill::read::ErrorKind;
 use gistmill_server::{Server, Settings, StartError};
 
 use crate::report::{self, Failure};
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let token = match &args.token_file {
         Some(path) => Some(
             std::fs::read_to_string(path)
-                .map_err(|error| Problem::from(error).of(&path.display().to_string()))?,
+                .map_err(|error| ErrorKind::from(error).with_name(&path.display().to_string()))?,
         ),
         None => std::env::var("GISTMILL_TOKEN").ok(),
     };

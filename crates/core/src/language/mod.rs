@@ -12,7 +12,7 @@ use whatlang::Lang;
 
 /// The code, the English name and the detector's name of each language.
 #[rustfmt::skip]
-const LANGUAGES: &[(&str, &str, Option<Lang>)] = {
+static LANGUAGES: &[(&str, &str, Option<Lang>)] = {
     use Lang::*;
     &[
         ("en", "english", Some(Eng)), ("und", "undetermined", None), ("af", "afrikaans", Some(Afr)),
@@ -84,8 +84,9 @@ impl Language {
     }
 
     /// Its standard list of function words, which some languages lack.
-    pub fn stop_words(self) -> &'static [&'static str] {
-        stop_words::lookup(self.code()).unwrap_or_default()
+    pub fn stop_words(self) -> impl Iterator<Item = &'static str> + Clone {
+        let code = self.code();
+        include!(concat!(env!("OUT_DIR"), "/stop_words.rs")).split_terminator('\n')
     }
 
     /// Whether this lower-case word is a function word.
@@ -94,7 +95,7 @@ impl Language {
             [const { OnceLock::new() }; LANGUAGES.len()];
         let load = || {
             let more = if self == Self::ENGLISH { MORE_ENGLISH_STOP_WORDS } else { "" };
-            self.stop_words().iter().copied().chain(more.split_whitespace()).collect()
+            self.stop_words().chain(more.split_whitespace()).collect()
         };
         LISTS[self.0].get_or_init(load).contains(word)
     }

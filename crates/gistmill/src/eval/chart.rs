@@ -133,7 +133,7 @@ fn curves(
 fn figures(report: &Report, system: &System, column: usize) -> [f64; 3] {
     let estimate = system.estimates[column];
     let [low, high] = estimate.interval.unwrap_or([estimate.value; 2]);
-    let scale = 100.0 / report.columns()[column].full_marks;
+    let scale = 100.0 / report.columns()[column].max_value;
     [low, estimate.value, high].map(|figure| if figure.is_nan() { 0.0 } else { figure * scale })
 }
 

@@ -13,7 +13,7 @@ use std::time::Instant;
 pub use chart::chart;
 use gistmill_core::{Analysis, Budget, Language};
 use gistmill_metrics::rouge::Tokenizer;
-use gistmill_read::Problem;
+use gistmill_read::ErrorKind;
 use gistmill_read::rows::{Record, Row, Rows};
 pub use oracle::greedy_oracle;
 pub use sampling::{Half, Sampling};
@@ -96,7 +96,9 @@ impl Evaluation {
                     None => Ok(()),
                 }
             });
-            read.map_err(|cause| Problem::Malformed(format!("line {line}: {cause}")).of(file))?;
+            read.map_err(|cause| {
+                ErrorKind::Malformed(format!("line {line}: {cause}").into()).with_name(file)
+            })?;
         }
         self.systems.push((system.into(), System::Outputs(summaries)));
         Ok(())

@@ -1,6 +1,7 @@
 //! Scoring whole files: tables, and texts that are aligned line by line.
 
-use gistmill_read::Problem;
+use gistmill_core::{Diagnostic, Style};
+use gistmill_read::ErrorKind;
 use gistmill_read::rows::{Row, Rows};
 use serde_json::Value;
 
@@ -56,7 +57,7 @@ impl Scorer {
         // From the last, so that the references are there before the summaries.
         for (index, row) in rows.into_iter().enumerate().rev() {
             let line = row.line;
-            let done = row.parse().and_then(|mut record| {
+            let done = row.parse().map_err(|error| error.render(Style::Flag)).and_then(|mut record| {
                 if let Some(own) = record.take("id") {
                     if let Some(other) = id.as_ref().filter(|other| key(other) != key(&own)) {
                         return Err(format!("its id is {own}, but another file has {other} there; put the rows in one order"));
@@ -176,5 +177,5 @@ fn unequal(shorter: &str, unit: &str, count: usize, longer: &str) -> Error {
     let cause = format!(
         "it ends after {unit} {count}, but {longer} has a {unit} {next}; give each file one {unit} for each item"
     );
-    Problem::Malformed(cause).of(shorter).into()
+    ErrorKind::Malformed(cause.into()).with_name(shorter).into()
 }

@@ -96,7 +96,7 @@ impl Serialize for Item<'_> {
             Err(error) => map.serialize_entry("error", error)?,
             Ok(values) => {
                 let mut values = &values[..];
-                for columns in self.columns.split_inclusive(|column| column.headline) {
+                for columns in self.columns.split_inclusive(|column| column.primary) {
                     map.serialize_entry(&columns[0].metric, &Fields(columns, values))?;
                     values = &values[columns.len()..];
                 }

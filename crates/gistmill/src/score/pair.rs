@@ -1,5 +1,6 @@
 //! What a row asks to have scored.
 
+use gistmill_core::{Diagnostic, Style};
 use gistmill_read::rows::{Record, Row};
 use serde_json::Value;
 
@@ -88,7 +89,9 @@ fn text(value: Value, field: &str) -> Result<String, String> {
 /// A row's fields with its `id`, or else its number, as `batch` names it.
 pub(crate) fn identify(row: Row) -> Result<(Value, Record), String> {
     let number = row.number;
-    row.parse().map(|mut record| (record.take("id").unwrap_or(number.into()), record))
+    row.parse()
+        .map_err(|error| error.render(Style::Flag))
+        .map(|mut record| (record.take("id").unwrap_or(number.into()), record))
 }
 
 /// An id as text, so that 7 in JSON is "7" in CSV.

@@ -24,7 +24,12 @@ pub fn depeval(name: &str, options: &Options) -> Built {
     let wordnet = match &options.wordnet {
         _ if !name.ends_with("synonyms") => None,
         Some(folder) => Some(WordNet::open(folder)?),
-        None => return Err(Error::Options(format!("{name} needs WordNet; {}", WordNet::REMEDY))),
+        None => {
+            return Err(gistmill_metrics::Error::Settings(WordNet::advice(&format!(
+                "{name} needs WordNet"
+            )))
+            .into());
+        }
     };
     let (partial, references) = (name.contains("partial"), options.rouge()?.references());
     Ok(Box::new(DepEval {

@@ -1,7 +1,7 @@
 //! Building the metrics that run a pretrained model, from their names in the table.
 
 use gistmill_metrics::pretrained::{
-    AutomaticPyramid, BertScore, Judging, LoadOptions, NliModel, Precision, Support,
+    AutomaticPyramid, BertScore, EntailmentScorer, LoadOptions, NliModel, Precision, Support,
 };
 
 use super::Options;
@@ -19,9 +19,9 @@ fn loading(options: &Options, usual: Precision) -> Result<LoadOptions, Error> {
     })
 }
 
-fn judging(options: &Options, usual: &str) -> Result<Judging, Error> {
+fn judging(options: &Options, usual: &str) -> Result<EntailmentScorer, Error> {
     let (language, loading) = (options.language()?, loading(options, Precision::Int8)?);
-    let mut judging = Judging::load(options.judge.as_deref().unwrap_or(usual), loading)?;
+    let mut judging = EntailmentScorer::load(options.judge.as_deref().unwrap_or(usual), loading)?;
     judging.language = language;
     Ok(judging)
 }

@@ -79,7 +79,7 @@ impl<'a> Report<'a> {
     /// One column for each metric: the field of this name where it has one, or else its headline.
     pub fn shown(&self, field: Option<&str>) -> Vec<usize> {
         let columns = self.columns();
-        let headlines = (0..columns.len()).filter(|&index| columns[index].headline);
+        let headlines = (0..columns.len()).filter(|&index| columns[index].primary);
         let chosen = |headline: usize| {
             let is_wanted = |other: &Column| {
                 other.metric == columns[headline].metric && Some(other.field) == field
@@ -157,7 +157,7 @@ impl<'a> Report<'a> {
         let row = |system: &System| {
             let cell = |&index: &usize| {
                 let (estimate, scale) =
-                    (system.estimates[index], 100.0 / self.columns()[index].full_marks);
+                    (system.estimates[index], 100.0 / self.columns()[index].max_value);
                 let margin = estimate
                     .interval
                     .map(|[low, high]| format!(" ±{:.2}", (high - low) / 2.0 * scale));

@@ -115,8 +115,8 @@ fn meteor(name: &str, options: &Options) -> Built {
         _ if name == "meteor-stem" => None,
         Some(folder) => Some(WordNet::open(folder)?),
         None => {
-            let remedy = format!("{}; or use meteor-stem, which has no synonyms", WordNet::REMEDY);
-            return Err(Error::Options(format!("meteor needs WordNet; {remedy}")));
+            let cause = "meteor needs WordNet, unlike meteor-stem, which has no synonyms";
+            return Err(gistmill_metrics::Error::Settings(WordNet::advice(cause)).into());
         }
     };
     Ok(Box::new(Meteor::new(options.tokenize.unwrap_or(Tokenize::None), wordnet)))

@@ -4,8 +4,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::reader::{Puzzle, REACH};
-use super::{Word, terms};
+use super::sliding_window::{MultipleChoice, RADIUS};
+use super::words::{Word, terms};
 
 const WRONG_CHOICES: usize = 3;
 /// More gaps than this are thinned evenly, which keeps the cost linear.
@@ -13,7 +13,7 @@ const MOST: usize = 200;
 
 /// A question for each content word that the source has too. The wrong choices are words of the source
 /// that no reference has, and that are most like the answer in shape and frequency.
-pub fn puzzles(references: &[Word], source: &[Word]) -> Vec<Puzzle> {
+pub fn questions(references: &[Word], source: &[Word]) -> Vec<MultipleChoice> {
     let mut counts = HashMap::default();
     for word in source.iter().filter(|word| !word.is_stop) {
         counts.entry(word.key).or_insert((word.shape, 0)).1 += 1;
@@ -28,9 +28,9 @@ pub fn puzzles(references: &[Word], source: &[Word]) -> Vec<Puzzle> {
     let lines = references.chunk_by(|a, b| a.line == b.line);
     let gaps = lines.flat_map(|line| (0..line.len()).map(move |at| (line, at)));
     let gaps: Vec<_> = gaps.filter(|&(line, at)| counts.contains_key(&line[at].key)).collect();
-    let puzzle = |&(line, at): &(&[Word], usize)| {
+    let test = |&(line, at): &(&[Word], usize)| {
         let (answer, around) =
-            (line[at].key, at.saturating_sub(REACH)..line.len().min(at + REACH + 1));
+            (line[at].key, at.saturating_sub(RADIUS)..line.len().min(at + RADIUS + 1));
         let (shape, count): (_, usize) = counts[&answer];
         let place = spare.partition_point(|&other| other < ((shape, count), answer));
         let mut wrong = spare
@@ -38,11 +38,11 @@ pub fn puzzles(references: &[Word], source: &[Word]) -> Vec<Puzzle> {
             .to_vec();
         wrong.sort_by_key(|&((other, times), _)| (other != shape, count.abs_diff(times)));
         let wrong = wrong.iter().take(WRONG_CHOICES).map(|&(_, key)| key);
-        Puzzle {
-            clues: terms(line[around].iter().filter(|word| word.key != answer)),
+        MultipleChoice {
+            context: terms(line[around].iter().filter(|word| word.key != answer)),
             choices: [answer].into_iter().chain(wrong).map(|key| vec![key]).collect(),
             answer: 0,
         }
     };
-    gaps.iter().step_by(gaps.len().div_ceil(MOST).max(1)).map(puzzle).collect()
+    gaps.iter().step_by(gaps.len().div_ceil(MOST).max(1)).map(test).collect()
 }

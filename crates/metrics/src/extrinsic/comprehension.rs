@@ -5,10 +5,12 @@
 
 use gistmill_core::Language;
 
-use super::reader::{Puzzle, Reader};
-use super::{cloze, mean, ratio, words};
+use super::averages::{mean, ratio};
+use super::cloze;
+use super::sliding_window::{MultipleChoice, SlidingWindow};
+use super::words::words;
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric, Needs};
+use crate::metric::{Cache, Item, Metric, Needs};
 use crate::study::Study;
 
 /// Who reads.
@@ -26,10 +28,10 @@ type Marks = [Vec<f64>; 3];
 
 fn mark_people(study: &Study) -> Result<Marks, Error> {
     if study.questions.is_empty() {
-        return Err(Error::lacks("questions", "add them, or use comprehension-auto"));
+        return Err(Error::missing("questions", "add them, or use comprehension-auto"));
     }
     if study.by_summary.answers.is_empty() {
-        return Err(Error::lacks("answers_by_summary", "add them, or use comprehension-auto"));
+        return Err(Error::missing("answers_by_summary", "add them, or use comprehension-auto"));
     }
     Ok([&study.by_nothing, &study.by_document, &study.by_summary].map(|responses| {
         let answered = study.questions.iter().zip(&responses.answers);
@@ -42,24 +44,24 @@ fn mark_people(study: &Study) -> Result<Marks, Error> {
 
 fn mark_reader(item: &Item, language: Language) -> Result<Marks, Error> {
     let (questions, source) = (&item.study.questions, words(item.documents, language));
-    let puzzles: Vec<_> = match questions[..] {
+    let tests: Vec<_> = match questions[..] {
         [] if item.references.is_empty() || item.documents.is_empty() => {
             let remedy = "add them, or both `references` and `documents` to make them from";
-            return Err(Error::lacks("questions", remedy));
+            return Err(Error::missing("questions", remedy));
         }
-        [] => cloze::puzzles(&words(item.references, language), &source),
-        _ => questions.iter().map(|question| Puzzle::of(question, language)).collect(),
+        [] => cloze::questions(&words(item.references, language), &source),
+        _ => questions.iter().map(|question| MultipleChoice::new(question, language)).collect(),
     };
     let take = |text| {
-        let reader = Reader::new(text, language);
-        puzzles.iter().map(|puzzle| reader.mark(puzzle)).collect()
+        let reader = SlidingWindow::new(text, language);
+        tests.iter().map(|test| reader.mark(test)).collect()
     };
     let ceiling = if item.documents.is_empty() { Vec::new() } else { take(source) };
     Ok([take(Vec::new()), ceiling, take(words(&[item.summary], language))])
 }
 
 impl Metric for Comprehension {
-    fn measure(&self, item: &Item, _: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, _: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let marks = match *self {
             Self::People => mark_people(item.study)?,
             Self::Automatic(language) => mark_reader(item, item.language(language))?,

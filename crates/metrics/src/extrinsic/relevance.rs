@@ -6,9 +6,10 @@
 
 use gistmill_core::Language;
 
-use super::{mean, rarity, ratio, terms, words};
+use super::averages::{mean, ratio};
+use super::words::{idf, terms, words};
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric, Needs};
+use crate::metric::{Cache, Item, Metric, Needs};
 use crate::study::Responses;
 
 /// Who decides.
@@ -37,7 +38,7 @@ struct Decision {
 }
 
 impl Decision {
-    fn of(responses: &Responses) -> Option<Self> {
+    fn from_responses(responses: &Responses) -> Option<Self> {
         let yes = mean(responses.relevant.iter().copied())?;
         Some(Self { yes, cost: mean(responses.seconds.iter().copied()) })
     }
@@ -69,8 +70,8 @@ impl Bm25 {
         }
         let (mut score, mut most) = (0.0, 0.0);
         for (&key, count) in topic.iter().zip(counts) {
-            score += rarity(key, language) * count * (Self::K1 + 1.0) / (count + Self::K1);
-            most += rarity(key, language);
+            score += idf(key, language) * count * (Self::K1 + 1.0) / (count + Self::K1);
+            most += idf(key, language);
         }
         let is_relevant = score > 0.0 && score + 1e-9 >= self.threshold * most;
         Decision { yes: is_relevant.into(), cost: Some(text.len() as f64) }
@@ -83,12 +84,12 @@ impl Relevance {
         let study = item.study;
         let Self::Automatic(judge) = self else {
             let remedy = "give the judges' decisions, or use relevance-auto";
-            let summary = Decision::of(&study.by_summary)
-                .ok_or_else(|| Error::lacks("relevant_by_summary", remedy))?;
-            return Ok((summary, Decision::of(&study.by_document)));
+            let summary = Decision::from_responses(&study.by_summary)
+                .ok_or_else(|| Error::missing("relevant_by_summary", remedy))?;
+            return Ok((summary, Decision::from_responses(&study.by_document)));
         };
         let topic = study.topic.as_deref();
-        let topic = topic.ok_or_else(|| Error::lacks("query", "add the topic to judge it by"))?;
+        let topic = topic.ok_or_else(|| Error::missing("query", "add the topic to judge it by"))?;
         let language = item.language(judge.language);
         let decide = |texts| judge.decide(topic, texts, language);
         let summary = [item.summary];
@@ -97,12 +98,12 @@ impl Relevance {
 }
 
 impl Metric for Relevance {
-    fn measure(&self, item: &Item, _: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, _: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let (summary, document) = self.decisions(item)?;
         let label = item.study.relevant.map(f64::from);
         let truth = label.or(document.as_ref().map(|document| document.yes)).ok_or_else(|| {
             let other = if *self == Self::People { "relevant_by_document" } else { "documents" };
-            Error::lacks("relevant", &format!("add the true label, or `{other}`"))
+            Error::missing("relevant", &format!("add the true label, or `{other}`"))
         })?;
         let (own, rest) = out.split_at_mut(VERSION);
         let (full, both) = rest.split_at_mut(VERSION);

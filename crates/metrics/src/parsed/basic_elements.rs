@@ -6,9 +6,9 @@
 use gistmill_syntax::Triple;
 
 use super::overlap::{Element, hits};
-use super::{Elements, Parsing};
+use super::parsing::{Elements, Parsing};
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric};
+use crate::metric::{Cache, Item, Metric};
 use crate::rouge::{Counts, MultiReference, Profile, Settings, Tokenizer};
 
 /// One variant of Basic Elements.
@@ -16,7 +16,7 @@ use crate::rouge::{Counts, MultiReference, Profile, Settings, Tokenizer};
 pub struct BasicElements {
     /// Whether the relation must match too.
     pub relations: bool,
-    /// Whether wordings that say the same match, such as active and passive.
+    /// Whether overlaps that say the same match, such as active and passive.
     pub equivalents: bool,
     parsing: Parsing,
     tokenizer: Tokenizer,
@@ -62,9 +62,9 @@ impl BasicElements {
 }
 
 impl Metric for BasicElements {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let texts: Vec<_> =
-            self.parsing.elements(item, layers)?.iter().map(|text| self.elements(text)).collect();
+            self.parsing.elements(item, cache)?.iter().map(|text| self.elements(text)).collect();
         let (ours, perl) = (&texts[0], self.resamples_as_perl());
         let counts = |theirs: &Vec<_>| {
             Counts::new(hits(ours, theirs, None), ours.len(), theirs.len()).rounded(perl)

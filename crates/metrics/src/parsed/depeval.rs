@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use gistmill_syntax::Triple;
 
-use super::Parsing;
 use super::overlap::{Element, hits};
+use super::parsing::Parsing;
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric};
+use crate::metric::{Cache, Item, Metric};
 use crate::rouge::{Counts, MultiReference};
 use crate::wordnet::WordNet;
 
@@ -47,10 +47,10 @@ impl DepEval {
 }
 
 impl Metric for DepEval {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let mut texts = self
             .parsing
-            .elements(item, layers)?
+            .elements(item, cache)?
             .iter()
             .map(|text| self.elements(&text.dependencies));
         let ours = texts.next().unwrap_or_default();

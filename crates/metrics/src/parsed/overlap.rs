@@ -10,12 +10,12 @@ pub type Element = [String; 3];
 /// How many of ours match one of theirs, each of which matches once. With WordNet, what is left after
 /// the exact matches is then matched in order, taking a word's synonyms for itself.
 pub fn hits(ours: &[Element], theirs: &[Element], wordnet: Option<&WordNet>) -> usize {
-    let mut stock = HashMap::<[&str; 3], usize>::default();
-    theirs
-        .iter()
-        .for_each(|element| *stock.entry(element.each_ref().map(String::as_str)).or_default() += 1);
+    let mut remaining = HashMap::<[&str; 3], usize>::default();
+    theirs.iter().for_each(|element| {
+        *remaining.entry(element.each_ref().map(String::as_str)).or_default() += 1
+    });
     let mut take =
-        |key| stock.get_mut(&key).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+        |key| remaining.get_mut(&key).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
     let mut left: Vec<_> =
         ours.iter().map(|element| element.each_ref().map(String::as_str)).collect();
     left.retain(|&element| !take(element));

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use gistmill_syntax::{Tree, Word};
 
-use super::Parsing;
+use super::parsing::Parsing;
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric, Needs};
+use crate::metric::{Cache, Item, Metric, Needs};
 
 /// What is asked of a summary.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -177,11 +177,11 @@ fn scores(trees: &[Tree]) -> [f64; 5] {
 }
 
 impl Metric for Quality {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let load = |layer: &mut Option<Result<[f64; 5], Error>>| {
             *layer = Some(self.parsing.trees(item, item.summary, 0).map(|trees| scores(&trees)))
         };
-        out[0] = layers.load(&self.signature(), load).clone().expect("it was loaded")?
+        out[0] = cache.load(&self.signature(), load).clone().expect("it was loaded")?
             [self.aspect as usize];
         Ok(())
     }

@@ -4,14 +4,15 @@
 //! Quadratic in the texts. It equals the `bert_score` package without IDF, but where that cuts a text at
 //! the model's window, we encode the rest in further pieces.
 
-use gistmill_core::{Language, words};
+use gistmill_core::{Language, Message, words};
 use gistmill_neural::{Embedder, LoadOptions, TokenEmbeddings};
 
+use super::model;
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric};
+use crate::metric::{Cache, Item, Metric};
 
 /// A text's vectors take 4 kilobytes a token.
-const MOST_WORDS: usize = 20_000;
+const MAX_WORDS: usize = 20_000;
 
 /// The layers that its authors chose, on WMT16.
 #[rustfmt::skip]
@@ -58,21 +59,20 @@ impl BertScore {
 
     /// Loads the model with this name or in this folder. By default the layer is the package's.
     pub fn load(name: &str, layer: Option<usize>, loading: LoadOptions) -> Result<Self, Error> {
+        let refuse = |text| Error::Settings(Message::new(text).option("layer"));
         let short = name.trim_end_matches('/').rsplit('/').next().unwrap_or(name);
         let usual = LAYERS.iter().find(|(known, _)| *known == short).map(|&(_, layer)| layer);
         let layer = layer.or(usual).ok_or_else(|| {
-            Error::Settings(format!(
-                "BERTScore has no usual layer for {name}; choose one with --layer"
-            ))
+            refuse(format!("BERTScore has no default layer for {name}; choose one"))
         })?;
         let embedder = Embedder::load(name, loading)?;
         if layer > embedder.depth() {
-            let depth = embedder.depth();
-            return Err(Error::Settings(format!(
-                "{name} has {depth} layers; give a --layer up to that"
+            return Err(refuse(format!(
+                "{name} has {} layers; choose one of them",
+                embedder.depth()
             )));
         }
-        let signature = format!("encoder:{}|layer:{layer}|idf:no", super::signed(name, loading));
+        let signature = format!("encoder:{}|layer:{layer}|idf:no", model::signature(name, loading));
         Ok(Self { baseline: None, prefix_space: false, language: None, embedder, layer, signature })
     }
 
@@ -97,15 +97,15 @@ fn compare(ours: &TokenEmbeddings, theirs: &TokenEmbeddings) -> [f64; 3] {
 }
 
 impl Metric for BertScore {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
-        if let Some(count) = item.texts().map(words::count).find(|&count| count > MOST_WORDS) {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
+        if let Some(count) = item.texts().map(words::count).find(|&count| count > MAX_WORDS) {
             return Err(Error::Item(format!(
                 "a text of {count} words is too long for bertscore, which compares every pair of tokens; \
-                 give at most {MOST_WORDS}"
-            )));
+                 give at most {MAX_WORDS}"
+            ).into()));
         }
         self.embedder.check(item.language(self.language))?;
-        let encoded: &mut Encoded = layers.load(&self.signature(), |_| {});
+        let encoded: &mut Encoded = cache.load(&self.signature(), |_| {});
         if encoded.texts != item.references {
             encoded.vectors = self.encode(item.references)?;
             encoded.texts = item.references.iter().map(|&text| text.into()).collect();

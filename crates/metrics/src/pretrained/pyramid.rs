@@ -10,23 +10,23 @@ use gistmill_core::Analysis;
 use gistmill_core::analysis::TermKey;
 use gistmill_core::words::for_each_word;
 
-use super::judging::{FIELDS, Judging, by_lines};
+use super::entailment::{EntailmentScorer, FIELDS, by_lines};
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric, Needs};
+use crate::metric::{Cache, Item, Metric, Needs};
 #[cfg(feature = "syntax")]
 use crate::parsed::Parsing;
 use crate::pyramid;
 
 /// A unit with fewer of its words in the summary is seldom there, so the model is spared it.
-const LEAST_SHARE: f64 = 0.5;
+const MIN_OVERLAP: f64 = 0.5;
 
 /// The metric, with its judge and the source of its units.
 pub enum AutomaticPyramid {
     /// With the units that people wrote.
-    Given(Judging),
+    Given(EntailmentScorer),
     /// With units from the parse of each reference. One that several references state counts for each.
     #[cfg(feature = "syntax")]
-    Parsed(Judging, Parsing),
+    Parsed(EntailmentScorer, Parsing),
 }
 
 impl AutomaticPyramid {
@@ -37,7 +37,7 @@ impl AutomaticPyramid {
 
 /// For each unit, the share of its content words that the summary has. A word that several units repeat,
 /// as they do their subject, says little about any one, so they divide its weight.
-fn wordings(units: &[&str], summary: &Analysis) -> Vec<f64> {
+fn overlaps(units: &[&str], summary: &Analysis) -> Vec<f64> {
     let language = summary.language();
     let content = |unit: &&str| {
         let mut words = Vec::new();
@@ -59,20 +59,20 @@ fn wordings(units: &[&str], summary: &Analysis) -> Vec<f64> {
 }
 
 impl Metric for AutomaticPyramid {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
-        let (judging, units) = match self {
-            Self::Given(judging) => (judging, pyramid::units(item)?.to_vec()),
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
+        let (scorer, units) = match self {
+            Self::Given(scorer) => (scorer, pyramid::units(item)?.to_vec()),
             #[cfg(feature = "syntax")]
-            Self::Parsed(judging, parsing) => (judging, parsing.units(item)?),
+            Self::Parsed(scorer, parsing) => (scorer, parsing.units(item)?),
         };
         let summary = [by_lines(item.summary)];
-        let summary = Analysis::new(&summary, judging.language(item)?);
+        let summary = Analysis::new(&summary, scorer.language(item)?);
         let claims: Vec<_> = units.iter().map(|unit| &*unit.text).collect();
         let total: usize = units.iter().map(|unit| unit.weight).sum();
-        let verdicts = judging.verdicts(&summary, &claims, LEAST_SHARE, layers)?;
+        let verdicts = scorer.verdicts(&summary, &claims, MIN_OVERLAP, cache)?;
         let entailments = verdicts.iter().map(|(_, inference)| inference.entailment);
         for ((unit, entailment), wording) in
-            units.iter().zip(entailments).zip(wordings(&claims, &summary))
+            units.iter().zip(entailments).zip(overlaps(&claims, &summary))
         {
             for (sum, value) in
                 out.iter_mut().zip([entailment, wording, (entailment + wording) / 2.0])
@@ -84,12 +84,12 @@ impl Metric for AutomaticPyramid {
     }
 
     fn signature(&self) -> String {
-        let (judging, units) = match self {
-            Self::Given(judging) => (judging, "units:given".into()),
+        let (scorer, units) = match self {
+            Self::Given(scorer) => (scorer, "units:given".into()),
             #[cfg(feature = "syntax")]
-            Self::Parsed(judging, parsing) => (judging, parsing.signature()),
+            Self::Parsed(scorer, parsing) => (scorer, parsing.signature()),
         };
-        format!("{units}|mix:entailment+words|{}", judging.signature())
+        format!("{units}|mix:entailment+words|{}", scorer.signature())
     }
 
     fn fields(&self) -> &'static [&'static str] {

@@ -14,17 +14,17 @@ use gistmill_core::Analysis;
 use gistmill_core::analysis::TermKey;
 use gistmill_core::document::fold_whitespace;
 
-use super::judging::{FIELDS, Judging, by_lines};
+use super::entailment::{EntailmentScorer, FIELDS, by_lines};
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric, Needs};
+use crate::metric::{Cache, Item, Metric, Needs};
 
 const RUN: usize = 3;
 
 /// The metric, with its judge.
-pub struct Support(pub Judging);
+pub struct Support(pub EntailmentScorer);
 
 /// For each sentence of the summary, the share of its runs of stems that the source has.
-fn wordings(summary: &Analysis, source: &Analysis) -> Vec<f64> {
+fn overlaps(summary: &Analysis, source: &Analysis) -> Vec<f64> {
     fn runs(keys: &[TermKey]) -> std::slice::Windows<'_, TermKey> {
         keys.windows(keys.len().clamp(1, RUN))
     }
@@ -44,7 +44,7 @@ fn wordings(summary: &Analysis, source: &Analysis) -> Vec<f64> {
 }
 
 impl Metric for Support {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let (language, summary) = (self.0.language(item)?, [by_lines(item.summary)]);
         let documents: Vec<_> =
             item.documents.iter().map(|&text| gistmill_read::text::parse(text)).collect();
@@ -52,8 +52,8 @@ impl Metric for Support {
             [&documents[..], &summary].map(|texts| Analysis::of_blocks(texts, language, |_| true));
         let claims: Vec<_> = (0..summary.len()).map(|i| fold_whitespace(summary.text(i))).collect();
         let claims: Vec<_> = claims.iter().map(|claim| &**claim).collect();
-        let verdicts = self.0.verdicts(&source, &claims, 0.0, layers)?;
-        for ((backing, inference), wording) in verdicts.iter().zip(wordings(&summary, &source)) {
+        let verdicts = self.0.verdicts(&source, &claims, 0.0, cache)?;
+        for ((backing, inference), wording) in verdicts.iter().zip(overlaps(&summary, &source)) {
             let score = match backing.lack.is_some() {
                 true => 0.0,
                 false => (inference.entailment + wording) / 2.0 * (1.0 - inference.contradiction),

@@ -62,9 +62,9 @@ fn sweep(masks: &[u64], summary: &[u32], range: Range<usize>, carries: &mut [u64
 }
 
 impl Lcs {
-    /// The length of the longest common subsequence of two sequences of ids under `kinds`.
-    pub fn length(&mut self, reference: &[u32], summary: &[u32], kinds: usize) -> usize {
-        self.restart(kinds, summary.len());
+    /// The length of the longest common subsequence of two sequences of ids under `types`.
+    pub fn length(&mut self, reference: &[u32], summary: &[u32], types: usize) -> usize {
+        self.restart(types, summary.len());
         let growth = reference.chunks(BLOCK).map(|block| {
             let sweep = |masks: &[u64]| sweep(masks, summary, 0..summary.len(), &mut self.carries);
             with_masks(&mut self.masks, block, sweep).count_zeros() as usize
@@ -78,19 +78,19 @@ impl Lcs {
         &mut self,
         reference: &Text,
         summary: &Text,
-        kinds: usize,
+        types: usize,
         marks: &mut Vec<bool>,
     ) {
         marks.clear();
         marks.resize(reference.tokens.len(), false);
         for sentence in reference.sentences() {
-            self.restart(kinds, summary.tokens.len());
+            self.restart(types, summary.tokens.len());
             self.mark(&reference.tokens[sentence.clone()], summary, &mut marks[sentence]);
         }
     }
 
-    fn restart(&mut self, kinds: usize, columns: usize) {
-        self.masks.resize(kinds, 0);
+    fn restart(&mut self, types: usize, columns: usize) {
+        self.masks.resize(types, 0);
         self.carries.clear();
         self.carries.resize(columns.div_ceil(64), 0);
     }
@@ -144,4 +144,17 @@ fn walk_back(masks: &[u64], tokens: &[u32], columns: &mut Vec<u64>) -> u64 {
         columns.pop();
     }
     marked
+}
+
+/// Whether each token of the reference is a hit: marked, while both texts have one of its kind left.
+pub fn credited(
+    reference: &Text,
+    marks: &[bool],
+    remaining: &mut [u32],
+) -> impl Iterator<Item = bool> {
+    reference.tokens.iter().zip(marks).map(|(&token, &marked)| {
+        let hit = marked & (remaining[token as usize] > 0);
+        remaining[token as usize] -= u32::from(hit);
+        hit
+    })
 }

@@ -4,31 +4,31 @@
 //! variant works on the same ids, so an item is tokenized once for all of them. ROUGE-N is linear in
 //! the texts; the others compare pairs of words, and refuse texts past a stated size.
 
-mod cut;
 mod lcs;
 mod oracle;
 mod references;
 mod settings;
 mod skip;
 mod tokenizer;
+mod truncate;
 mod variant;
 mod weighted;
 mod words;
 
 pub use oracle::Oracle;
-pub(crate) use references::Counts;
 pub use references::MultiReference;
+pub(crate) use references::{Counts, five_decimals};
 pub use settings::{Limit, Profile, Settings};
 pub use tokenizer::Tokenizer;
 use tokenizer::Tokens;
 pub use variant::{Unigrams, Variant};
 
 use crate::error::Error;
-use crate::metric::{Item, Layers, Metric};
-use crate::vocabulary::{Text, count};
+use crate::metric::{Cache, Item, Metric};
+use crate::vocabulary::count;
 
 /// The most steps for one summary and reference, which take a few seconds.
-const MOST_STEPS: usize = 2_000_000_000;
+const MAX_STEPS: usize = 2_000_000_000;
 
 /// One variant of ROUGE.
 #[derive(Clone)]
@@ -58,20 +58,20 @@ impl Rouge {
     }
 
     fn counts(&self, tokens: &mut Tokens, text: usize) -> Result<Counts, Error> {
-        let Tokens { vocabulary, texts, listed, ngrams, lcs, marks, stocks } = tokens;
+        let Tokens { vocabulary, texts, listed, ngrams, lcs, marks, unmatched } = tokens;
         let (summary, reference) = (&texts[0].tokens, &texts[text].tokens);
         // Sentences come from lists that differ from the texts only under the script's byte limit.
         let lists = if listed.is_empty() { &*texts } else { &*listed };
         let (ours, theirs) = (&lists[0], &lists[text]);
-        let (m, n, kinds) = (ours.tokens.len(), theirs.tokens.len(), vocabulary.len());
+        let (m, n, types) = (ours.tokens.len(), theirs.tokens.len(), vocabulary.len());
         let afford = |metric, steps| match steps {
-            ..=MOST_STEPS => Ok(()),
+            ..=MAX_STEPS => Ok(()),
             _ => Err(Error::TooLong { metric, summary: m, reference: n }),
         };
         let mut credit = || {
-            count(summary, kinds, &mut stocks[0]);
-            count(reference, kinds, &mut stocks[1]);
-            let [left, right] = stocks;
+            count(summary, types, &mut unmatched[0]);
+            count(reference, types, &mut unmatched[1]);
+            let [left, right] = unmatched;
             left.iter_mut().zip(right).for_each(|(left, right)| *left = (*left).min(*right));
         };
         Ok(match self.variant {
@@ -82,22 +82,23 @@ impl Rouge {
             }
             Variant::L => {
                 afford("rougeL", lcs::steps(n, m))?;
-                Counts::new(lcs.length(reference, summary, kinds), m, n)
+                Counts::new(lcs.length(reference, summary, types), m, n)
             }
             Variant::Lsum => {
                 afford(
                     "rougeLsum",
                     theirs.sentences().map(|range| lcs::steps(range.len(), m)).sum(),
                 )?;
-                lcs.mark_union(theirs, ours, kinds, marks);
+                lcs.mark_union(theirs, ours, types, marks);
                 credit();
-                let hits = credited(theirs, marks, &mut stocks[0]).filter(|&hit| hit).count();
+                let hits =
+                    lcs::credited(theirs, marks, &mut unmatched[0]).filter(|&hit| hit).count();
                 Counts::new(hits, summary.len(), n)
             }
             Variant::W(weight) => {
                 afford("rougeW", weighted::steps(n, m))?;
                 credit();
-                weighted::as_perl(theirs, ours, summary.len(), weight, &mut stocks[0])
+                weighted::as_perl(theirs, ours, summary.len(), weight, &mut unmatched[0])
             }
             Variant::WLin(weight) => {
                 afford("rougeWlin", weighted::steps(n, m))?;
@@ -105,25 +106,16 @@ impl Rouge {
             }
             Variant::S { gap, unigrams } => {
                 afford("rougeS", skip::pairs(summary.len().max(reference.len()), gap))?;
-                skip::counts(summary, reference, kinds, gap, unigrams).rounded(self.is_perl())
+                skip::counts(summary, reference, types, gap, unigrams).rounded(self.is_perl())
             }
         })
     }
 }
 
-/// Whether each token of the reference is a hit: marked, while both texts have one of its kind left.
-fn credited(reference: &Text, marks: &[bool], stock: &mut [u32]) -> impl Iterator<Item = bool> {
-    reference.tokens.iter().zip(marks).map(|(&token, &marked)| {
-        let hit = marked & (stock[token as usize] > 0);
-        stock[token as usize] -= u32::from(hit);
-        hit
-    })
-}
-
 impl Metric for Rouge {
-    fn measure(&self, item: &Item, layers: &mut Layers, out: &mut [f64]) -> Result<(), Error> {
+    fn measure(&self, item: &Item, cache: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let load = |tokens: &mut Tokens| self.tokenizer.load(item, tokens);
-        let tokens = layers.load(self.tokenizer.signature(), load);
+        let tokens = cache.load(self.tokenizer.signature(), load);
         let counts = (1..=item.references.len()).map(|text| self.counts(tokens, text));
         let counts = counts.collect::<Result<Vec<_>, _>>()?;
         out.copy_from_slice(&self.references.combine(&counts, self.jackknife, self.is_perl()));
@@ -141,9 +133,4 @@ impl Metric for Rouge {
     fn resamples_as_perl(&self) -> bool {
         self.is_perl()
     }
-}
-
-/// The number as `sprintf("%.5f")` rounds it. Scaling by 100,000 would break some ties otherwise.
-pub(crate) fn five_decimals(value: f64) -> f64 {
-    format!("{value:.5}").parse().unwrap_or(value)
 }

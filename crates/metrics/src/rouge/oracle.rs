@@ -6,8 +6,8 @@
 
 use foldhash::HashMap;
 
-use super::Tokenizer;
 use super::references::Counts;
+use super::tokenizer::Tokenizer;
 use crate::vocabulary::{Text, Vocabulary};
 
 /// A set of sentences, and what each other would add to its score.
@@ -24,7 +24,7 @@ struct Order {
     /// For each sentence, its n-grams with their counts.
     grams: Vec<Vec<(usize, u32)>>,
     /// For each reference, how many of each n-gram are still unmatched, and the hits so far.
-    stocks: Vec<(Vec<u32>, usize)>,
+    unmatched: Vec<(Vec<u32>, usize)>,
 }
 
 impl Order {
@@ -40,14 +40,14 @@ impl Order {
             grams.sort_unstable();
             grams.chunk_by(|a, b| a == b).map(|run| (*run[0], run.len() as u32)).collect::<Vec<_>>()
         };
-        let stock = |text| {
-            let mut stock = vec![0; numbers.len()];
-            counted(text).into_iter().for_each(|(gram, count)| stock[gram] = count);
-            (stock, 0)
+        let remaining = |text| {
+            let mut remaining = vec![0; numbers.len()];
+            counted(text).into_iter().for_each(|(gram, count)| remaining[gram] = count);
+            (remaining, 0)
         };
         Self {
             grams: sentences.iter().map(counted).collect(),
-            stocks: references.iter().map(stock).collect(),
+            unmatched: references.iter().map(remaining).collect(),
         }
     }
 }
@@ -80,17 +80,19 @@ impl Oracle {
     pub fn score_with(&self, sentence: usize) -> f64 {
         let length = self.length + self.sentences[sentence];
         let best = |(shorter, order): (usize, &Order)| {
-            let against =
-                order.stocks.iter().zip(&self.references).map(|((stock, hits), reference)| {
-                    let gains =
-                        order.grams[sentence].iter().map(|&(gram, count)| count.min(stock[gram]));
+            let against = order.unmatched.iter().zip(&self.references).map(
+                |((remaining, hits), reference)| {
+                    let gains = order.grams[sentence]
+                        .iter()
+                        .map(|&(gram, count)| count.min(remaining[gram]));
                     let hits = hits + gains.sum::<u32>() as usize;
                     Counts::new(
                         hits,
                         length.saturating_sub(shorter),
                         reference.saturating_sub(shorter),
                     )
-                });
+                },
+            );
             against.map(|counts| counts.scores(false)[2]).fold(0.0, f64::max)
         };
         self.orders.iter().enumerate().map(best).sum()
@@ -99,11 +101,11 @@ impl Oracle {
     /// Adds the sentence to the set.
     pub fn add(&mut self, sentence: usize) {
         self.length += self.sentences[sentence];
-        for Order { grams, stocks } in &mut self.orders {
-            for (stock, hits) in stocks {
+        for Order { grams, unmatched } in &mut self.orders {
+            for (remaining, hits) in unmatched {
                 for &(gram, count) in &grams[sentence] {
-                    let gain = count.min(stock[gram]);
-                    stock[gram] -= gain;
+                    let gain = count.min(remaining[gram]);
+                    remaining[gram] -= gain;
                     *hits += gain as usize;
                 }
             }

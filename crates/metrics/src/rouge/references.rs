@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::five_decimals;
-
 /// How several references give one score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -30,7 +28,7 @@ pub(crate) struct Counts {
     /// The power that undoes a weighting.
     pub power: f64,
     /// What [`MultiReference::BestRecall`] compares.
-    pub merit: f64,
+    pub rank_key: f64,
 }
 
 pub(super) fn share(part: f64, whole: f64) -> f64 {
@@ -40,12 +38,12 @@ pub(super) fn share(part: f64, whole: f64) -> f64 {
 impl Counts {
     pub fn new(hits: usize, summary: usize, reference: usize) -> Self {
         let [hits, summary, reference] = [hits, summary, reference].map(|count| count as f64);
-        Self { hits, summary, reference, power: 1.0, merit: share(hits, reference) }
+        Self { hits, summary, reference, power: 1.0, rank_key: share(hits, reference) }
     }
 
     /// For N and S, the script compares references by their printed recall.
     pub fn rounded(self, perl: bool) -> Self {
-        if perl { Self { merit: five_decimals(self.merit), ..self } } else { self }
+        if perl { Self { rank_key: five_decimals(self.rank_key), ..self } } else { self }
     }
 
     pub fn scores(&self, perl: bool) -> [f64; 3] {
@@ -75,13 +73,13 @@ impl MultiReference {
             let without = |index| [&counts[..index], &counts[index + 1..]].concat();
             return mean((0..counts.len()).map(|index| self.combine(&without(index), false, perl)));
         }
-        let first_best = |merit: &dyn Fn(&Counts) -> f64| {
-            counts.iter().copied().reduce(|a, b| if merit(&b) > merit(&a) { b } else { a })
+        let first_best = |rank_key: &dyn Fn(&Counts) -> f64| {
+            counts.iter().copied().reduce(|a, b| if rank_key(&b) > rank_key(&a) { b } else { a })
         };
         let chosen = match self {
             Self::Mean => return mean(counts.iter().map(|counts| counts.scores(perl))),
             Self::Best => first_best(&|counts| counts.scores(perl)[2]),
-            Self::BestRecall => first_best(&|counts| counts.merit),
+            Self::BestRecall => first_best(&|counts| counts.rank_key),
             Self::Pooled => counts.iter().copied().reduce(|a, b| Counts {
                 hits: a.hits + b.hits,
                 summary: a.summary + b.summary,
@@ -97,4 +95,9 @@ fn mean(scores: impl ExactSizeIterator<Item = [f64; 3]>) -> [f64; 3] {
     let count = scores.len() as f64;
     let sums = scores.fold([0.0; 3], |sums, scores| std::array::from_fn(|i| sums[i] + scores[i]));
     sums.map(|sum| share(sum, count))
+}
+
+/// The number as `sprintf("%.5f")` rounds it. Scaling by 100,000 would break some ties otherwise.
+pub(crate) fn five_decimals(value: f64) -> f64 {
+    format!("{value:.5}").parse().unwrap_or(value)
 }

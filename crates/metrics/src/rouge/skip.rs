@@ -2,8 +2,8 @@
 //!
 //! The pairs are counted for one first word at a time, so memory is linear even with no limit.
 
-use super::Unigrams;
 use super::references::Counts;
+use super::variant::Unigrams;
 
 /// The number of pairs in a text of this length.
 pub fn pairs(length: usize, gap: usize) -> usize {
@@ -11,28 +11,28 @@ pub fn pairs(length: usize, gap: usize) -> usize {
     reach.saturating_mul(length) - reach * (reach + 1) / 2
 }
 
-/// The counts for two texts of ids under `kinds`.
+/// The counts for two texts of ids under `types`.
 pub fn counts(
     summary: &[u32],
     reference: &[u32],
-    kinds: usize,
+    types: usize,
     gap: usize,
     unigrams: Unigrams,
 ) -> Counts {
     let (ours, theirs) = (Side::new(summary, gap, unigrams), Side::new(reference, gap, unigrams));
     // A single word is counted as a pair with one more kind of id.
-    let (mut stock, mut hits) = (vec![0u32; kinds + 1], 0);
+    let (mut remaining, mut hits) = (vec![0u32; types + 1], 0);
     for here in ours.starts.chunk_by(|a, b| a.0 == b.0) {
         let from = theirs.starts.partition_point(|start| start.0 < here[0].0);
         let there =
             &theirs.starts[from..theirs.starts.partition_point(|start| start.0 <= here[0].0)];
         if !there.is_empty() {
-            ours.for_each_second(here, kinds, |second| stock[second] += 1);
-            theirs.for_each_second(there, kinds, |second| {
-                hits += usize::from(stock[second] > 0);
-                stock[second] = stock[second].saturating_sub(1);
+            ours.for_each_second(here, types, |second| remaining[second] += 1);
+            theirs.for_each_second(there, types, |second| {
+                hits += usize::from(remaining[second] > 0);
+                remaining[second] = remaining[second].saturating_sub(1);
             });
-            ours.for_each_second(here, kinds, |second| stock[second] = 0);
+            ours.for_each_second(here, types, |second| remaining[second] = 0);
         }
     }
     Counts::new(hits, ours.total(), theirs.total())

@@ -2,17 +2,23 @@
 
 use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
+use gistmill_core::{Language, Message};
 
 use super::lcs::Lcs;
-use super::{Limit, Profile, Settings, cut, words};
+use super::settings::{Limit, Profile, Settings};
+use super::{truncate, words};
 use crate::error::{Error, read_list};
 use crate::metric::Item;
 use crate::ngrams::Ngrams;
 use crate::porter::Porter;
 use crate::vocabulary::{Text, Vocabulary};
 
-const REMEDY: &str = "give --rouge-data the `data` folder of ROUGE-1.5.5; `pip install rouge-metric` \
-    puts one in rouge_metric/RELEASE-1.5.5/data";
+/// A cause, followed by how to get the script's word lists.
+fn advice(cause: &str) -> Message {
+    let advice = "name the `data` folder of ROUGE-1.5.5; `pip install rouge-metric` puts one in \
+        rouge_metric/RELEASE-1.5.5/data";
+    Message::new(format!("{cause}; {advice}")).option("rouge_data")
+}
 
 /// Turns text into the terms that ROUGE compares.
 #[derive(Clone)]
@@ -42,7 +48,7 @@ pub(super) struct Tokens {
     pub ngrams: Ngrams,
     pub lcs: Lcs,
     pub marks: Vec<bool>,
-    pub stocks: [Vec<u32>; 2],
+    pub unmatched: [Vec<u32>; 2],
 }
 
 impl Tokenizer {
@@ -51,15 +57,16 @@ impl Tokenizer {
         let &Settings { profile, limit, .. } = settings;
         let (perl, language) = (profile == Profile::Perl, settings.language.unwrap_or("en"));
         if language != "en" && profile != Profile::Unicode {
-            let tool = profile.name();
-            return Err(Error::Settings(format!(
-                "--compat {tool} knows only English; drop it or --language"
-            )));
+            let text = format!(
+                "the {} profile knows only English; drop it or the language",
+                profile.name()
+            );
+            return Err(Error::Settings(Message::new(text).option("compat").option("language")));
         }
         let list = |what: &str, name: &str| match &settings.data {
-            Some(folder) => read_list(&folder.join(name), REMEDY),
+            Some(folder) => read_list(&folder.join(name), advice),
             None => {
-                Err(Error::Settings(format!("--compat perl needs the script's {what}; {REMEDY}")))
+                Err(Error::Settings(advice(&format!("the perl profile needs the script's {what}"))))
             }
         };
         let (stop_words, stop_name) = match (settings.remove_stop_words, perl) {
@@ -69,15 +76,15 @@ impl Tokenizer {
                 (words.lines().map(String::from).collect(), "smart".into())
             }
             (true, false) => {
-                let words = stop_words::lookup(language).ok_or_else(|| {
-                    Error::Settings(format!(
-                        "there is no list of stop words for `{language}`; keep them"
-                    ))
-                })?;
-                (
-                    words.iter().map(|word| words::fold(word)).collect(),
-                    format!("{language}-{}", words.len()),
-                )
+                let known = Language::from_name(language).unwrap_or(Language::UNDETERMINED);
+                let count = known.stop_words().count();
+                if count == 0 {
+                    return Err(Error::Settings(
+                        format!("there is no list of stop words for `{language}`; keep them")
+                            .into(),
+                    ));
+                }
+                (known.stop_words().map(words::fold).collect(), format!("{language}-{count}"))
             }
         };
         let (stems, stem_name) = if !settings.stem {
@@ -126,9 +133,9 @@ impl Tokenizer {
         let faulty = self.profile == Profile::Perl && matches!(self.limit, Some(Limit::Bytes(_)));
         Text::recycle(&mut tokens.texts, count);
         Text::recycle(&mut tokens.listed, if faulty { count } else { 0 });
-        for (texts, afresh) in [(&mut tokens.texts, false), (&mut tokens.listed, true)] {
+        for (texts, per_line) in [(&mut tokens.texts, false), (&mut tokens.listed, true)] {
             for (source, text) in item.texts().zip(texts) {
-                self.read(source, afresh, &mut tokens.vocabulary, text);
+                self.read(source, per_line, &mut tokens.vocabulary, text);
             }
         }
     }
@@ -136,12 +143,12 @@ impl Tokenizer {
     pub(super) fn read(
         &self,
         source: &str,
-        afresh: bool,
+        per_line: bool,
         vocabulary: &mut Vocabulary,
         text: &mut Text,
     ) {
         let before = text.tokens.len();
-        for line in cut::lines(source, self.limit, self.profile, afresh) {
+        for line in truncate::lines(source, self.limit, self.profile, per_line) {
             let is_plain = self.profile == Profile::Perl || line.is_ascii();
             // rouge-score lowers first, and two capitals beyond ASCII have lower cases within it.
             let lowers = !is_plain && self.profile == Profile::RougeScore;

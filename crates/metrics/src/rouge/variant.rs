@@ -1,4 +1,4 @@
-//! The kinds of ROUGE, and their names.
+//! The types of ROUGE, and their names.
 
 /// What ROUGE counts.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! ROUGE-W: a common subsequence in which a run of k matches is worth k to the power of a weight.
 
-use super::credited;
+use super::lcs::credited;
 use super::references::{Counts, share};
 use crate::vocabulary::Text;
 
@@ -74,7 +74,7 @@ pub fn as_paper(reference: &[u32], summary: &[u32], weight: f64) -> Counts {
     let hits =
         Table::new(summary.len().min(reference.len()), weight).fill(reference, summary, |_| ());
     let [summary, reference] = [summary, reference].map(|text| (text.len() as f64).powf(weight));
-    Counts { hits, summary, reference, power: 1.0 / weight, merit: share(hits, reference) }
+    Counts { hits, summary, reference, power: 1.0 / weight, rank_key: share(hits, reference) }
 }
 
 /// The form of ROUGE-1.5.5, which finds runs in the reference only, and weighs its length twice.
@@ -83,7 +83,7 @@ pub fn as_perl(
     summary: &Text,
     length: usize,
     weight: f64,
-    stock: &mut [u32],
+    remaining: &mut [u32],
 ) -> Counts {
     let longest = reference.sentences().map(|sentence| sentence.len()).max().unwrap_or(0);
     let (mut table, mut marks) = (Table::new(longest, weight), vec![false; reference.tokens.len()]);
@@ -96,7 +96,7 @@ pub fn as_perl(
             );
         }
     }
-    let (mut hits, mut base, mut credits) = (0.0, 0.0, credited(reference, &marks, stock));
+    let (mut hits, mut base, mut credits) = (0.0, 0.0, credited(reference, &marks, remaining));
     for sentence in reference.sentences() {
         base += table.worth[sentence.len()];
         let mut run = 0;
@@ -114,6 +114,6 @@ pub fn as_perl(
         summary,
         reference,
         power: 1.0 / weight,
-        merit: share(hits, base).powf(1.0 / weight),
+        rank_key: share(hits, base).powf(1.0 / weight),
     }
 }

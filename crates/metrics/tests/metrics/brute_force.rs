@@ -11,9 +11,9 @@ type Sentences = Vec<Vec<u8>>;
 
 /// Some sentences pass 64 and 128 words, where the subsequence takes another block.
 fn random_text(rng: &mut fastrand::Rng) -> Sentences {
-    let (longest, kinds) = (rng.choice([4, 20, 200]).unwrap(), rng.choice([2, 6, 40]).unwrap());
+    let (longest, types) = (rng.choice([4, 20, 200]).unwrap(), rng.choice([2, 6, 40]).unwrap());
     (0..rng.usize(1..4))
-        .map(|_| (0..rng.usize(..=longest)).map(|_| rng.u8(..kinds)).collect())
+        .map(|_| (0..rng.usize(..=longest)).map(|_| rng.u8(..types)).collect())
         .collect()
 }
 
@@ -24,10 +24,10 @@ fn written(text: &[Vec<u8>]) -> String {
 }
 
 fn shared<T: std::hash::Hash + Eq>(ours: Vec<T>, theirs: Vec<T>) -> [usize; 3] {
-    let (mut stock, totals) = (HashMap::<T, i32>::new(), [ours.len(), theirs.len()]);
-    ours.into_iter().for_each(|unit| *stock.entry(unit).or_default() += 1);
+    let (mut remaining, totals) = (HashMap::<T, i32>::new(), [ours.len(), theirs.len()]);
+    ours.into_iter().for_each(|unit| *remaining.entry(unit).or_default() += 1);
     let take = |unit| {
-        let left = stock.entry(unit).or_default();
+        let left = remaining.entry(unit).or_default();
         *left -= 1;
         usize::from(*left >= 0)
     };

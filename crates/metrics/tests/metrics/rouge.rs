@@ -1,5 +1,6 @@
 //! Values are precision, recall and F.
 
+use gistmill_core::{Diagnostic, Style};
 use gistmill_metrics::rouge::{Limit, MultiReference, Profile, Settings, Tokenizer, Variant};
 use gistmill_metrics::{Error, Item};
 
@@ -36,7 +37,7 @@ fn perl_profile_gives_the_scripts_five_decimals() {
 }
 
 #[test]
-fn papers_forms_reward_runs_and_give_a_copy_full_marks() {
+fn papers_forms_reward_runs_and_give_a_copy_max_value() {
     let usual = Settings::default();
     assert_near(
         &rouge("rougeWlin2", &usual, "a b c d h i k", &["a b c d e f g"]),
@@ -134,7 +135,7 @@ fn perl_profile_takes_its_lists_from_the_folder_or_refuses() {
     let folder = tempfile::tempdir().unwrap();
     let lists = folder.path().join("WordNet-2.0-Exceptions");
     let settings = Settings { stem: true, data: Some(folder.path().into()), ..perl() };
-    let refusal = |settings: &Settings| Tokenizer::new(settings).err().unwrap().to_string();
+    let refusal = |settings: &Settings| Tokenizer::new(settings).err().unwrap().render(Style::Flag);
     assert!(refusal(&Settings { data: None, ..settings.clone() }).contains("--rouge-data"));
     std::fs::create_dir(&lists).unwrap();
     for (part, lines) in [

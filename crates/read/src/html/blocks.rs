@@ -4,7 +4,7 @@ use dom_query::NodeRef;
 use gistmill_core::BlockKind;
 use gistmill_core::split::is_punctuated;
 
-use super::furniture::{is_aside, is_unseen};
+use super::boilerplate::{is_boilerplate, is_hidden};
 use crate::flow::{Flow, Role, is_prose_cell};
 
 /// Adds the text below a node, whose depth has been checked.
@@ -31,14 +31,14 @@ impl Writer<'_> {
                 } else {
                     self.flow.write(&text)
                 }
-            } else if let Some(name) = child.node_name().filter(|name| !is_unseen(&child, name)) {
+            } else if let Some(name) = child.node_name().filter(|name| !is_hidden(&child, name)) {
                 self.element(&child, &name, role, in_link);
             }
         }
     }
 
     fn element(&mut self, node: &NodeRef, name: &str, outer: Role, in_link: bool) {
-        let aside = is_aside(node, name);
+        let aside = is_boilerplate(node, name);
         match (name, block_role(node, name)) {
             ("br", _) if self.is_link() && outer.0.is_content() => self.end(outer),
             ("br", _) => {
@@ -47,7 +47,7 @@ impl Writer<'_> {
             }
             // Within a sentence it is a page number or a note's mark.
             (_, None) if aside => {}
-            ("sup", _) => self.flow.write(&crate::superscript::raised(&node.text())),
+            ("sup", _) => self.flow.write(&crate::superscript::convert(&node.text())),
             (_, None) => {
                 self.children(node, outer, in_link || name == "a" && node.has_attr("href"))
             }
@@ -56,7 +56,7 @@ impl Writer<'_> {
                 self.flow.write_exactly(if matches!(name, "td" | "th") { "\t" } else { " " });
             }
             (_, Some(role)) => {
-                let role = outer.holding(if aside { Role::ASIDE } else { role });
+                let role = outer.nest(if aside { Role::BOILERPLATE } else { role });
                 self.end(outer);
                 self.children(node, role, in_link);
                 self.end(role);
@@ -71,7 +71,7 @@ impl Writer<'_> {
     }
 
     fn end(&mut self, role: Role) {
-        self.flow.end(if role.0.is_content() && self.is_link() { Role::ASIDE } else { role });
+        self.flow.end(if role.0.is_content() && self.is_link() { Role::BOILERPLATE } else { role });
         self.linked = 0;
     }
 }
@@ -86,7 +86,7 @@ fn block_role(node: &NodeRef, name: &str) -> Option<Role> {
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
             Role(BlockKind::Heading, name.as_bytes()[1] - b'0')
         }
-        "dt" | "summary" => Role::ASIDE,
+        "dt" | "summary" => Role::BOILERPLATE,
         "li" => BlockKind::ListItem.into(),
         "blockquote" => BlockKind::Quotation.into(),
         "pre" => BlockKind::Code.into(),

@@ -4,7 +4,7 @@
 //! an exported document, is read whole, because Readability would only lose parts of it.
 
 mod blocks;
-mod furniture;
+mod boilerplate;
 mod tree;
 
 use std::borrow::Cow;
@@ -15,21 +15,21 @@ use gistmill_core::Document;
 use gistmill_core::document::fold_whitespace;
 pub use tree::tree;
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::{Encoding, time};
 
-pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, Problem> {
+pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, ErrorKind> {
     // A page that was saved again is UTF-8, whatever it still declares.
     let source = encoding
         .decode(bytes)
-        .or_else(|problem| declared_encoding(bytes).ok_or(problem)?.decode(bytes))?;
+        .or_else(|kind| declared_encoding(bytes).ok_or(kind)?.decode(bytes))?;
     let source =
         if source.starts_with("<?xml") { close_empty_tags(&source) } else { source.into() };
     let page = tree(&source)?;
     let config = Config { keep_classes: true, ..Config::default() };
     let mut reader = Readability::with_document(page, None, Some(config))
-        .map_err(|error| Problem::Damaged(error.to_string()))?;
+        .map_err(|error| ErrorKind::Damaged(error.to_string()))?;
     let metadata = reader.get_article_metadata(reader.parse_json_ld());
 
     // The headline is the title without the site's name.
@@ -44,9 +44,9 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, Problem> {
     let title = headlines.find(is_headline).unwrap_or(title.clone());
 
     let mut flow = Flow::default();
-    let is_site = furniture::is_site(&reader.doc);
+    let is_site = boilerplate::is_site(&reader.doc);
     if is_site {
-        furniture::remove(&reader.doc);
+        boilerplate::remove(&reader.doc);
         // Where it finds no article, it leaves the page as it was.
         reader.parse().ok();
     }

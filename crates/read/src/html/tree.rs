@@ -7,8 +7,9 @@ use dom_query::{Document, NodeData, NodeId, NodeRef};
 use html5ever::tendril::TendrilSink;
 use html5ever::tree_builder::Tracer;
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::limits;
+use crate::nesting::Nesting;
 
 /// The limits are checked after each so many bytes.
 const CHUNK: usize = 16 << 10;
@@ -25,12 +26,12 @@ impl Tracer for Open {
     }
 }
 
-pub fn tree(source: &str) -> Result<Document, Problem> {
+pub fn tree(source: &str) -> Result<Document, ErrorKind> {
     if source.len() > limits::HTML {
-        return Err(Problem::TooLarge(limits::HTML));
+        return Err(ErrorKind::TooLarge(limits::HTML));
     }
     if has_crowded_tag(source.as_bytes()) {
-        return Err(Problem::TooComplex);
+        return Err(ErrorKind::TooComplex);
     }
     let mut options = html5ever::ParseOpts::default();
     options.tree_builder.scripting_enabled = false;
@@ -43,14 +44,14 @@ pub fn tree(source: &str) -> Result<Document, Problem> {
         let (builder, open) = (&parser.tokenizer.sink, Open::default());
         builder.trace_handles(&open);
         if open.0.get() > 2 * limits::NESTING {
-            return Err(Problem::TooDeep);
+            return Err(ErrorKind::TooDeep);
         }
         if builder.sink.tree.len() > limits::HTML_NODES {
-            return Err(Problem::TooComplex);
+            return Err(ErrorKind::TooComplex);
         }
     }
     let page = parser.finish();
-    let (mut level, mut nesting) = (vec![page.root()], limits::Nesting::default());
+    let (mut level, mut nesting) = (vec![page.root()], Nesting::default());
     for depth in 1.. {
         level = level.iter().flat_map(|node| node.children_it(false)).collect();
         if level.is_empty() {

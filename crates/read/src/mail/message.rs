@@ -2,9 +2,9 @@
 
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::{BlockKind, Document};
-use mail_parser::{DateTime, MessageParser, MimeHeaders, PartType};
+use mail_parser::{DateTime, MessageParser, MessageRef, PartKind};
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::html;
 use crate::text::{self, Genre};
@@ -26,29 +26,28 @@ pub struct Message {
 }
 
 impl Message {
-    pub fn parse(raw: &[u8], number: usize) -> Result<Self, Problem> {
-        let parsed = MessageParser::default().parse(raw).map(flatten).unwrap_or_default();
-        let mail = parsed.first().filter(|mail| {
+    pub fn parse(raw: &[u8], number: usize) -> Result<Self, ErrorKind> {
+        let parsed = MessageParser::default().parse(raw).unwrap_or_default();
+        let mail = Some(parsed.root()).filter(|mail| {
             mail.from().is_some()
-                || mail.subject().is_some()
+                || mail.subject().is_some_and(|subject| !subject.is_empty())
                 || mail.message_id().is_some()
                 || mail.content_type().is_some()
         });
         let mail = mail.ok_or_else(|| {
-            Problem::Malformed(
-                "it has no mail headers; if it is plain text, pass --input-format text".into(),
-            )
+            let message =
+                gistmill_core::Message::new("it has no mail headers; if it is plain text, say so");
+            ErrorKind::Malformed(message.set("input_format", "text"))
         })?;
         let subtype = mail.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();
         if subtype == "encrypted" || subtype.ends_with("pkcs7-mime") {
-            return Err(Problem::Encrypted);
+            return Err(ErrorKind::Encrypted);
         }
-        let body = parsed.iter().map(text_of).collect::<Result<String, _>>()?;
+        let body = parsed.messages().map(text_of).collect::<Result<String, _>>()?;
         let subject = mail.subject().unwrap_or_default().trim().to_lowercase();
         let forwards = ["fw:", "fwd:", "wg:", "tr:"].iter().any(|mark| subject.starts_with(mark));
-        let answered = [mail.in_reply_to(), mail.references()]
-            .map(|ids| ids.as_text_list().unwrap_or_default())
-            .concat();
+        let lists = mail.in_reply_to().into_iter().chain(mail.references());
+        let answered: Vec<_> = lists.flat_map(|ids| ids.iter()).collect();
         let sender = mail.from().and_then(|from| from.first());
         let files = mail.attachments().filter(|part| {
             !part.is_message() && part.content_type().is_none_or(|kind| kind.ctype() != "image")
@@ -56,12 +55,7 @@ impl Message {
         Ok(Self {
             number,
             is_reply: !answered.is_empty() || subject.starts_with("re:"),
-            ids: mail
-                .message_id()
-                .into_iter()
-                .chain(answered.iter().map(|id| &**id))
-                .map(String::from)
-                .collect(),
+            ids: mail.message_id().into_iter().chain(answered).map(String::from).collect(),
             subject: fold_whitespace(mail.thread_name().unwrap_or_default()),
             sender: sender.and_then(|sender| sender.name().or(sender.address())).map(name),
             sent: sent(mail),
@@ -77,20 +71,6 @@ impl Message {
     }
 }
 
-/// A message, and then those within it at any depth. Left nested, they would be dropped by recursion.
-fn flatten(mail: mail_parser::Message) -> Vec<mail_parser::Message> {
-    let (mut all, mut waiting) = (Vec::new(), vec![mail]);
-    while let Some(mut mail) = waiting.pop() {
-        for part in mail.parts.iter_mut().rev() {
-            if let PartType::Message(inner) = &mut part.body {
-                waiting.push(std::mem::take(inner));
-            }
-        }
-        all.push(mail);
-    }
-    all
-}
-
 /// List archives write a sender as `ann at example.org (Ann Lee)`.
 fn name(sender: &str) -> String {
     let archived = sender.strip_suffix(')').and_then(|sender| sender.split_once(" ("));
@@ -99,34 +79,36 @@ fn name(sender: &str) -> String {
     )
 }
 
-fn sent(mail: &mail_parser::Message) -> Option<i64> {
+fn sent(mail: MessageRef) -> Option<i64> {
     // List archives write `Thu Nov  1 11:19:12 2001`.
-    let date = match mail.header_raw("Date")?.split_whitespace().collect::<Vec<_>>()[..] {
+    let raw = String::from_utf8_lossy(mail.headers().get("Date")?.raw_value());
+    let date = match raw.split_whitespace().collect::<Vec<_>>()[..] {
         [_, month, day, time, year]
             if time.contains(':') && month.starts_with(char::is_alphabetic) =>
         {
             DateTime::parse_rfc822(&format!("{day} {month} {year} {time} +0000"))
         }
-        _ => mail.date().copied(),
+        _ => mail.date(),
     };
     date.filter(DateTime::is_valid).map(|date| date.to_timestamp())
 }
 
 /// Its plain text, or else its HTML as plain text would have it.
-fn text_of(mail: &mail_parser::Message) -> Result<String, Problem> {
+fn text_of(mail: MessageRef) -> Result<String, ErrorKind> {
     let mut body = String::new();
-    for part in mail.text_bodies() {
-        match &part.body {
-            PartType::Text(text) => {
+    for part in mail.text_body() {
+        let text = part.text().unwrap_or_default();
+        match part.kind() {
+            PartKind::Text => {
                 let signed = text
                     .split_once("SIGNED MESSAGE-----")
                     .and_then(|(_, rest)| rest.trim_start().split_once('\n'));
-                let text = signed.map_or(&**text, |(_hash, words)| words);
+                let text = signed.map_or(&*text, |(_hash, words)| words);
                 body += text.split("-----BEGIN PGP SIGNATURE").next().unwrap_or(text);
             }
-            PartType::Html(source) => {
+            PartKind::Html => {
                 let mut flow = Flow::default();
-                html::write(&html::tree(source)?.root(), Role::PROSE, &mut flow);
+                html::write(&html::tree(&text)?.root(), Role::PROSE, &mut flow);
                 let page = flow.into_unmarked();
                 for block in page.blocks() {
                     body += match block.kind {

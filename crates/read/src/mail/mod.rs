@@ -8,12 +8,12 @@ use std::borrow::Cow;
 use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
 use message::Message;
 
-use crate::error::Problem;
-use crate::format::opens_message;
+use crate::detect::starts_mbox_message;
+use crate::error::ErrorKind;
 use crate::{Encoding, guard, time};
 
 /// Reads one message, or a mailbox of them.
-pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, Problem> {
+pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, ErrorKind> {
     // Each part names its own encoding, unless an editor has saved the whole file anew.
     let bytes: Cow<[u8]> = match encoding_rs::Encoding::for_bom(bytes) {
         None if encoding == Encoding::default() => bytes.into(),
@@ -23,24 +23,22 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, Problem>
         Some(_) => bytes,
         None => bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect(),
     };
-    let (mut messages, mut problems) = (Vec::new(), Vec::new());
+    let (mut messages, mut failures) = (Vec::new(), Vec::new());
     for (raw, number) in split(bytes.trim_ascii_start()).zip(1..) {
         // One message that trips the parser does not cost the rest.
         match guard::catch(|| Message::parse(raw, number)) {
             Ok(message) => messages.push(message),
-            Err(problem) => problems.push((number, problem)),
+            Err(kind) => failures.push((number, kind)),
         }
     }
     if messages.is_empty() {
-        return Err(problems.pop().map_or(Problem::Empty, |(_, problem)| problem));
+        return Err(failures.pop().map_or(ErrorKind::Empty, |(_, kind)| kind));
     }
     let mut documents: Vec<_> =
         threads::group(&messages).iter().map(|thread| document(thread)).collect();
     let warnings = &mut documents[0].warnings;
     warnings.extend(
-        problems
-            .iter()
-            .map(|(number, problem)| format!("message {number} was left out: {problem}")),
+        failures.iter().map(|(number, kind)| format!("message {number} was left out: {kind}")),
     );
     if let [message] = &messages[..]
         && !message.attachments.is_empty()
@@ -52,10 +50,11 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, Problem>
 
 /// The messages of a mailbox without their `From ` lines, or else the one message that it is.
 fn split(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_mailbox = opens_message(bytes);
+    let is_mailbox = starts_mbox_message(bytes);
     let starts = memchr::memmem::find_iter(bytes, b"\nFrom ").map(|at| at + 1);
-    let ends =
-        starts.filter(move |&at| is_mailbox && opens_message(&bytes[at..])).chain([bytes.len()]);
+    let ends = starts
+        .filter(move |&at| is_mailbox && starts_mbox_message(&bytes[at..]))
+        .chain([bytes.len()]);
     ends.scan(0, move |start, end| {
         let raw = &bytes[std::mem::replace(start, end)..end];
         Some(&raw[memchr::memchr(b'\n', raw).filter(|_| is_mailbox).map_or(0, |at| at + 1)..])

@@ -2,13 +2,14 @@
 
 use gistmill_core::BlockKind;
 
-use super::{Styles, heading, role_of_style, write_row};
-use crate::error::Problem;
+use super::styles::{Styles, heading, role_of_style};
+use super::table::write_row;
+use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::package::Package;
 use crate::xml::{self, Element};
 
-pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), Problem> {
+pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
     let mut styles = Styles::default();
     for style in xml::parse(&package.optional("word/styles.xml")?.unwrap_or_default())?.all("style")
     {
@@ -46,7 +47,7 @@ fn blocks(parent: &Element, outer: Role, styles: &Styles, flow: &mut Flow) {
             "p" => {
                 let role =
                     styles.role(value(element, &["pPr", "pStyle"])).or_else(|| own_role(element));
-                let (role, mut boxes) = (outer.holding(role.unwrap_or(Role::PROSE)), Vec::new());
+                let (role, mut boxes) = (outer.nest(role.unwrap_or(Role::PROSE)), Vec::new());
                 runs(element, role, flow, &mut boxes);
                 flow.end(role);
                 boxes.into_iter().for_each(|text_box| blocks(text_box, outer, styles, flow));
@@ -54,7 +55,7 @@ fn blocks(parent: &Element, outer: Role, styles: &Styles, flow: &mut Flow) {
             "tr" if write_row(element, "tc", outer, flow) => {}
             // Word's own tables of contents, covers and bibliographies.
             "sdt" if element.at(&["sdtPr", "docPartObj"]).is_some() => {
-                blocks(element, Role::ASIDE, styles, flow)
+                blocks(element, Role::BOILERPLATE, styles, flow)
             }
             "del" | "moveFrom" | "Fallback" => {}
             _ => blocks(element, outer, styles, flow),
@@ -77,7 +78,7 @@ fn runs<'e, 'a>(
     let is_raised = || value(parent, &["rPr", "vertAlign"]).is_some_and(|it| it == "superscript");
     for element in parent.elements() {
         match element.name() {
-            "t" if is_raised() => flow.write(&crate::superscript::raised(&element.text())),
+            "t" if is_raised() => flow.write(&crate::superscript::convert(&element.text())),
             "t" => flow.write(&element.text()),
             "tab" => flow.write(" "),
             "noBreakHyphen" => flow.write("-"),

@@ -2,18 +2,19 @@
 
 use gistmill_core::BlockKind;
 
-use super::{Styles, heading, write_row};
-use crate::error::Problem;
+use super::styles::{Styles, heading};
+use super::table::write_row;
+use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::package::Package;
 use crate::xml::{self, Element, Node};
 
-pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), Problem> {
+pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
     if package
         .optional("META-INF/manifest.xml")?
         .is_some_and(|list| list.contains("encryption-data"))
     {
-        return Err(Problem::Encrypted);
+        return Err(ErrorKind::Encrypted);
     }
     let (shared, source) =
         (package.optional("styles.xml")?.unwrap_or_default(), package.part("content.xml")?);
@@ -37,15 +38,15 @@ fn blocks(parent: &Element, outer: Role, styles: &Styles, flow: &mut Flow) {
                     "h" => heading(level().unwrap_or(1)),
                     _ => styles.role(element.attribute("style-name")).unwrap_or(Role::PROSE),
                 };
-                let (role, mut frames) = (outer.holding(role), Vec::new());
+                let (role, mut frames) = (outer.nest(role), Vec::new());
                 spans(element, role, flow, &mut frames);
                 flow.end(role);
                 frames.into_iter().for_each(|frame| blocks(frame, outer, styles, flow));
             }
-            "list" => blocks(element, outer.holding(BlockKind::ListItem.into()), styles, flow),
+            "list" => blocks(element, outer.nest(BlockKind::ListItem.into()), styles, flow),
             "table-row" if write_row(element, "table-cell", outer, flow) => {}
             "table-of-content" | "alphabetical-index" | "illustration-index" | "table-index"
-            | "bibliography" => blocks(element, Role::ASIDE, styles, flow),
+            | "bibliography" => blocks(element, Role::BOILERPLATE, styles, flow),
             "tracked-changes" | "annotation" => {}
             _ => blocks(element, outer, styles, flow),
         }

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use gistmill_core::BlockKind;
 
-use super::{heading, write_row};
-use crate::error::Problem;
+use super::styles::heading;
+use super::table::write_row;
+use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::package::{Package, resolve};
 use crate::xml::{self, Element};
 
 const PRESENTATION: &str = "ppt/presentation.xml";
 
-pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), Problem> {
+pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
     let (source, slides) =
         (package.part(PRESENTATION)?, relations(package, PRESENTATION, "/slide")?);
     let presentation = xml::parse(&source)?;
@@ -51,7 +52,7 @@ fn relations(
     package: &mut Package,
     part: &str,
     kind: &str,
-) -> Result<BTreeMap<String, String>, Problem> {
+) -> Result<BTreeMap<String, String>, ErrorKind> {
     let (folder, file) = part.rsplit_once('/').unwrap_or(("", part));
     let source = package.optional(&format!("{folder}/_rels/{file}.rels"))?.unwrap_or_default();
     let relation = |relation: &Element| {
@@ -66,7 +67,7 @@ fn role(shape: &Element, body: BlockKind) -> Role {
     match placeholder.as_deref() {
         Some("ctrTitle") => heading(0),
         Some("title") => heading(1),
-        Some("subTitle" | "ftr" | "hdr" | "dt" | "sldNum") => Role::ASIDE,
+        Some("subTitle" | "ftr" | "hdr" | "dt" | "sldNum") => Role::BOILERPLATE,
         _ => body.into(),
     }
 }

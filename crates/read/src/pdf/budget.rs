@@ -12,7 +12,7 @@ use hayro_interpret::hayro_syntax::page::{Page, Resources};
 use memchr::memmem;
 
 use super::filters;
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::limits;
 
 /// The parser draws no form within more forms than this.
@@ -33,11 +33,11 @@ pub struct Budget {
 
 impl Budget {
     /// Checks the size of all streams but pictures, which are never decoded.
-    pub fn new(file: &[u8]) -> Result<Self, Problem> {
+    pub fn new(file: &[u8]) -> Result<Self, ErrorKind> {
         if nests_too_deep(file) {
-            return Err(Problem::TooDeep);
+            return Err(ErrorKind::TooDeep);
         }
-        let content = limits::allowance(file.len());
+        let content = limits::unpacked_limit(file.len());
         if let Ok(pdf) = Pdf::new(without_object_streams(file)) {
             let streams = pdf.objects().into_iter().filter_map(Object::into_stream);
             filters::check(
@@ -50,7 +50,7 @@ impl Budget {
     }
 
     /// Counts a page that is about to be drawn.
-    pub fn spend(&mut self, page: &Page) -> Result<(), Problem> {
+    pub fn spend(&mut self, page: &Page) -> Result<(), ErrorKind> {
         let list = page.raw().get::<Array>(CONTENTS);
         let listed = list.iter().flat_map(|list| list.filter_iter());
         let streams: Vec<Stream> = page.raw().get(CONTENTS).into_iter().chain(listed).collect();
@@ -58,7 +58,7 @@ impl Budget {
         let content = page.page_stream().unwrap_or_default();
         self.content = self.content.saturating_sub(content.len());
         let drawn = self.forms_in(content, page.resources(), 0)?;
-        self.drawn = self.drawn.checked_sub(drawn).ok_or(Problem::TooComplex)?;
+        self.drawn = self.drawn.checked_sub(drawn).ok_or(ErrorKind::TooComplex)?;
         Ok(())
     }
 
@@ -68,7 +68,7 @@ impl Budget {
         content: &[u8],
         resources: &Resources,
         depth: usize,
-    ) -> Result<usize, Problem> {
+    ) -> Result<usize, ErrorKind> {
         let may_draw = !resources.x_objects.is_empty() && depth < DEEPEST_FORM;
         if !may_draw && content.len() < 2 * SAVED_STATES {
             return Ok(0);
@@ -77,7 +77,7 @@ impl Budget {
             (UntypedIter::new(content), 0_usize, 0_usize);
         while let Some(instruction) = instructions.next() {
             match (&**instruction.operator, instruction.operands().last()) {
-                (b"q", _) if saved == SAVED_STATES => return Err(Problem::TooComplex),
+                (b"q", _) if saved == SAVED_STATES => return Err(ErrorKind::TooComplex),
                 (b"q", _) => saved += 1,
                 (b"Q", _) => saved = saved.saturating_sub(1),
                 (b"Do", Some(Object::Name(name))) if may_draw => {
@@ -91,7 +91,7 @@ impl Budget {
         Ok(drawn)
     }
 
-    fn form(&mut self, form: &Stream, outer: &Resources, depth: usize) -> Result<usize, Problem> {
+    fn form(&mut self, form: &Stream, outer: &Resources, depth: usize) -> Result<usize, ErrorKind> {
         if let Some(&size) = self.forms.get(&form.obj_id()) {
             return Ok(size);
         }

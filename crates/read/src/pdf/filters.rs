@@ -8,10 +8,10 @@ use hayro_interpret::hayro_syntax::bit_reader::BitReader;
 use hayro_interpret::hayro_syntax::object::Stream;
 use hayro_interpret::hayro_syntax::reader::{Reader, ReaderContext, ReaderExt};
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 
 /// Refuses streams that decode to more than this many bytes in all.
-pub fn check(streams: &[Stream], most: usize) -> Result<(), Problem> {
+pub fn check(streams: &[Stream], most: usize) -> Result<(), ErrorKind> {
     let bound = |stream: &Stream| {
         stream
             .filters()
@@ -23,7 +23,7 @@ pub fn check(streams: &[Stream], most: usize) -> Result<(), Problem> {
     // The largest are decoded, until the rest could not pass the limit whatever they hold.
     let (mut left, mut unknown) = (most, streams.iter().map(|(bound, _)| bound).sum::<u128>());
     while let Some((bound, stream)) = streams.pop().filter(|_| unknown > left as u128) {
-        left -= size(stream, left).ok_or(Problem::TooLargeUnpacked)?;
+        left -= size(stream, left).ok_or(ErrorKind::TooLargeUnpacked)?;
         unknown -= bound;
     }
     Ok(())

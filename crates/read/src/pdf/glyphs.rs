@@ -9,7 +9,7 @@ use hayro_interpret::{
     InterpreterCache, InterpreterSettings, RenderContent, SoftMask, TransformExt, interpret_page,
 };
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::{guard, limits};
 
 /// A character, in points from the top left of the page as one turns it to read.
@@ -111,7 +111,7 @@ impl<'a> Device<'a> for Sheet<'_> {
         const EM: f64 = 1000.0;
         self.drawn += run.glyphs().len();
         if self.drawn > self.most {
-            guard::give_up(Problem::TooComplex);
+            guard::abort(ErrorKind::TooComplex);
         }
         let Some(first) = run.glyphs().first() else { return };
         let (font, vertical) = (self.font(first), run.writing_mode() == WritingMode::Vertical);

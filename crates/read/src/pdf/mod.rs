@@ -19,18 +19,18 @@ use gistmill_core::Document;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use memchr::memmem;
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 
-pub fn parse(bytes: Vec<u8>) -> Result<Document, Problem> {
+pub fn parse(bytes: Vec<u8>) -> Result<Document, ErrorKind> {
     // The parser would mend a cut file, and say nothing of the pages that it lost.
-    let end = memmem::rfind(&bytes, b"%%EOF").ok_or(Problem::Truncated)?;
+    let end = memmem::rfind(&bytes, b"%%EOF").ok_or(ErrorKind::Truncated)?;
     if memmem::find(&bytes[end..], b" obj").is_some() {
-        return Err(Problem::Truncated);
+        return Err(ErrorKind::Truncated);
     }
     let (mut budget, size) = (budget::Budget::new(&bytes)?, bytes.len());
     let pdf = Pdf::new(bytes).map_err(|error| match error {
-        LoadPdfError::Decryption(_) => Problem::Encrypted,
-        LoadPdfError::Invalid => Problem::Damaged("its pages cannot be found".into()),
+        LoadPdfError::Decryption(_) => ErrorKind::Encrypted,
+        LoadPdfError::Invalid => ErrorKind::Damaged("its pages cannot be found".into()),
     })?;
     let (mut pages, mut scanned) = (Vec::new(), Vec::new());
     let mut interpreter = glyphs::Interpreter::new(size);
@@ -45,7 +45,7 @@ pub fn parse(bytes: Vec<u8>) -> Result<Document, Problem> {
         }
     }
     if pages.iter().all(|page| page.lines.is_empty()) {
-        return Err(Problem::NeedsOcr);
+        return Err(ErrorKind::NeedsOcr);
     }
     let body = paragraphs::Body::of(&pages);
     let mut paragraphs = paragraphs::gather(&pages, &body);

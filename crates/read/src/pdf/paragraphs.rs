@@ -8,7 +8,7 @@ use gistmill_core::words::is_unspaced;
 
 use super::lines::{Line, runs_leftward};
 use crate::flow::Role;
-use crate::text::marker_length;
+use crate::structure::marker_length;
 
 pub struct Page {
     pub number: usize,

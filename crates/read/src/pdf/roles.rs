@@ -6,8 +6,8 @@ use gistmill_core::split::is_punctuated;
 use gistmill_core::{BlockKind, words};
 
 use super::paragraphs::{Body, Paragraph};
-use crate::aside::is_caption;
 use crate::flow::Role;
+use crate::structure::is_caption;
 
 /// The share of a page's height, at its top and at its foot, in which running heads stand.
 const MARGIN: f32 = 0.13;
@@ -56,7 +56,7 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &Body) {
             text.chars().filter(|c| *c != ' ').count(),
         );
         if is_caption(text) {
-            paragraph.role = Role::ASIDE;
+            paragraph.role = Role::BOILERPLATE;
         } else if letters * 2 < marks && !(is_punctuated(text) && letters > 8)
             || paragraph.lines.iter().map(|line| line.cells - 1).sum::<usize>()
                 > paragraph.lines.len().max(2) * 2 / 3
@@ -76,7 +76,7 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &Body) {
     };
     if length(true) > length(false) * 2 {
         let loose = paragraphs.iter_mut().filter(|p| p.role == Role::PROSE && !p.is_prose());
-        loose.for_each(|paragraph| paragraph.role = Role::ASIDE);
+        loose.for_each(|paragraph| paragraph.role = Role::BOILERPLATE);
     }
 }
 
@@ -106,7 +106,7 @@ fn mark_running_heads(paragraphs: &mut [Paragraph]) {
     }
     for paragraph in paragraphs {
         if key(paragraph).is_some_and(|key| key.0.is_empty() || pages[&key].len() > 1) {
-            paragraph.role = Role::ASIDE;
+            paragraph.role = Role::BOILERPLATE;
         }
     }
 }
@@ -129,7 +129,7 @@ fn mark_small_print(page: &mut [Paragraph], body: &Body) {
         if ratio < 0.78
             || ratio < 0.94 && paragraph.depth() > if marked { 0.4 } else { 0.7 } && is_lowest()
         {
-            paragraph.role = Role::ASIDE;
+            paragraph.role = Role::BOILERPLATE;
         }
     }
 }

@@ -8,7 +8,7 @@ use gistmill_core::{Block, BlockKind, Document};
 
 use super::paragraphs::Paragraph;
 use crate::flow::{Flow, Role};
-use crate::text::marker_length;
+use crate::structure::marker_length;
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
 /// How many notes, captions and table rows may stand within a sentence.
@@ -54,12 +54,12 @@ pub fn write(paragraphs: &[Paragraph]) -> Document {
         opening.filter(|paragraph| paragraph.role.0 == BlockKind::Heading && paragraph.role.1 <= 2);
     let title = headings.min_by_key(|heading| (words::count(&heading.text) < 3, heading.role.1));
     document.title = title.map(|title| title.text.clone());
-    set_aside_opening_fragment(&mut document);
+    mark_opening_fragment(&mut document);
     document
 }
 
 /// A page that was cut from a longer work may open within a sentence.
-fn set_aside_opening_fragment(document: &mut Document) {
+fn mark_opening_fragment(document: &mut Document) {
     let (text, blocks) = document.blocks_mut();
     let Some(first) = blocks.iter().position(|block| block.kind.is_content()) else { return };
     let Block { span, kind, .. } = blocks[first].clone();
@@ -93,7 +93,7 @@ fn continuation(paragraphs: &[Paragraph], index: usize) -> Option<usize> {
     let (found, next) = later.take_while(|(_, next)| next.page.number <= open.page.number + 2).find(|(_, next)| {
         next.role.0 == BlockKind::Heading || next.role.0.is_content() && is_alike(next)
             // The last few words of a sentence look like a stray label.
-            || next.role == Role::ASIDE && is_alike(next) && next.text.starts_with(char::is_lowercase) && open.text.ends_with(HYPHENS)
+            || next.role == Role::BOILERPLATE && is_alike(next) && next.text.starts_with(char::is_lowercase) && open.text.ends_with(HYPHENS)
     })?;
     let last = &open.lines[open.lines.len() - 1];
     let moved = next.page.number > open.page.number

@@ -4,12 +4,13 @@
 use std::io::{Cursor, Read};
 
 use csv::{ByteRecord, ReaderBuilder};
+use gistmill_core::{Diagnostic, Message};
 use serde_json::{Map, Value};
 
-use super::record::is_same;
-use super::{Cells, Column, Source, is_fence, until_error};
+use super::record::{Column, is_same};
+use super::source::{Cells, Source, is_fence, until_error};
 use crate::decode::is_binary;
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::limits;
 
 const SAMPLE: u64 = 256 << 10;
@@ -31,7 +32,7 @@ struct Dialect {
 
 impl Dialect {
     /// Tools that separate by tabs often write quotation marks as they are, where spreadsheets quote.
-    fn of(separator: u8, sample: &[u8]) -> Self {
+    fn detect(separator: u8, sample: &[u8]) -> Self {
         let ends_cell = |at: usize| {
             sample.get(at).is_none_or(|&byte| [separator, b'\n', b'\r'].contains(&byte))
         };
@@ -61,10 +62,10 @@ impl Dialect {
 }
 
 /// A flexible reader of bytes fails only where its stream does.
-fn failure(error: csv::Error) -> Problem {
+fn failure(error: csv::Error) -> ErrorKind {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error.into(),
-        other => Problem::Damaged(format!("{other:?}")),
+        other => ErrorKind::Damaged(format!("{other:?}")),
     }
 }
 
@@ -83,7 +84,7 @@ fn find_header(sample: &[u8], columns: &[Column]) -> Option<(Dialect, usize)> {
         || FIELDS.iter().chain(LISTS).copied().chain(columns.iter().map(|column| &*column.name));
     let mut candidates = Vec::new();
     for separator in [NO_SEPARATOR, b',', b';', b'\t', b'|'] {
-        let dialect = Dialect::of(separator, sample);
+        let dialect = Dialect::detect(separator, sample);
         let records = dialect.reader(sample).into_byte_records().flatten();
         let records: Vec<_> = records
             .filter(|record| filled(record) > 0 && !is_fence(record.as_slice()))
@@ -113,14 +114,17 @@ fn find_header(sample: &[u8], columns: &[Column]) -> Option<(Dialect, usize)> {
         .map(|(_, dialect, index)| (dialect, index))
 }
 
-pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Result<Source, Problem> {
+pub fn rows(
+    mut stream: impl Read + Send + 'static,
+    columns: &[Column],
+) -> Result<Source, ErrorKind> {
     let mut sample = Vec::new();
     (&mut stream).take(SAMPLE).read_to_end(&mut sample)?;
     if is_binary(&sample) {
-        return Err(Problem::Binary);
+        return Err(ErrorKind::Binary);
     }
     let no_rows = || {
-        Problem::Malformed(
+        ErrorKind::Malformed(
             "there are no rows in it; give a header, then a row for each text".into(),
         )
     };
@@ -139,9 +143,9 @@ pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Resul
         let starts = record.position().map_or(1, |position| position.line() as usize);
         let line = starts.max(ends.saturating_sub(1));
         if reader.get_ref().limit() == 0 || record.as_slice().ends_with(END) {
-            return Err(Problem::Malformed(format!(
+            return Err(ErrorKind::Malformed(format!(
                 "line {line}: a quoted cell is never closed; close it, and double the quotation marks within it"
-            )));
+            ).into()));
         }
         if filled(&record) > 0 && !is_fence(record.as_slice()) {
             return Ok(Some((line, std::mem::take(&mut record))));
@@ -156,7 +160,9 @@ pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Resul
         !name.is_empty() && header[..*at].iter().any(|other| is_same(other, name))
     };
     if let Some((_, name)) = header.iter().enumerate().take(1000).find(is_repeated) {
-        return Err(Problem::Malformed(format!("it has two columns named `{name}`; rename one")));
+        return Err(ErrorKind::Malformed(
+            format!("it has two columns named `{name}`; rename one").into(),
+        ));
     }
     let holds_list = |name: &String| {
         let column = columns.iter().find(|column| is_same(&column.name, name));
@@ -183,13 +189,13 @@ pub fn rows(mut stream: impl Read + Send + 'static, columns: &[Column]) -> Resul
     Ok((Some(header.into_iter().filter(|name| !name.is_empty()).collect()), Box::new(rows)))
 }
 
-fn cells(record: &ByteRecord, layout: &[(String, bool)]) -> Result<Map<String, Value>, String> {
+fn cells(record: &ByteRecord, layout: &[(String, bool)]) -> Result<Map<String, Value>, Message> {
     if record.iter().skip(layout.len()).any(|cell| !cell.trim_ascii().is_empty()) {
         return Err(format!(
             "it has {} cells under a header of {}; put quotation marks around a text that holds the separator",
             record.len(),
             layout.len()
-        ));
+        ).into());
     }
     let mut cells = Map::new();
     for (index, (name, holds_list)) in
@@ -197,7 +203,7 @@ fn cells(record: &ByteRecord, layout: &[(String, bool)]) -> Result<Map<String, V
     {
         let text = str::from_utf8(record.get(index).unwrap_or_default());
         let text = text
-            .map_err(|_| Problem::Undecodable("UTF-8").to_string())?
+            .map_err(|_| ErrorKind::Undecodable("UTF-8").message())?
             .trim_matches(|c: char| c.is_whitespace() || c == '\0');
         let list = || {
             serde_json::from_str::<Vec<Value>>(text)

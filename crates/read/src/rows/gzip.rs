@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 use crate::limits;
 
 pub struct Gzip<R> {
@@ -32,9 +32,9 @@ impl<R: BufRead> Read for Gzip<R> {
         let count = self.decoder.read(buffer)?;
         self.unpacked += count;
         let packed = u64::MAX - self.decoder.get_ref().limit();
-        match self.unpacked <= limits::allowance(packed as usize) {
+        match self.unpacked <= limits::unpacked_limit(packed as usize) {
             true => Ok(count),
-            false => Err(io::Error::other(Problem::TooLargeUnpacked)),
+            false => Err(io::Error::other(ErrorKind::TooLargeUnpacked)),
         }
     }
 }

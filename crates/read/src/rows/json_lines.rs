@@ -2,14 +2,15 @@
 
 use std::io::{BufRead, Read};
 
+use gistmill_core::{Diagnostic, Message};
 use serde_json::{Map, Value};
 
-use super::{Cells, is_fence, until_error};
-use crate::error::Problem;
+use super::source::{Cells, is_fence, until_error};
+use crate::error::ErrorKind;
 use crate::limits::INPUT;
 
 /// The lines that are not blank. A stream with none is an error.
-pub fn rows(mut stream: impl BufRead) -> impl Iterator<Item = Result<(usize, Cells), Problem>> {
+pub fn rows(mut stream: impl BufRead) -> impl Iterator<Item = Result<(usize, Cells), ErrorKind>> {
     let (mut line, mut any) = (0, false);
     until_error(move || {
         loop {
@@ -17,19 +18,19 @@ pub fn rows(mut stream: impl BufRead) -> impl Iterator<Item = Result<(usize, Cel
             line += 1;
             if (&mut stream).take(INPUT as u64).read_until(b'\n', &mut bytes)? == INPUT {
                 stream.skip_until(b'\n')?;
-                return Ok(Some((line, Cells::Bad(Problem::TooLarge(INPUT).to_string()))));
+                return Ok(Some((line, Cells::Bad(ErrorKind::TooLarge(INPUT).message()))));
             }
             if bytes.is_empty() {
                 return if any {
                     Ok(None)
                 } else {
-                    Err(Problem::Malformed(
+                    Err(ErrorKind::Malformed(
                         "there are no rows in it; give one JSON object a line".into(),
                     ))
                 };
             }
             if !any && bytes.contains(&0) {
-                return Err(Problem::Binary);
+                return Err(ErrorKind::Binary);
             }
             if !bytes.trim_ascii().is_empty() && !is_fence(&bytes) {
                 any = true;
@@ -39,9 +40,9 @@ pub fn rows(mut stream: impl BufRead) -> impl Iterator<Item = Result<(usize, Cel
     })
 }
 
-pub fn parse(line: &[u8]) -> Result<Map<String, Value>, String> {
+pub fn parse(line: &[u8]) -> Result<Map<String, Value>, Message> {
     let line = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(line);
-    let line = line.ok_or_else(|| Problem::Undecodable("UTF-8").to_string())?;
+    let line = line.ok_or_else(|| ErrorKind::Undecodable("UTF-8").message())?;
     match serde_json::from_str(line.trim_end()) {
         Ok(Value::Object(fields)) => Ok(fields),
         Ok(_) => Err(
@@ -50,7 +51,7 @@ pub fn parse(line: &[u8]) -> Result<Map<String, Value>, String> {
         ),
         Err(error) => {
             let cause = error.to_string().replace("at line 1 column", "at column");
-            Err(format!("it is not valid JSON ({cause}); write one whole object a line"))
+            Err(format!("it is not valid JSON ({cause}); write one whole object a line").into())
         }
     }
 }

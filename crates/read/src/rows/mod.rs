@@ -6,6 +6,7 @@ mod json_lines;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod record;
+mod source;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read};
@@ -14,13 +15,15 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use gistmill_core::Message;
 use gzip::Gzip;
 pub use record::{Column, Record};
-use serde_json::{Map, Value};
+use serde_json::Value;
+use source::{Cells, Source};
 
 use crate::decode::Encoding;
-use crate::error::{Error, Problem};
-use crate::format::GZIP;
+use crate::error::{Error, ErrorKind};
+use crate::stream::GZIP;
 
 const BUFFER: usize = 1 << 16;
 
@@ -39,7 +42,7 @@ pub enum TableFormat {
 
 impl TableFormat {
     /// The format that a file's extension names.
-    pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
         let name = path.as_ref().file_name()?.to_string_lossy().to_lowercase();
         name.trim_end_matches(".gz").rsplit_once('.')?.1.parse().ok()
     }
@@ -81,16 +84,9 @@ pub struct Row {
     columns: Arc<[Column]>,
 }
 
-#[derive(Debug)]
-enum Cells {
-    Json(Vec<u8>),
-    Parsed(Map<String, Value>),
-    Bad(String),
-}
-
 impl Row {
     /// Its fields, or why it has none.
-    pub fn parse(self) -> Result<Record, String> {
+    pub fn parse(self) -> Result<Record, Message> {
         let fields = match self.cells {
             Cells::Json(line) => json_lines::parse(&line)?,
             Cells::Parsed(fields) => fields,
@@ -99,10 +95,6 @@ impl Row {
         Ok(Record::new(fields, self.columns))
     }
 }
-
-/// What a format's reader gives: the header if there is one, and each row with its line.
-type Source =
-    (Option<Vec<String>>, Box<dyn Iterator<Item = Result<(usize, Cells), Problem>> + Send>);
 
 /// The rows of a table. A bad row fails when it is parsed; an error here ends the table.
 pub struct Rows {
@@ -138,9 +130,9 @@ impl Table {
         wrap: impl FnOnce(File) -> R,
     ) -> Result<Rows, Error> {
         let name = path.as_ref().display().to_string();
-        let file = File::open(&path).map_err(|error| Problem::from(error).of(&name))?;
+        let file = File::open(&path).map_err(|error| ErrorKind::from(error).with_name(&name))?;
         #[cfg(feature = "parquet")]
-        if self.format.or_else(|| TableFormat::of_path(&name)) == Some(TableFormat::Parquet)
+        if self.format.or_else(|| TableFormat::from_path(&name)) == Some(TableFormat::Parquet)
             && path.as_ref().is_file()
         {
             return self.rows(&name, parquet::rows(file));
@@ -150,27 +142,27 @@ impl Table {
 
     /// The rows of a stream, which errors call `name`.
     pub fn read(&self, name: &str, stream: impl Read + Send + 'static) -> Result<Rows, Error> {
-        self.rows(name, self.source(self.format.or_else(|| TableFormat::of_path(name)), stream))
+        self.rows(name, self.source(self.format.or_else(|| TableFormat::from_path(name)), stream))
     }
 
     fn source(
         &self,
         format: Option<TableFormat>,
         stream: impl Read + Send + 'static,
-    ) -> Result<Source, Problem> {
+    ) -> Result<Source, ErrorKind> {
         let mut stream = BufReader::with_capacity(BUFFER, stream);
         let head = stream.fill_buf()?;
         if head.starts_with(b"PAR1") || format == Some(TableFormat::Parquet) {
             #[cfg(feature = "parquet")]
-            return parquet::rows(bytes::Bytes::from(crate::limits::read_at_most(
+            return parquet::rows(bytes::Bytes::from(crate::stream::read_at_most(
                 stream,
                 crate::limits::INPUT,
             )?));
             #[cfg(not(feature = "parquet"))]
-            return Err(Problem::NotBuilt("parquet"));
+            return Err(ErrorKind::NotBuilt("parquet"));
         }
         if head.starts_with(b"PK\x03\x04") {
-            return Err(Problem::Malformed(
+            return Err(ErrorKind::Malformed(
                 "it is a workbook or another ZIP archive; save the sheet as CSV".into(),
             ));
         }
@@ -187,7 +179,7 @@ impl Table {
         &self,
         format: Option<TableFormat>,
         stream: Box<dyn Read + Send>,
-    ) -> Result<Source, Problem> {
+    ) -> Result<Source, ErrorKind> {
         let mut stream = BufReader::with_capacity(BUFFER, self.encoding.decode_stream(stream));
         // A program may wait for the answer to its first row, so no more than that is read here.
         let (mut head, mut blank, mut opening) = (Vec::new(), 0, (&mut stream).take(BUFFER as u64));
@@ -203,7 +195,7 @@ impl Table {
             .strip_prefix(b"[")
             .is_some_and(|rest| rest.is_empty() || opens_object(rest));
         if is_array {
-            return Err(Problem::Malformed(
+            return Err(ErrorKind::Malformed(
                 "it is one JSON array; write one object a line, as `jq -c '.[]'` does".into(),
             ));
         }
@@ -214,44 +206,26 @@ impl Table {
         }
     }
 
-    fn rows(&self, name: &str, source: Result<Source, Problem>) -> Result<Rows, Error> {
-        let (header, rows) = source.map_err(|problem| problem.of(name))?;
+    fn rows(&self, name: &str, source: Result<Source, ErrorKind>) -> Result<Rows, Error> {
+        let (header, rows) = source.map_err(|kind| kind.with_name(name))?;
         if let Some(header) = &header
             && let Some(missing) = self
                 .columns
                 .iter()
                 .find(|column| !header.iter().any(|name| record::is_same(name, &column.name)))
         {
-            let problem =
+            let message =
                 format!("it has no column `{}`; choose from {}", missing.name, header.join(", "));
-            return Err(Problem::Malformed(problem).of(name));
+            return Err(ErrorKind::Malformed(message.into()).with_name(name));
         }
         let (name, columns) = (name.to_owned(), Arc::<[Column]>::from(&self.columns[..]));
         let nulls =
             |names: Vec<String>| names.into_iter().map(|name| (name, Value::Null)).collect();
         let header = header.map(|names| Record::new(nulls(names), columns.clone()));
         let rows = rows.zip(1..).map(move |(row, number)| {
-            let (line, cells) = row.map_err(|problem| problem.of(&name))?;
+            let (line, cells) = row.map_err(|kind| kind.with_name(&name))?;
             Ok(Row { line, number, cells, columns: columns.clone() })
         });
         Ok(Rows { header, rows: Box::new(rows) })
     }
-}
-
-/// Whether a line is one of those that Markdown puts around a table that was pasted.
-fn is_fence(line: &[u8]) -> bool {
-    let label = line.trim_ascii().strip_prefix(b"```");
-    label.is_some_and(|label| label.len() < 8 && label.iter().all(u8::is_ascii_lowercase))
-}
-
-/// The rows that `next` gives, up to the first error.
-fn until_error<T>(
-    mut next: impl FnMut() -> Result<Option<T>, Problem>,
-) -> impl Iterator<Item = Result<T, Problem>> {
-    let mut ended = false;
-    std::iter::from_fn(move || {
-        let row = if ended { None } else { next().transpose() };
-        ended = !matches!(row, Some(Ok(_)));
-        row
-    })
 }

@@ -2,36 +2,37 @@
 
 use std::io::{Chain, Cursor, Read};
 
+use gistmill_core::{Diagnostic, Message};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, FileReader, Length, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
 use serde_json::{Map, Value};
 
-use super::{Cells, Source, until_error};
-use crate::error::Problem;
+use super::source::{Cells, Source, until_error};
+use crate::error::ErrorKind;
 use crate::{guard, limits};
 
-pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, Problem> {
+pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, ErrorKind> {
     let magic = |at| file.get_bytes(at, 4).unwrap_or_default();
     match (&*magic(0), &*magic(file.len().saturating_sub(4))) {
-        (b"PARE", _) => return Err(Problem::Encrypted),
+        (b"PARE", _) => return Err(ErrorKind::Encrypted),
         (b"PAR1", b"PAR1") => {}
-        (b"PAR1", _) => return Err(Problem::Truncated),
+        (b"PAR1", _) => return Err(ErrorKind::Truncated),
         _ => {
-            return Err(Problem::Malformed(
-                "it is not Parquet; name its format with --input-format".into(),
+            return Err(ErrorKind::Malformed(
+                Message::new("it is not Parquet; name its format").option("input_format"),
             ));
         }
     }
-    let most = limits::allowance(file.len() as usize);
+    let most = limits::unpacked_limit(file.len() as usize);
     let reader = guard::catch(|| SerializedFileReader::new(Checked(file)).map_err(damaged))?;
     // A list can repeat one stored text without end. Writers have stated its full size since 2024.
     for group in reader.metadata().row_groups() {
         let sizes =
             group.columns().iter().filter_map(|column| column.unencoded_byte_array_data_bytes());
         if sizes.max().is_some_and(|size| size / group.num_rows().max(1) > most as i64) {
-            return Err(Problem::TooLargeUnpacked);
+            return Err(ErrorKind::TooLargeUnpacked);
         }
     }
     let fields = reader.metadata().file_metadata().schema().get_fields();
@@ -51,7 +52,7 @@ pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, Problem> {
                 number,
                 match cells.values().map(size).sum::<usize>() <= most {
                     true => Cells::Parsed(cells),
-                    false => Cells::Bad(Problem::TooLargeUnpacked.to_string()),
+                    false => Cells::Bad(ErrorKind::TooLargeUnpacked.message()),
                 },
             )))
         })
@@ -80,7 +81,7 @@ impl<R: ChunkReader> ChunkReader for Checked<R> {
             size <= limits::UNPACKED.max(packed.saturating_mul(limits::RATIO))
         }) {
             true => Ok(Cursor::new(head).chain(stream)),
-            false => Err(ParquetError::External(Box::new(Problem::TooLargeUnpacked))),
+            false => Err(ParquetError::External(Box::new(ErrorKind::TooLargeUnpacked))),
         }
     }
 
@@ -116,15 +117,15 @@ fn size(cell: &Value) -> usize {
     cell.as_array().map_or(cell.as_str().map_or(0, str::len), |items| items.iter().map(size).sum())
 }
 
-fn damaged(error: ParquetError) -> Problem {
-    if matches!(&error, ParquetError::External(cause) if cause.is::<Problem>()) {
-        return Problem::TooLargeUnpacked;
+fn damaged(error: ParquetError) -> ErrorKind {
+    if matches!(&error, ParquetError::External(cause) if cause.is::<ErrorKind>()) {
+        return ErrorKind::TooLargeUnpacked;
     }
     let cause = error.to_string();
     if cause.contains("Disabled feature") {
-        return Problem::Malformed(
+        return ErrorKind::Malformed(
             "its compression is not supported; write it with Snappy, Zstandard, gzip or LZ4".into(),
         );
     }
-    Problem::Damaged(cause)
+    ErrorKind::Damaged(cause)
 }

@@ -5,7 +5,7 @@ use gistmill_core::split::is_punctuated;
 use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Span};
 
-use crate::aside::{is_quoted, turns};
+use crate::structure::{is_quoted, marker_length};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -97,20 +97,6 @@ fn shape(line: &str, offset: usize) -> Shape {
     }
 }
 
-/// The length of a leading `- `, `• `, `3. `, `(a) ` or the like.
-pub fn marker_length(line: &str) -> Option<usize> {
-    let head = &line[..line.floor_char_boundary(8)];
-    let marker = &line[..head.find(char::is_whitespace)?];
-    let label = marker.strip_suffix(['.', ')']).map(|label| label.trim_start_matches('('));
-    let numbered = label.is_some_and(|label| {
-        let number =
-            (1..=2).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_digit());
-        number || marker.ends_with(')') && label.len() == 1 && label.starts_with(char::is_lowercase)
-    });
-    let bullet = matches!(marker, "-" | "*" | "+" | "•" | "◦" | "▪" | "‣" | "·" | "●" | "○");
-    (numbered || bullet).then(|| line.len() - line[marker.len()..].trim_start().len())
-}
-
 /// Cells between bars, tabs or wide gaps.
 fn is_table_row(line: &str) -> bool {
     if line.starts_with('|') && line.ends_with('|') {
@@ -161,9 +147,4 @@ fn is_assignment(line: &str) -> bool {
         name.starts_with(|c: char| c.is_ascii_alphabetic()) && !name.contains([' ', '/', '?'])
     }) && line.ends_with(|c: char| c.is_ascii_digit() || ")];".contains(c))
         && line.matches(' ').count() < 5
-}
-
-/// Whether the line opens as a turn of a chat does: `Ann: ...`.
-pub fn names_speaker(line: &str) -> bool {
-    turns::label(line).is_some_and(|label| !label.words.is_empty())
 }

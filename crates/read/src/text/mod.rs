@@ -8,10 +8,9 @@ use gistmill_core::document::trim;
 use gistmill_core::words::has_words;
 use gistmill_core::{Block, BlockKind, Document};
 use line::{Line, Shape};
-pub(crate) use line::{marker_length, names_speaker};
 
-use crate::aside;
-pub use crate::aside::Genre;
+use crate::structure;
+pub use crate::structure::Genre;
 
 /// Reads plain text.
 pub fn parse(text: impl Into<String>) -> Document {
@@ -33,7 +32,7 @@ pub fn parse_as(text: String, genre: Genre) -> Document {
         };
         blocks.push(Block::new(run[0].span.clone(), kind));
     }
-    aside::mark(Document::verbatim(text, blocks), genre)
+    structure::annotate(Document::verbatim(text, blocks), genre)
 }
 
 /// Adds the blocks of a run of lines with no blank line among them.

@@ -6,7 +6,8 @@
 use gistmill_core::split::{is_punctuated, is_terminal};
 use gistmill_core::words::is_unspaced;
 
-use super::line::{Line, Shape, names_speaker};
+use super::line::{Line, Shape};
+use crate::structure::turns::has_speaker_label;
 
 /// Nobody wraps wider than this, so longer lines are whole paragraphs.
 const WIDEST_WRAP: usize = 200;
@@ -51,7 +52,7 @@ impl Layout {
             width,
             punctuated: texts.last().is_some_and(|last| is_punctuated(last) || last.ends_with(':')),
             even: false,
-            chat: texts.iter().filter(|line| names_speaker(line)).count() * 2 > texts.len(),
+            chat: texts.iter().filter(|line| has_speaker_label(line)).count() * 2 > texts.len(),
             items: lines.iter().filter(|line| line.shape != Shape::Prose).count(),
         };
         let full = texts.windows(2).filter(|pair| layout.is_full(pair[0], pair[1])).count();
@@ -77,7 +78,7 @@ impl Layout {
             // A dash or a number can land at the start of a wrapped line.
             return self.items == 1 && self.even && full && !ended && self.width >= 30;
         }
-        if self.chat && names_speaker(next) {
+        if self.chat && has_speaker_label(next) {
             return false;
         }
         let lower = next.starts_with(char::is_lowercase);

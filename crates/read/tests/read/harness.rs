@@ -1,7 +1,7 @@
 //! Looking at what was read.
 
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::{BlockKind, Document, Location};
+use gistmill_core::{BlockKind, Diagnostic, Document, Location, Style};
 use gistmill_read::Reader;
 
 /// The text of each block of the wanted kinds.
@@ -30,6 +30,6 @@ pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> Document {
 /// Checks that a file of this name is refused, with the phrase in the message.
 #[track_caller]
 pub fn refused(name: &str, bytes: impl AsRef<[u8]>, phrase: &str) {
-    let message = Reader::default().read(name, bytes.as_ref()).expect_err(name).to_string();
+    let message = Reader::default().read(name, bytes.as_ref()).expect_err(name).render(Style::Flag);
     assert!(message.starts_with(name) && message.contains(phrase), "{message}");
 }

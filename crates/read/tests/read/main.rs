@@ -1,9 +1,9 @@
 //! Tests of the readers, on files that the tests write. They share one program, which keeps the build short.
 
-mod aside;
 #[cfg(feature = "documents")]
 mod files;
 mod harness;
+mod structure;
 mod subtitles;
 mod tables;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use gistmill::Destination;
 use gistmill::parallel::map_in_order;
+use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::read::Encoding;
 use gistmill::score::Pair;
 use gistmill::syntax::{self, Parser, compress, parser};
@@ -67,7 +68,7 @@ pub fn parser(args: ParserArgs) -> Result<(), Failure> {
     let read = |path: &PathBuf| {
         let (name, text) =
             (table::name(path), args.encoding.unwrap_or_default().decode(&bytes(path)?));
-        Ok::<_, Failure>((text.map_err(|problem| problem.of(&name))?, name))
+        Ok::<_, Failure>((text.map_err(|kind| kind.with_name(&name))?, name))
     };
     let ((text, name), dev) = (read(&args.data)?, args.dev.as_ref().map(read).transpose()?);
     let sentences = treebank(&name, &text)?;
@@ -110,7 +111,10 @@ pub fn compressor(args: CompressorArgs) -> Result<(), Failure> {
     for row in args.table.open(&args.data, &indicatif::ProgressBar::hidden())? {
         let row = row?;
         let place = format!("{name}: line {}", row.line);
-        let pair = row.parse().and_then(|mut record| Pair::take_context(&mut record));
+        let pair = row
+            .parse()
+            .map_err(|error| error.render(Style::Flag))
+            .and_then(|mut record| Pair::take_context(&mut record));
         let Pair { documents, references, .. } =
             pair.map_err(|cause| Failure::Input(format!("{place}: {cause}")))?;
         if documents.len() != 1 || references.is_empty() {

@@ -3,7 +3,7 @@
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind, words};
 
-use crate::text::names_speaker;
+use super::turns::has_speaker_label;
 
 /// A short, unpunctuated line that stands above punctuated prose is its heading. Many such lines in a
 /// row are a list or a chat instead.
@@ -17,7 +17,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             && !line.ends_with([',', ';', ':', '—', '，', '：'])
             && !line.starts_with(char::is_lowercase)
             && words::count(line) <= 16
-            && !names_speaker(line)
+            && !has_speaker_label(line)
     };
     let mut run = 0;
     for index in 0..blocks.len() {
@@ -31,7 +31,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
                 || body.len() >= 240
                 || body.ends_with(':')
                 || is_punctuated(body);
-            if is_body && !names_speaker(body) {
+            if is_body && !has_speaker_label(body) {
                 blocks[index - run..index]
                     .iter_mut()
                     .for_each(|block| block.kind = BlockKind::Heading);

@@ -6,7 +6,7 @@
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind};
 
-use super::{after, is_one_of, set_aside};
+use super::cues::{after, is_one_of, mark_boilerplate};
 
 #[rustfmt::skip]
 const ABSTRACTS: &[&str] = &[
@@ -191,7 +191,7 @@ fn mark_ebook_frame(text: &str, blocks: &mut Vec<Block>) {
     }
     let last = outside.filter(|&(start, _)| start > 0 && text.len() - start <= LICENCE);
     spans.extend(last.map(|(start, _)| start..text.len()));
-    set_aside(text, blocks, &spans);
+    mark_boilerplate(text, blocks, &spans);
 }
 
 fn years(text: &str) -> usize {

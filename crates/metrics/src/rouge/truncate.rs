@@ -1,15 +1,15 @@
 //! Cutting a text to a limit in words or bytes.
 
+use super::settings::{Limit, Profile};
 use super::words::{for_each_unicode, is_unspaced};
-use super::{Limit, Profile};
 
-/// The lines of a text, up to the limit. `afresh` gives each line the whole limit, as ROUGE-1.5.5
+/// The lines of a text, up to the limit. `per_line` gives each line the whole limit, as ROUGE-1.5.5
 /// does by mistake with the bytes of its sentence lists.
 pub fn lines(
     text: &str,
     limit: Option<Limit>,
     profile: Profile,
-    afresh: bool,
+    per_line: bool,
 ) -> impl Iterator<Item = &str> {
     let mut left = limit.map_or(usize::MAX, |(Limit::Words(most) | Limit::Bytes(most))| most);
     text.split('\n').map_while(move |line| {
@@ -18,7 +18,7 @@ pub fn lines(
             _ if left == 0 => return None,
             None => line.len(),
             Some(Limit::Words(_)) => spend_words(line, profile, &mut left),
-            Some(Limit::Bytes(_)) if afresh && line.len() < left => line.len(),
+            Some(Limit::Bytes(_)) if per_line && line.len() < left => line.len(),
             Some(Limit::Bytes(_)) => {
                 let end = line.floor_char_boundary(left);
                 left = left.saturating_sub(line.len());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gistmill_core::document::{Time, Turn};
 use gistmill_core::{Block, BlockKind, Span};
 
-use super::{is_name, is_one_of, lines, set_aside};
+use super::cues::{is_name, is_one_of, lines, mark_boilerplate};
 use crate::time::{clock, timing};
 
 const LONGEST_LABEL: usize = 160;
@@ -18,7 +18,7 @@ const NOT_SPEAKERS: &[&str] = &[
     "warning", "caution", "important", "source", "update", "step", "figure", "fig", "table", "photo",
     "see", "input", "output", "default", "type", "returns", "usage", "description", "status", "action",
     "owner", "due", "decision", "pros", "cons", "phone", "tel", "fax", "email", "e-mail", "address",
-    "background", "objective", "methods", "results", "conclusion", "conclusions", "problem", "solution",
+    "background", "objective", "methods", "results", "conclusion", "conclusions", "kind", "solution",
     "chapter", "section", "part", "day", "error", "summary", "keywords", "ps", "price", "files",
 ];
 
@@ -113,7 +113,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
     if turns.len() < 2 || !is_transcript(text, &turns, blocks.iter().filter(spoken).count()) {
         return Vec::new();
     }
-    set_aside(text, blocks, &labels);
+    mark_boilerplate(text, blocks, &labels);
     let (mut starts, mut speaking) = (turns.iter().map(|turn| turn.start).peekable(), false);
     for block in blocks {
         let mut opens = false;
@@ -140,4 +140,9 @@ fn is_transcript(text: &str, turns: &[Turn], blocks: usize) -> bool {
     timed && turns.len() * 8 >= blocks
         || counts.len() > 1
             && (short_exchange || recurring * 2 >= turns.len() && recurring * 4 >= blocks)
+}
+
+/// Whether the line starts with a speaker label: `Ann: ...`.
+pub fn has_speaker_label(line: &str) -> bool {
+    label(line).is_some_and(|label| !label.words.is_empty())
 }

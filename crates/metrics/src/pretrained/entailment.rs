@@ -8,8 +8,9 @@ use gistmill_core::generate::{Backing, Entailment, Grounds};
 use gistmill_core::{Analysis, BlockKind, Document, Language};
 use gistmill_neural::{LoadOptions, NliModel, NliScores};
 
+use super::model;
 use crate::error::Error;
-use crate::metric::{Item, Layers};
+use crate::metric::{Cache, Item};
 
 /// The values of a metric that mixes the model's verdict with shared words.
 pub(super) const FIELDS: &[&str] = &["entailment", "wording", "score"];
@@ -18,7 +19,7 @@ const REMEMBERED: usize = 1 << 20;
 
 /// An entailment model, as the metrics use it.
 #[derive(Clone)]
-pub struct Judging {
+pub struct EntailmentScorer {
     /// The texts' language; by default it is detected for each item.
     pub language: Option<Language>,
     judge: NliModel,
@@ -26,15 +27,15 @@ pub struct Judging {
 }
 
 #[derive(Default)]
-struct Memory {
+struct VerdictCache {
     inferences: HashMap<(String, String), NliScores>,
     bytes: usize,
 }
 
-impl Judging {
+impl EntailmentScorer {
     /// With the model that has this name, or is in this folder.
     pub fn load(name: &str, loading: LoadOptions) -> Result<Self, Error> {
-        let (judge, name) = (NliModel::load(name, loading)?, super::signed(name, loading));
+        let (judge, name) = (NliModel::load(name, loading)?, model::signature(name, loading));
         Ok(Self { language: None, judge, name })
     }
 
@@ -45,26 +46,27 @@ impl Judging {
     /// The item's language, if the model knows it.
     pub(super) fn language(&self, item: &Item) -> Result<Language, Error> {
         let language = item.language(self.language);
-        self.judge.check(language).map_err(|error| Error::Model(error.to_string()))?;
+        self.judge.check(language).map_err(|error| Error::Model(error.to_string().into()))?;
         Ok(language)
     }
 
     /// Each claim's evidence, and what the model makes of it. The model is not asked where there is no
-    /// evidence, or where it has under `least_share` of the claim's words.
+    /// evidence, or where it has under `min_overlap` of the claim's words.
     pub(super) fn verdicts(
         &self,
         source: &Analysis,
         claims: &[&str],
-        least_share: f64,
-        layers: &mut Layers,
+        min_overlap: f64,
+        cache: &mut Cache,
     ) -> Result<Vec<(Backing, NliScores)>, Error> {
-        let (grounds, memory) = (Grounds::new(source), layers.load::<Memory>(&self.name, |_| {}));
+        let (grounds, memory) =
+            (Grounds::new(source), cache.load::<VerdictCache>(&self.name, |_| {}));
         if memory.bytes > REMEMBERED {
-            *memory = Memory::default();
+            *memory = VerdictCache::default();
         }
         let found = claims.iter().map(|&claim| {
             let backing = grounds.find(claim);
-            let is_asked = !backing.sentences.is_empty() && backing.share >= least_share;
+            let is_asked = !backing.sentences.is_empty() && backing.share >= min_overlap;
             (is_asked.then(|| (grounds.premise(&backing.sentences), claim.to_owned())), backing)
         });
         let found: Vec<_> = found.collect();

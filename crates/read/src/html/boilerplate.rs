@@ -31,7 +31,7 @@ pub fn remove(page: &Document) {
     let mut stack: Vec<_> = page.body().map_or(Vec::new(), |body| body.element_children());
     while let Some(node) = stack.pop() {
         let name = node.node_name().unwrap_or_default();
-        if is_unseen(&node, &name) || is_aside(&node, &name) {
+        if is_hidden(&node, &name) || is_boilerplate(&node, &name) {
             node.remove_from_parent();
         } else {
             if is_in_sentence(&node, &name) {
@@ -44,7 +44,7 @@ pub fn remove(page: &Document) {
 }
 
 /// Whether the element shows no text, or only what is struck out.
-pub fn is_unseen(node: &NodeRef, name: &str) -> bool {
+pub fn is_hidden(node: &NodeRef, name: &str) -> bool {
     let styled_away = |style: &str| style.replace(' ', "").contains("display:none");
     matches!(
         name,
@@ -76,7 +76,7 @@ pub fn is_unseen(node: &NodeRef, name: &str) -> bool {
 }
 
 /// Whether the element is set beside the text.
-pub fn is_aside(node: &NodeRef, name: &str) -> bool {
+pub fn is_boilerplate(node: &NodeRef, name: &str) -> bool {
     if matches!(name, "nav" | "figcaption" | "caption" | "address" | "dialog") {
         return true;
     }

@@ -3,7 +3,18 @@
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, Span, words};
 
-use super::{Genre, after, is_name, is_one_of, lines, set_aside};
+use super::cues::{after, is_name, is_one_of, lines, mark_boilerplate};
+
+/// What the reader knows the text to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Genre {
+    /// Anything.
+    Unknown,
+    /// The body of one message, so weaker signs of a signature or a quoted reply are enough.
+    Mail,
+    /// A message that passes another on, which is then its content.
+    Forward,
+}
 
 #[rustfmt::skip]
 const HEADERS: &[&str] = &[
@@ -182,7 +193,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
             span.start = own.end;
         }
     }
-    set_aside(text, blocks, &spans);
+    mark_boilerplate(text, blocks, &spans);
 }
 
 /// Whether a line only ends the sentence above it, as in `they did their⏎best.`

@@ -1,12 +1,12 @@
-//! Part of a document: some of its pages, or some of its sections.
+//! Filters that keep some of the pages or sections of a document.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use gistmill_core::split::Splitter;
-use gistmill_core::{Block, BlockKind, Document, Language};
+use gistmill_core::{Block, BlockKind, Document, Language, Message};
 
-use crate::error::Problem;
+use crate::error::ErrorKind;
 
 /// A set of pages, written as in `1-3,7,10-`. They count from 1 at the start of the file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,12 +30,13 @@ impl FromStr for Pages {
     }
 }
 
-pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), Problem> {
+pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), ErrorKind> {
     let text = document.text();
     let page = |offset| document.recorded(offset).and_then(|(_, location)| location.page);
     let last = document.blocks().iter().filter_map(|block| page(block.span.end - 1)).max();
     let last = last.ok_or_else(|| {
-        Problem::NoSuchPart("it has no pages, which only PDF and PPTX have; try --section".into())
+        let message = Message::new("it has no pages, which only PDF and PPTX have; try a section");
+        ErrorKind::NoSuchPart(message.option("sections"))
     })?;
     let wanted =
         |offset| page(offset).is_some_and(|page| pages.0.iter().any(|r| r.contains(&page)));
@@ -63,8 +64,8 @@ pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), Problem>
         kept.extend(spans.into_iter().map(|span| Block { span, ..block.clone() }));
     }
     if kept.is_empty() {
-        let problem = format!("those pages have no text; its last page with any is {last}");
-        return Err(Problem::NoSuchPart(problem));
+        let message = format!("those pages have no text; its last page with any is {last}");
+        return Err(ErrorKind::NoSuchPart(message.into()));
     }
     document.narrow(kept);
     Ok(())
@@ -72,7 +73,7 @@ pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), Problem>
 
 /// Keeps the sections with these names; a name that no heading has in full may be part of one. A thread
 /// of mail is a section, under its subject.
-pub fn keep_sections(documents: &mut Vec<Document>, names: &[String]) -> Result<(), Problem> {
+pub fn keep_sections(documents: &mut Vec<Document>, names: &[String]) -> Result<(), ErrorKind> {
     let headings_of = |document: &Document| {
         let blocks = document.blocks().iter().filter(|block| block.kind == BlockKind::Heading);
         blocks.map(|block| document.heading(block)).collect::<Vec<_>>()
@@ -97,10 +98,11 @@ pub fn keep_sections(documents: &mut Vec<Document>, names: &[String]) -> Result<
             found = matching(&|heading| heading.join(" ").contains(&wanted.join(" ")));
         }
         if found.is_empty() {
-            return Err(Problem::NoSuchPart(match &headings[..headings.len().min(20)] {
-                [] => "it has no headings; leave out --section".into(),
+            return Err(ErrorKind::NoSuchPart(match &headings[..headings.len().min(20)] {
+                [] => Message::new("it has no headings; ask for no section").option("sections"),
                 some => {
                     format!("it has no section `{name}`; its headings begin: {}", some.join("; "))
+                        .into()
                 }
             }));
         }

@@ -6,7 +6,7 @@ use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind};
 use memchr::memmem::Finder;
 
-use super::{after, is_name, is_one_of};
+use super::cues::{after, is_name, is_one_of};
 
 /// Words that open a caption, before its number.
 #[rustfmt::skip]
@@ -81,7 +81,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
         let words = &text[block.span.clone()];
         let listed = block.kind == BlockKind::Heading && block.level > 0;
         if (block.kind.is_content() || block.kind == BlockKind::Heading && !listed)
-            && is_furniture(words)
+            && is_boilerplate(words)
         {
             block.kind = BlockKind::Boilerplate;
         }
@@ -117,7 +117,7 @@ fn has_leader(text: &str) -> bool {
 }
 
 /// Whether the way that a block opens shows it to be no content.
-fn is_furniture(text: &str) -> bool {
+fn is_boilerplate(text: &str) -> bool {
     if text.len() > 900 {
         return false;
     }

@@ -2,7 +2,7 @@
 
 use gistmill_core::{Block, Span};
 
-use super::{is_name, is_one_of, set_aside};
+use super::cues::{is_name, is_one_of, mark_boilerplate};
 
 /// Agencies, for datelines that have no dash to show them.
 #[rustfmt::skip]
@@ -21,7 +21,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
     // A teaser or a note may stand above the story.
     let mut spans: Vec<_> = content.clone().take(3).filter_map(dateline).collect();
     spans.extend(content.next_back().and_then(|block| trailing_sources(text, block.span.clone())));
-    set_aside(text, blocks, &spans);
+    mark_boilerplate(text, blocks, &spans);
 }
 
 /// The paragraph without its dateline, if it has one.

@@ -1,0 +1,41 @@
+//! The pass that every format shares: it finds turns and abstracts, and sets aside what is not content.
+//!
+//! It sees only text and blocks, and never changes the text. Each cue is tried where it can occur, at
+//! the start of a line or at a rare word, so a plain article costs a few microseconds.
+
+mod cues;
+mod dateline;
+mod headings;
+mod letter;
+mod lists;
+mod notices;
+mod sections;
+pub mod turns;
+
+use gistmill_core::Document;
+pub use letter::{Genre, is_quoted};
+pub use lists::marker_length;
+#[cfg(feature = "documents")]
+pub use notices::is_caption;
+
+/// The document with its parts marked.
+pub fn annotate(mut document: Document, genre: Genre) -> Document {
+    let (text, blocks) = document.blocks_mut();
+    // In a mail, a short line without a stop is more often the message.
+    if genre == Genre::Unknown {
+        headings::mark(text, blocks);
+    }
+    let turns = turns::mark(text, blocks);
+    if turns.is_empty() {
+        letter::mark(text, blocks, genre);
+        sections::mark(text, blocks);
+        notices::mark(text, blocks);
+        if genre != Genre::Unknown {
+            letter::mark_bare_signature(text, blocks);
+        }
+        lists::mark(text, blocks);
+        dateline::mark(text, blocks);
+    }
+    document.set_turns(turns);
+    document
+}
