@@ -21,7 +21,9 @@ function layout(count, edges) {
       Object.assign(a, { dx: a.dx + x * share, dy: a.dy + y * share });
       Object.assign(b, { dx: b.dx - x * share, dy: b.dy - y * share });
     };
-    points.forEach((a, index) => points.slice(0, index).forEach((b) => push(a, b, (distance) => (ideal / distance) ** 2)));
+    for (const [index, a] of points.entries()) {
+      for (const b of points.slice(0, index)) push(a, b, (distance) => (ideal / distance) ** 2);
+    }
     for (const { from, to, cosine } of edges) push(points[from], points[to], (distance) => (-distance / ideal) * (0.15 + Math.min(cosine, 0.4)));
     for (const point of points) {
       const share = Math.min(1, (0.1 * step) / STEPS / (Math.hypot(point.dx, point.dy) || 1));
@@ -60,8 +62,8 @@ export function drawGraph(container, graph, passages, reveal) {
   const standing = ({ score, rank }) => `Score ${Number(score.toPrecision(3))} · ranked ${rank} of ${candidates}`;
   const point = (index) => {
     caption.replaceChildren(make("small", {}, standing(nodes[index])), make("p", { dir: "auto" }, nodes[index].text));
-    edges.forEach(({ from, to }, edge) => lines[edge].classList.toggle("near", from === index || to === index));
-    dots.forEach((dot, other) => dot.setAttribute("tabindex", other === index ? 0 : -1));
+    for (const [edge, { from, to }] of edges.entries()) lines[edge].classList.toggle("near", [from, to].includes(index));
+    for (const [other, dot] of dots.entries()) dot.setAttribute("tabindex", other === index ? 0 : -1);
   };
   const dots = nodes.map((node, index) => {
     const number = 1 + passages.findIndex(({ document, start }) => document === node.document && node.start <= start && start < node.end);

@@ -63,7 +63,7 @@ async function refresh(input) {
       throw error;
     });
     shown = { input, source: new Source(byId("source"), read) };
-    tabs.forEach((tab) => (tab.disabled = false));
+    for (const tab of tabs) tab.disabled = false;
     if (input.isWhole) show("source");
   }
   const summaries = await Promise.all(asked.map((options) => ask("summarize", input, options)));
@@ -89,7 +89,7 @@ async function refreshGraph(input) {
 function forget() {
   shown = {};
   show("text-view");
-  tabs.slice(1).forEach((tab) => (tab.disabled = true));
+  for (const tab of tabs.slice(1)) tab.disabled = true;
 }
 
 function complain(error) {
@@ -120,7 +120,10 @@ async function copy(summary, button) {
   // A page that came over plain HTTP from another machine has no `clipboard`.
   if (navigator.clipboard) await navigator.clipboard.writeText(summary);
   else {
-    const fill = (event) => (event.clipboardData.setData("text/plain", summary), event.preventDefault());
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", summary);
+      event.preventDefault();
+    };
     document.addEventListener("copy", fill, { once: true });
     document.execCommand("copy");
   }
@@ -154,7 +157,10 @@ function showLength() {
 function setInput(files, isWhole) {
   input = { text: text.value, files, isWhole };
   byId("files").replaceChildren(...files.map((file) => {
-    const click = () => (setInput(files.filter((other) => other !== file), true), byId("choose").focus());
+    const click = () => {
+      setInput(files.filter((other) => other !== file), true);
+      byId("choose").focus();
+    };
     return make("li", {}, make("bdi", {}, file.name), make("button", { class: "quiet", "aria-label": `Remove ${file.name}`, click }, "×"));
   }));
   update();
@@ -162,7 +168,10 @@ function setInput(files, isWhole) {
 
 function afterPause(action) {
   let timer;
-  return () => (clearTimeout(timer), (timer = setTimeout(action, TYPING_PAUSE)));
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, TYPING_PAUSE);
+  };
 }
 
 const addFiles = (files) => setInput([...input.files, ...files], true);
@@ -171,10 +180,21 @@ text.oninput = afterPause(() => setInput(input.files, false));
 query.oninput = afterPause(update);
 window.onresize = afterPause(() => byId("graph").hidden || update());
 method.onchange = other.onchange = update;
-length.oninput = () => ((isLengthSet = true), showLength(), update());
-unit.onchange = () => ((isLengthSet = true), setSlider(unit.value === "words" ? 80 : 3), update());
+length.oninput = () => {
+  isLengthSet = true;
+  showLength();
+  update();
+};
+unit.onchange = () => {
+  isLengthSet = true;
+  setSlider(unit.value === "words" ? 80 : 3);
+  update();
+};
 byId("choose").onclick = () => byId("picker").click();
-byId("picker").onchange = ({ target }) => (addFiles(target.files), (target.value = ""));
+byId("picker").onchange = ({ target }) => {
+  addFiles(target.files);
+  target.value = "";
+};
 byId("example").onclick = () => {
   text.value = byId("sample").content.textContent;
   setInput([], true);
@@ -187,10 +207,16 @@ byId("clear").onclick = () => {
   text.focus();
 };
 tabs.forEach((tab, index) => {
-  tab.onclick = () => (show(tab.getAttribute("aria-controls")), byId("graph").hidden || update());
+  tab.onclick = () => {
+    show(tab.getAttribute("aria-controls"));
+    if (!byId("graph").hidden) update();
+  };
   tab.onkeydown = (event) => {
     const next = tabs.at((index + arrowStep(event)) % tabs.length);
-    if (next !== tab && !next.disabled) next.focus(), next.click();
+    if (next !== tab && !next.disabled) {
+      next.focus();
+      next.click();
+    }
   };
 });
 document.ondragover = document.ondragleave = document.ondrop = (event) => {
