@@ -121,8 +121,9 @@ impl Tokens {
         if matches == 0.0 {
             return 0.0;
         }
-        let joins =
-            partners.windows(2).filter(|pair| matches!(pair, [Some(a), Some(b)] if a + 1 == *b));
+        let joins = partners
+            .array_windows()
+            .filter(|pair| matches!(pair, [Some(a), Some(b)] if a + 1 == *b));
         let chunks = matches - joins.count() as f64;
         let [precision, recall] = lengths.map(|length| matches / length as f64);
         let mean = precision * recall / (ALPHA * precision + (1.0 - ALPHA) * recall);

@@ -1,4 +1,4 @@
-//! What every metric is.
+//! The `Metric` trait, with its input and its cache.
 
 use std::any::Any;
 use std::sync::LazyLock;
@@ -14,11 +14,11 @@ use crate::study::Study;
 pub struct Item<'a> {
     /// The text to judge.
     pub summary: &'a str,
-    /// Summaries that people wrote.
+    /// Reference summaries.
     pub references: &'a [&'a str],
     /// The texts that were summarized.
     pub documents: &'a [&'a str],
-    /// People's material and answers.
+    /// Human annotations and responses.
     pub study: &'a Study,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Item<'a> {
         Self { documents, ..self }
     }
 
-    /// The same, with people's material and answers.
+    /// The same, with human annotations and responses.
     pub fn with_study(self, study: &'a Study) -> Self {
         Self { study, ..self }
     }
@@ -60,7 +60,7 @@ pub enum Needs {
     Documents,
     /// What a [`Study`] has about its input, such as content units or questions.
     Study,
-    /// That, and what people made of this very summary.
+    /// That, and people's responses to this summary.
     Responses,
     /// Nothing more.
     Nothing,
@@ -123,30 +123,30 @@ struct Entry {
 }
 
 impl Cache {
-    /// The layer of this type and these settings. `load` fills it on its first use for an item, and
-    /// finds it as the item before left it.
+    /// The entry of this type and these settings. `load` fills it on its first use for each item, and
+    /// finds it as the previous item left it.
     pub fn load<T: Any + Send + Default>(
         &mut self,
         settings: &str,
         load: impl FnOnce(&mut T),
     ) -> &mut T {
         let found =
-            self.0.iter().position(|layer| layer.value.is::<T>() && layer.settings == settings);
+            self.0.iter().position(|entry| entry.value.is::<T>() && entry.settings == settings);
         let index = found.unwrap_or_else(|| {
             let value = Box::new(T::default());
             self.0.push(Entry { settings: settings.into(), current: false, value });
             self.0.len() - 1
         });
-        let layer = &mut self.0[index];
-        let value = layer.value.downcast_mut().expect("the layer was found by its type");
-        if !std::mem::replace(&mut layer.current, true) {
+        let entry = &mut self.0[index];
+        let value = entry.value.downcast_mut().expect("the entry was found by its type");
+        if !std::mem::replace(&mut entry.current, true) {
             load(value);
         }
         value
     }
 
-    /// Marks every layer as that of a past item.
+    /// Marks every entry as stale.
     pub(crate) fn expire(&mut self) {
-        self.0.iter_mut().for_each(|layer| layer.current = false);
+        self.0.iter_mut().for_each(|entry| entry.current = false);
     }
 }

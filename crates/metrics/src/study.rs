@@ -1,4 +1,4 @@
-//! What people prepared for an input, and what they made of a summary of it.
+//! Human annotations of an input, and people's responses to a summary of it.
 
 /// The material of the Pyramid method and of the extrinsic evaluations. Each metric reads its own part.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -113,7 +113,10 @@ impl WordNet {
                         .and_then(|(start, _)| start.split_once("WordNet "));
                     version = version.or(named.map(|(_, version)| version.to_owned()));
                 } else if let Some(Synset { offset, lemmas, .. }) = Synset::parse(line) {
-                    part.lines.insert(offset, line.as_ptr().addr() - data.as_ptr().addr());
+                    part.lines.insert(
+                        offset,
+                        data.substr_range(line).expect("it is a line of the data").start,
+                    );
                     part.senses.extend(lemmas.into_iter().map(|lemma| (key(lemma), offset)));
                 } else {
                     let cause = format!("{}: line {} is no synset", path.display(), index + 1);
@@ -172,13 +175,13 @@ impl WordNet {
 
     /// A sense's definition, without its examples.
     pub fn gloss(&self, sense: Sense) -> &str {
-        let gloss = self.synset(sense).map_or("", |synset| synset.halves().1);
+        let gloss = self.synset(sense).map_or_default(|synset| synset.halves().1);
         gloss.split('"').next().unwrap_or_default().trim_end_matches([';', ' '])
     }
 
     /// What a sense is a kind or an instance of.
     pub fn hypernyms(&self, sense: Sense) -> impl Iterator<Item = Sense> {
-        let fields = self.synset(sense).map_or("", |synset| synset.halves().0).split(' ');
+        let fields = self.synset(sense).map_or_default(|synset| synset.halves().0).split(' ');
         let pointers =
             fields.clone().zip(fields.skip(1)).filter(|(symbol, _)| symbol.starts_with('@'));
         pointers.filter_map(move |(_, offset)| Some(Sense(sense.0, offset.parse().ok()?)))

@@ -46,7 +46,7 @@ fn sniff(bytes: &[u8]) -> Result<Format, ErrorKind> {
         #[cfg(not(feature = "documents"))]
         return Err(ErrorKind::NotBuilt("documents"));
     }
-    let head = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
+    let head = bytes.trim_prefix(b"\xef\xbb\xbf").trim_ascii_start();
     let opens = |magic: &str| {
         head.get(..magic.len()).is_some_and(|head| head.eq_ignore_ascii_case(magic.as_bytes()))
     };

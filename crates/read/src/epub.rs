@@ -11,19 +11,10 @@ use crate::package::{Package, resolve};
 use crate::{html, time, xml};
 
 /// The parts of a book's guide that are not the work itself.
-const MATTER: &[&str] = &[
-    "cover",
-    "title-page",
-    "copyright-page",
-    "toc",
-    "index",
-    "bibliography",
-    "colophon",
-    "loi",
-    "lot",
-    "dedication",
-    "acknowledgements",
-    "notes",
+#[rustfmt::skip]
+const FRONT_AND_BACK_MATTER: &[&str] = &[
+    "cover", "title-page", "copyright-page", "toc", "index", "bibliography", "colophon", "loi", "lot",
+    "dedication", "acknowledgements", "notes",
 ];
 
 pub fn parse(bytes: &[u8]) -> Result<Document, ErrorKind> {
@@ -41,9 +32,9 @@ pub fn parse(bytes: &[u8]) -> Result<Document, ErrorKind> {
     let book = xml::parse(&source)?;
     let items: BTreeMap<_, _> =
         book.all("item").filter_map(|item| Some((item.attribute("id")?, item))).collect();
-    let matter = book
-        .all("reference")
-        .filter(|entry| entry.attribute("type").is_some_and(|kind| MATTER.contains(&&*kind)));
+    let matter = book.all("reference").filter(|entry| {
+        entry.attribute("type").is_some_and(|kind| FRONT_AND_BACK_MATTER.contains(&&*kind))
+    });
     // A link with a fragment points into a file that holds more.
     let matter: BTreeSet<_> = matter.filter_map(|entry| entry.attribute("href")).collect();
 
@@ -58,13 +49,13 @@ pub fn parse(bytes: &[u8]) -> Result<Document, ErrorKind> {
         if item.attribute("media-type").is_some_and(|kind| !kind.contains("html")) {
             continue;
         }
-        let aside = matter.contains(&link)
+        let boilerplate = matter.contains(&link)
             || entry.attribute("linear").is_some_and(|linear| linear == "no")
             || item.attribute("properties").is_some_and(|properties| properties.contains("nav"));
         let chapter = html::tree(&html::close_empty_tags(&package.part(&name)?))?;
         html::write(
             &chapter.root(),
-            if aside { Role::BOILERPLATE } else { Role::PROSE },
+            if boilerplate { Role::BOILERPLATE } else { Role::PROSE },
             &mut flow,
         );
     }

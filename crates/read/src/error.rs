@@ -28,7 +28,7 @@ pub enum ErrorKind {
     #[error("there are no words in it; give a file with some text")]
     Empty,
     /// It is not text.
-    #[error("it is binary data, not text; save it as text, or if it is UTF-16 say so")]
+    #[error("it is binary data, not text; save it as text, or if it is UTF-16 name that encoding")]
     Binary,
     /// Its bytes are not valid in the encoding.
     #[error("it is not valid {0}; name its encoding")]
@@ -36,16 +36,16 @@ pub enum ErrorKind {
     /// It is larger than this many bytes.
     #[error("it is larger than {} MiB; split it into parts", *.0 as f64 / f64::from(1 << 20))]
     TooLarge(usize),
-    /// It decompresses to more than its [`limits::unpacked_limit`].
+    /// It decompresses to more than its size allows.
     #[error(
         "it decompresses to more than {} MiB, or to more than {} MiB and {} times its size; split it into parts, or save it as plain text",
         limits::UNPACKED >> 20, limits::MIN_UNPACKED >> 20, limits::RATIO
     )]
     TooLargeUnpacked,
-    /// It is past [`limits::PIECES`], or another limit on the parts of markup or of a drawing.
+    /// It has too many elements, attributes or glyphs.
     #[error("it has too much markup, or draws too much; split it, or save it as text")]
     TooComplex,
-    /// It is past [`limits::NESTING`].
+    /// Its markup nests too deeply.
     #[error("its markup nests more than {} deep; save it as text", limits::NESTING)]
     TooDeep,
     /// It needs a password or a key.

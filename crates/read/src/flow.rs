@@ -1,4 +1,4 @@
-//! Text as it flows out of markup, for the readers of HTML and office files.
+//! Builds a document from the runs of text that the HTML, office and PDF readers extract.
 
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
@@ -13,7 +13,7 @@ impl Role {
     pub const PROSE: Self = Self(BlockKind::Paragraph, 0);
     pub const BOILERPLATE: Self = Self(BlockKind::Boilerplate, 0);
 
-    /// The role of something inside this: what is set aside takes all that it holds with it.
+    /// The role of something inside this: everything nested in boilerplate, code or a table takes its kind.
     pub fn nest(self, inner: Self) -> Self {
         if self.0.is_content() && inner != Self::PROSE { inner } else { self }
     }
@@ -25,13 +25,14 @@ impl From<BlockKind> for Role {
     }
 }
 
+/// A document under construction, with white space collapsed as a browser does.
 #[derive(Default)]
 pub struct Flow {
     builder: DocumentBuilder,
 }
 
 impl Flow {
-    /// Adds text, with each run of white space as one space and without invisible hints.
+    /// Adds text, with each run of white space as one space and without soft hyphens and zero-width spaces.
     pub fn write(&mut self, text: &str) {
         for (index, piece) in text.split(char::is_whitespace).enumerate() {
             if index > 0 && self.pending().ends_with(|c: char| !c.is_whitespace()) {
@@ -48,7 +49,7 @@ impl Flow {
         self.builder.write(text);
     }
 
-    /// A break that the author typed: a wrap within a sentence, or else the end of a unit.
+    /// A hard line break: a wrap within a sentence, or else the end of a unit.
     pub fn line_break(&mut self, role: Role) {
         let pending = self.pending();
         let line = pending[pending.floor_char_boundary(pending.len().saturating_sub(200))..]

@@ -65,7 +65,7 @@ impl Format {
 
     /// Its name, as the `input_format` option takes it.
     pub fn name(self) -> &'static str {
-        NAMES.iter().find(|(format, ..)| *format == self).map_or("", |(_, names, _)| names[0])
+        NAMES.iter().find(|(format, ..)| *format == self).map_or_default(|(_, names, _)| names[0])
     }
 
     pub(crate) fn is_binary(self) -> bool {

@@ -1,4 +1,4 @@
-//! A parser's panic, as the error of the one file that caused it.
+//! Catches a parser's panic, and makes it the error of the one file that caused it.
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,8 +12,7 @@ pub fn is_guarded() -> bool {
     GUARDED.get()
 }
 
-/// Leaves a parser that offers no way to stop it. [`catch`] gives the kind, and no panic hook runs.
-#[cfg(feature = "documents")]
+/// Unwinds out of a parser that has no way to stop. [`catch`] returns the error, and no panic hook runs.
 pub fn abort(kind: ErrorKind) -> ! {
     std::panic::resume_unwind(Box::new(kind))
 }

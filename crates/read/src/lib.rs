@@ -1,9 +1,11 @@
 //! Readers: from a file to a [`Document`](gistmill_core::Document), and from a table to rows.
 //!
-//! There is a module for each format. A reader cleans once and marks what is not content, so nothing
-//! after it knows formats. [`Reader::read`] looks at nothing but the bytes that it is given: no link,
+//! There is a module for each format. A reader extracts the text and marks its boilerplate, so no later
+//! stage knows formats. [`Reader::read`] looks at nothing but the bytes that it is given: no link,
 //! entity or attachment in them opens a path or an address. [`walk`] and `Reader::fetch` do that, for
 //! callers who ask.
+
+#![cfg_attr(not(feature = "documents"), expect(dead_code, reason = "shared with those readers"))]
 
 mod decode;
 mod detect;

@@ -1,30 +1,31 @@
-//! The sizes past which an input is refused.
+//! Size limits, beyond which an input is refused.
 
 /// The bytes of one file, or of one row of a table.
 pub const INPUT: usize = 256 << 20;
 /// The most bytes that an archive, a PDF or a gzipped row decompresses to.
-pub const UNPACKED: usize = 256 << 20;
-/// Past this many, it may be only [`RATIO`] times its own size, so a small file cannot make much work.
-pub const MIN_UNPACKED: usize = 16 << 20;
+pub(crate) const UNPACKED: usize = 256 << 20;
+/// Any input may decompress to this many bytes. Beyond that, it may grow only [`RATIO`] times, so a
+/// small file cannot cause much work.
+pub(crate) const MIN_UNPACKED: usize = 16 << 20;
 /// Text shrinks about 4 times, and the markup of a large table about 50.
-pub const RATIO: usize = 100;
+pub(crate) const RATIO: usize = 100;
 /// The bytes of one HTML page or chapter, whose tree takes many times as much memory.
-pub const HTML: usize = 32 << 20;
+pub(crate) const HTML: usize = 32 << 20;
 /// The elements of one XML part, or the glyphs on one page of a PDF.
-pub const PIECES: usize = 5_000_000;
+pub(crate) const PIECES: usize = 5_000_000;
 /// Past that many in all, a PDF may draw only so many glyphs for each of its bytes. A book has about one.
-pub const GLYPHS_PER_BYTE: usize = 20;
+pub(crate) const GLYPHS_PER_BYTE: usize = 20;
 /// How deeply markup may nest. Browsers stop at the same depth.
-pub const NESTING: usize = 512;
+pub(crate) const NESTING: usize = 512;
 /// The nodes of one HTML page.
-pub const HTML_NODES: usize = 2_000_000;
+pub(crate) const HTML_NODES: usize = 2_000_000;
 /// The attributes of one HTML tag.
-pub const ATTRIBUTES: usize = 5000;
+pub(crate) const ATTRIBUTES: usize = 5000;
 /// The bytes of one page or XML part, each counted once for every element that it stands in. A reader
 /// weighs an element by all that is within it.
-pub const NESTED: u64 = 2 << 30;
+pub(crate) const NESTED: u64 = 2 << 30;
 
 /// The most that this many compressed bytes may decompress to.
-pub fn unpacked_limit(packed: usize) -> usize {
+pub(crate) fn unpacked_limit(packed: usize) -> usize {
     packed.saturating_mul(RATIO).clamp(MIN_UNPACKED, UNPACKED)
 }

@@ -16,6 +16,6 @@ impl Nesting {
         if depth > NESTING {
             return Err(ErrorKind::TooDeep);
         }
-        if self.0 > NESTED { Err(ErrorKind::TooComplex) } else { Ok(()) }
+        (self.0 <= NESTED).ok_or(ErrorKind::TooComplex)
     }
 }

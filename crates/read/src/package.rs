@@ -1,4 +1,4 @@
-//! The ZIP archives that office files and e-books are. Parts are read in memory, within one budget.
+//! The ZIP container of office files and e-books. Parts are read in memory, within one budget.
 
 use std::io::Cursor;
 
@@ -9,7 +9,7 @@ use crate::error::ErrorKind;
 use crate::{Encoding, Format, limits, stream};
 
 /// The bytes that any part counts for.
-const LEAST: usize = 1024;
+const MIN_PART_COST: usize = 1024;
 
 pub struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
@@ -19,7 +19,7 @@ pub struct Package<'a> {
 
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, ErrorKind> {
-        // The list of parts is at the end, so that is what a cut file lacks.
+        // The list of parts is at the end, so that is what a truncated file lacks.
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| ErrorKind::Truncated)?;
         Ok(Self { archive, budget: limits::unpacked_limit(bytes.len()) })
     }
@@ -72,7 +72,7 @@ impl<'a> Package<'a> {
             other => other,
         })?;
         // Even an empty part takes time, and a book can list one without end.
-        self.budget = self.budget.saturating_sub(bytes.len().max(LEAST));
+        self.budget = self.budget.saturating_sub(bytes.len().max(MIN_PART_COST));
         Encoding::default().decode(&bytes).map(Some).map_err(|_| damaged(&"it is not UTF-8"))
     }
 }

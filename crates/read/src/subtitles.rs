@@ -10,7 +10,7 @@ use gistmill_core::{BlockKind, Document, DocumentBuilder, Location, Message};
 
 use crate::error::ErrorKind;
 use crate::structure::turns::label;
-use crate::time::timing;
+use crate::time::cue_times;
 
 /// A silence that ends a paragraph, in milliseconds.
 const PAUSE: u64 = 2000;
@@ -28,8 +28,7 @@ struct Line {
 pub fn parse(source: &str) -> Result<Document, ErrorKind> {
     let lines = lines(&source.replace("\r\n", "\n"));
     if lines.is_empty() && has_words(source) && !source.contains("->") {
-        let message =
-            "it has no cue such as `00:00:01,000 --> 00:00:04,000`; if it is plain text, say so";
+        let message = "it has no cue such as `00:00:01,000 --> 00:00:04,000`; if it is plain text, name that format";
         return Err(ErrorKind::Malformed(Message::new(message).set("input_format", "text")));
     }
     // `Remember: ...` is no speaker, unless it is shouted or comes back.
@@ -93,10 +92,10 @@ fn lines(source: &str) -> Vec<Line> {
     while let Some((line, opens_block)) = raw.next() {
         let is_number = line.bytes().all(|byte| byte.is_ascii_digit());
         let names_cue = raw.peek().map_or(is_number && opens_block, |(next, apart)| {
-            timing(next).is_some()
+            cue_times(next).is_some()
                 && if *apart { is_number && opens_block } else { is_number || opens_block }
         });
-        if let Some(times) = timing(line) {
+        if let Some(times) = cue_times(line) {
             cue = Some(times);
         } else if opens_block
             && ["NOTE", "STYLE", "REGION"].iter().any(|block| line.starts_with(block))

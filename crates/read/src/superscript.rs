@@ -1,6 +1,6 @@
-//! Raised text. Run into its line, the exponent of 10⁶ or a note's mark would change a number.
+//! Superscripts. As plain digits, the exponent of 10⁶ or a footnote marker would change a number.
 
-/// The text in raised characters, if there is one for each of its own.
+/// The text in Unicode superscripts, if there is one for each of its own.
 pub fn convert(text: &str) -> String {
     let raise =
         |c| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ ".chars().zip("0123456789+-−–n ".chars()).find(|pair| pair.1 == c);

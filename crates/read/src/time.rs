@@ -3,7 +3,7 @@
 use gistmill_core::document::Time;
 
 /// `1:02:03.5`, `01:02:03,500` or `2:03`.
-pub fn clock(text: &str) -> Option<Time> {
+pub fn timestamp(text: &str) -> Option<Time> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
     let number = |digits: &str| {
         let plain = digits.len() <= 9 && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -17,10 +17,10 @@ pub fn clock(text: &str) -> Option<Time> {
 }
 
 /// The start and end of a cue: `00:01.000 --> 00:04.000`, perhaps with settings after it.
-pub fn timing(line: &str) -> Option<(Time, Time)> {
+pub fn cue_times(line: &str) -> Option<(Time, Time)> {
     let (start, rest) = line.split_once("->")?;
-    let start = clock(start.trim_end_matches('-').trim())?;
-    Some((start, clock(rest.split_whitespace().next()?)?))
+    let start = timestamp(start.trim_end_matches('-').trim())?;
+    Some((start, timestamp(rest.split_whitespace().next()?)?))
 }
 
 /// The `2020-03-01` that a date begins with.

@@ -1,7 +1,7 @@
 //! Ratios and means that may have nothing to count.
 
 pub fn ratio(part: f64, whole: f64) -> f64 {
-    // Sums of shares that should cancel can leave a crumb.
+    // Sums of shares that should cancel can leave a rounding error.
     if whole.abs() > 1e-9 { part / whole } else { f64::NAN }
 }
 

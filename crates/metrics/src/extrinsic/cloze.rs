@@ -7,11 +7,11 @@ use foldhash::{HashMap, HashSet};
 use super::sliding_window::{MultipleChoice, RADIUS};
 use super::words::{Word, terms};
 
-const WRONG_CHOICES: usize = 3;
+const DISTRACTORS: usize = 3;
 /// More gaps than this are thinned evenly, which keeps the cost linear.
-const MOST: usize = 200;
+const MAX_GAPS: usize = 200;
 
-/// A question for each content word that the source has too. The wrong choices are words of the source
+/// A question for each content word that the source has too. The distractors are words of the source
 /// that no reference has, and that are most like the answer in shape and frequency.
 pub fn questions(references: &[Word], source: &[Word]) -> Vec<MultipleChoice> {
     let mut counts = HashMap::default();
@@ -33,16 +33,15 @@ pub fn questions(references: &[Word], source: &[Word]) -> Vec<MultipleChoice> {
             (line[at].key, at.saturating_sub(RADIUS)..line.len().min(at + RADIUS + 1));
         let (shape, count): (_, usize) = counts[&answer];
         let place = spare.partition_point(|&other| other < ((shape, count), answer));
-        let mut wrong = spare
-            [place.saturating_sub(WRONG_CHOICES)..spare.len().min(place + WRONG_CHOICES)]
-            .to_vec();
+        let mut wrong =
+            spare[place.saturating_sub(DISTRACTORS)..spare.len().min(place + DISTRACTORS)].to_vec();
         wrong.sort_by_key(|&((other, times), _)| (other != shape, count.abs_diff(times)));
-        let wrong = wrong.iter().take(WRONG_CHOICES).map(|&(_, key)| key);
+        let wrong = wrong.iter().take(DISTRACTORS).map(|&(_, key)| key);
         MultipleChoice {
             context: terms(line[around].iter().filter(|word| word.key != answer)),
             choices: [answer].into_iter().chain(wrong).map(|key| vec![key]).collect(),
             answer: 0,
         }
     };
-    gaps.iter().step_by(gaps.len().div_ceil(MOST).max(1)).map(test).collect()
+    gaps.iter().step_by(gaps.len().div_ceil(MAX_GAPS).max(1)).map(test).collect()
 }

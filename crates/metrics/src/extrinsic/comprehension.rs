@@ -24,9 +24,9 @@ pub enum Comprehension {
 }
 
 /// The share of right answers to each question: with nothing, the documents and the summary.
-type Marks = [Vec<f64>; 3];
+type Accuracies = [Vec<f64>; 3];
 
-fn mark_people(study: &Study) -> Result<Marks, Error> {
+fn grade_people(study: &Study) -> Result<Accuracies, Error> {
     if study.questions.is_empty() {
         return Err(Error::missing("questions", "add them, or use comprehension-auto"));
     }
@@ -42,7 +42,7 @@ fn mark_people(study: &Study) -> Result<Marks, Error> {
     }))
 }
 
-fn mark_reader(item: &Item, language: Language) -> Result<Marks, Error> {
+fn grade_reader(item: &Item, language: Language) -> Result<Accuracies, Error> {
     let (questions, source) = (&item.study.questions, words(item.documents, language));
     let tests: Vec<_> = match questions[..] {
         [] if item.references.is_empty() || item.documents.is_empty() => {
@@ -54,7 +54,7 @@ fn mark_reader(item: &Item, language: Language) -> Result<Marks, Error> {
     };
     let take = |text| {
         let reader = SlidingWindow::new(text, language);
-        tests.iter().map(|test| reader.mark(test)).collect()
+        tests.iter().map(|test| reader.accuracy(test)).collect()
     };
     let ceiling = if item.documents.is_empty() { Vec::new() } else { take(source) };
     Ok([take(Vec::new()), ceiling, take(words(&[item.summary], language))])
@@ -63,8 +63,8 @@ fn mark_reader(item: &Item, language: Language) -> Result<Marks, Error> {
 impl Metric for Comprehension {
     fn measure(&self, item: &Item, _: &mut Cache, out: &mut [f64]) -> Result<(), Error> {
         let marks = match *self {
-            Self::People => mark_people(item.study)?,
-            Self::Automatic(language) => mark_reader(item, item.language(language))?,
+            Self::People => grade_people(item.study)?,
+            Self::Automatic(language) => grade_reader(item, item.language(language))?,
         };
         out.copy_from_slice(
             marks.map(|marks| [marks.iter().sum(), marks.len() as f64]).as_flattened(),

@@ -45,7 +45,7 @@ impl SlidingWindow {
     }
 
     /// Its chance of being right: it guesses among the choices that tie.
-    pub fn mark(&self, test: &MultipleChoice) -> f64 {
+    pub fn accuracy(&self, test: &MultipleChoice) -> f64 {
         let fit = |choice: &Vec<TermKey>| {
             let places = choice.iter().filter_map(|key| self.places.get(key)).flatten();
             places.map(|&at| self.fit(at, choice, &test.context)).fold(0.0, f64::max)

@@ -67,9 +67,8 @@ fn faults(tree: &Tree) -> usize {
         words.last().is_some_and(|last| matches!(last.upos, "DET" | "CCONJ" | "SCONJ")),
         count(&["(", "-lrb-"]) != count(&[")", "-rrb-"]),
         count(&["\"", "“", "”", "``", "''"]) % 2 == 1,
-        tree.windows(2).any(|pair| {
-            pair[0].upos != "PUNCT" && pair[0].upos == pair[1].upos && pair[0].form == pair[1].form
-        }),
+        tree.array_windows()
+            .any(|[a, b]| a.upos != "PUNCT" && a.upos == b.upos && a.form == b.form),
         tree.dependents(root).iter().filter(|&&i| tree[i].relation == "nsubj").count() > 1,
     ];
     // A long sentence is looked at no further than it takes to find it faulty.
@@ -109,7 +108,7 @@ fn dangling(trees: &[Tree]) -> Vec<bool> {
 /// Counts of lemmas, in an order that makes sums repeatable.
 type Bag = BTreeMap<String, f64>;
 
-/// Each sentence's content words, but for those in a trigram that was used before: saying a thing twice
+/// Each sentence's content words, except those in a trigram that was used before: saying a thing twice
 /// is neither keeping to the subject nor following on.
 fn bags(trees: &[Tree]) -> Vec<Bag> {
     let mut used = HashSet::default();

@@ -12,14 +12,14 @@ const VERBAL: [&str; 4] = ["aux", "cop", "compound", "expl"];
 const NOMINAL: [&str; 7] = ["det", "amod", "nmod", "nummod", "compound", "flat", "punct"];
 const ARGUMENTS: [&str; 6] = ["iobj", "obl", "xcomp", "ccomp", "advcl", "advmod"];
 /// What is said of a noun in a unit of its own.
-const ASIDES: [&str; 3] = ["acl:relcl", "appos", "parataxis"];
+const PARENTHETICALS: [&str; 3] = ["acl:relcl", "appos", "parataxis"];
 /// A longer run of words is no sentence, and is left whole.
-const LONGEST: usize = 200;
+const MAX_WORDS: usize = 200;
 
 /// A sentence's units. It is one itself where they leave out much of it, as those of a fragment do.
 pub fn units(tree: &Tree) -> Vec<String> {
     let (mut units, mut subjects) = (Vec::new(), vec![None; tree.len()]);
-    for i in tree.top_down().into_iter().filter(|_| tree.len() <= LONGEST) {
+    for i in tree.top_down().into_iter().filter(|_| tree.len() <= MAX_WORDS) {
         let word = &tree[i];
         subjects[i] = subject(tree, i, &subjects);
         if let (Some(head), "appos") = (word.head, word.role()) {
@@ -103,18 +103,19 @@ fn noun(tree: &Tree, top: usize) -> Vec<usize> {
     tree.dependents(top).iter().filter(is_own).flat_map(|&i| phrase(tree, i)).chain([top]).collect()
 }
 
-/// A word with all that depends on it, but for asides.
+/// A word with all that depends on it, but for parentheticals.
 fn phrase(tree: &Tree, top: usize) -> Vec<usize> {
     let (mut words, mut next) = (vec![top], 0);
     while let Some(&word) = words.get(next) {
-        words
-            .extend(tree.dependents(word).iter().filter(|&&i| !ASIDES.contains(&tree[i].relation)));
+        words.extend(
+            tree.dependents(word).iter().filter(|&&i| !PARENTHETICALS.contains(&tree[i].relation)),
+        );
         next += 1;
     }
     words
 }
 
-/// The words in order, spaced as they were, without marks at the ends.
+/// The words in order, spaced as they were, without punctuation at the ends.
 fn write(tree: &Tree, mut words: Vec<usize>) -> String {
     words.sort_unstable();
     let first = words.iter().position(|&i| !tree[i].is_mark()).unwrap_or(0);

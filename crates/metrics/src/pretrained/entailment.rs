@@ -1,4 +1,4 @@
-//! Asking an entailment model whether claims follow from a text.
+//! Natural language inference (NLI): whether a text entails some claims.
 //!
 //! The model reads only the few sentences that hold a claim's words, so the time does not grow with the
 //! text, and the premises are as short as those that it was trained on.
@@ -14,8 +14,8 @@ use crate::metric::{Cache, Item};
 
 /// The values of a metric that mixes the model's verdict with shared words.
 pub(super) const FIELDS: &[&str] = &["entailment", "wording", "score"];
-/// How many bytes of judged pairs a thread remembers. Systems often choose the same sentences.
-const REMEMBERED: usize = 1 << 20;
+/// How many bytes of judged pairs a thread caches. Systems often choose the same sentences.
+const CACHE_BYTES: usize = 1 << 20;
 
 /// An entailment model, as the metrics use it.
 #[derive(Clone)]
@@ -59,10 +59,10 @@ impl EntailmentScorer {
         min_overlap: f64,
         cache: &mut Cache,
     ) -> Result<Vec<(Backing, NliScores)>, Error> {
-        let (grounds, memory) =
+        let (grounds, verdicts) =
             (Grounds::new(source), cache.load::<VerdictCache>(&self.name, |_| {}));
-        if memory.bytes > REMEMBERED {
-            *memory = VerdictCache::default();
+        if verdicts.bytes > CACHE_BYTES {
+            *verdicts = VerdictCache::default();
         }
         let found = claims.iter().map(|&claim| {
             let backing = grounds.find(claim);
@@ -71,16 +71,16 @@ impl EntailmentScorer {
         });
         let found: Vec<_> = found.collect();
         let pairs = found.iter().filter_map(|(pair, _)| pair.as_ref());
-        let new = pairs.filter(|pair| !memory.inferences.contains_key(pair));
+        let new = pairs.filter(|pair| !verdicts.inferences.contains_key(pair));
         let mut new: Vec<_> = new.map(|(premise, claim)| (&**premise, &**claim)).collect();
         new.sort_unstable();
         new.dedup();
         for (&(premise, claim), inference) in new.iter().zip(self.judge.infer(&new)?) {
-            memory.bytes += premise.len() + claim.len();
-            memory.inferences.insert((premise.into(), claim.into()), inference);
+            verdicts.bytes += premise.len() + claim.len();
+            verdicts.inferences.insert((premise.into(), claim.into()), inference);
         }
         let verdict = |(pair, backing): (Option<_>, _)| {
-            (backing, pair.map(|pair| memory.inferences[&pair]).unwrap_or_default())
+            (backing, pair.map(|pair| verdicts.inferences[&pair]).unwrap_or_default())
         };
         Ok(found.into_iter().map(verdict).collect())
     }

@@ -1,4 +1,4 @@
-//! Faithfulness: how far the documents bear out a summary's sentences, on average.
+//! Faithfulness: how far the documents support a summary's sentences, on average.
 //!
 //! As in SummaC (Laban et al. 2022), an entailment model judges sentence by sentence. Models miss the false
 //! joins of near copies, and those break the source's wording, so a sentence's score is
@@ -18,21 +18,21 @@ use super::entailment::{EntailmentScorer, FIELDS, by_lines};
 use crate::error::Error;
 use crate::metric::{Cache, Item, Metric, Needs};
 
-const RUN: usize = 3;
+const ORDER: usize = 3;
 
 /// The metric, with its judge.
 pub struct Support(pub EntailmentScorer);
 
-/// For each sentence of the summary, the share of its runs of stems that the source has.
+/// For each sentence of the summary, the share of its stemmed trigrams that the source has.
 fn overlaps(summary: &Analysis, source: &Analysis) -> Vec<f64> {
     fn runs(keys: &[TermKey]) -> std::slice::Windows<'_, TermKey> {
-        keys.windows(keys.len().clamp(1, RUN))
+        keys.windows(keys.len().clamp(1, ORDER))
     }
     let sentences: Vec<Vec<_>> = (0..summary.len()).map(|i| summary.keys(i).collect()).collect();
     let mut found: HashMap<_, _> =
         sentences.iter().flat_map(|keys| runs(keys)).map(|run| (run, false)).collect();
     let keys: Vec<_> = (0..source.len()).flat_map(|i| source.keys(i)).collect();
-    for run in (1..=RUN).flat_map(|length| keys.windows(length)) {
+    for run in (1..=ORDER).flat_map(|length| keys.windows(length)) {
         if let Some(is_found) = found.get_mut(run) {
             *is_found = true;
         }

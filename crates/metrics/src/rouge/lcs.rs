@@ -3,7 +3,7 @@
 //! A column of the table is a word with a bit for each of 64 reference tokens: 0 where the length
 //! grows, 1 where it does not. A longer reference is swept in blocks, and all that passes from one
 //! block to the next is a bit for each column. Those bits are enough to make a block again when the
-//! way back reaches it, so the table itself is never stored.
+//! backtrace reaches it, so the table itself is never stored.
 
 use std::ops::Range;
 
@@ -24,7 +24,7 @@ pub struct Lcs {
     /// A bit for each of the summary's tokens, in a row for each block.
     carries: Vec<u64>,
     columns: Vec<u64>,
-    /// For each of the summary's sentences, the tokens that the way back has not yet passed.
+    /// For each of the summary's sentences, the tokens that the backtrace has not yet passed.
     remaining: Vec<Range<usize>>,
 }
 
@@ -146,7 +146,7 @@ fn walk_back(masks: &[u64], tokens: &[u32], columns: &mut Vec<u64>) -> u64 {
     marked
 }
 
-/// Whether each token of the reference is a hit: marked, while both texts have one of its kind left.
+/// Whether each token of the reference is a hit: marked, while both texts have an unmatched copy of it.
 pub fn credited(
     reference: &Text,
     marks: &[bool],

@@ -1,4 +1,4 @@
-//! Cutting a text to a limit in words or bytes.
+//! Truncating a text to a limit in words or bytes.
 
 use super::settings::{Limit, Profile};
 use super::words::{for_each_unicode, is_unspaced};

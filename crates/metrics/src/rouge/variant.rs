@@ -1,4 +1,4 @@
-//! The types of ROUGE, and their names.
+//! The variants of ROUGE, and their names.
 
 /// What ROUGE counts.
 #[derive(Debug, Clone, Copy, PartialEq)]

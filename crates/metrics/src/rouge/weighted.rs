@@ -10,16 +10,16 @@ pub fn steps(reference: usize, summary: usize) -> usize {
 }
 
 struct Table {
-    /// The worth of a run of each length.
-    worth: Vec<f64>,
+    /// The weight of a run of each length.
+    run_weights: Vec<f64>,
     /// The last row: each cell's value, and the run that ends there.
     row: Vec<(f64, usize)>,
 }
 
 impl Table {
     fn new(longest_run: usize, weight: f64) -> Self {
-        let worth = (0..=longest_run).map(|run| (run as f64).powf(weight)).collect();
-        Self { worth, row: Vec::new() }
+        let run_weights = (0..=longest_run).map(|run| (run as f64).powf(weight)).collect();
+        Self { run_weights, row: Vec::new() }
     }
 
     /// The last cell's value. `from_above` is given the number of each cell that copies the one above.
@@ -37,7 +37,7 @@ impl Table {
                 let above = *cell;
                 *cell = if ours == theirs {
                     let (value, run) = diagonal;
-                    (value + self.worth[run + 1] - self.worth[run], run + 1)
+                    (value + self.run_weights[run + 1] - self.run_weights[run], run + 1)
                 } else if above.0 >= left {
                     from_above(i * summary.len() + j);
                     (above.0, 0)
@@ -98,13 +98,13 @@ pub fn as_perl(
     }
     let (mut hits, mut base, mut credits) = (0.0, 0.0, credited(reference, &marks, remaining));
     for sentence in reference.sentences() {
-        base += table.worth[sentence.len()];
+        base += table.run_weights[sentence.len()];
         let mut run = 0;
         // A run whose last token gets no credit is not ended, and so joins the next or is lost.
         for (at, _) in sentence.clone().zip(&mut credits).filter(|&(_, hit)| hit) {
             run += 1;
             if at + 1 == sentence.end || !marks[at + 1] {
-                hits += table.worth[std::mem::take(&mut run)];
+                hits += table.run_weights[std::mem::take(&mut run)];
             }
         }
     }

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// The dictionary's cost per word grows with the run, so a longer one is given to it in parts.
-const LONGEST_RUN: usize = 1024;
+const MAX_RUN: usize = 1024;
 
 /// Calls `visit` with each run of ASCII letters and digits.
 ///
@@ -76,7 +76,7 @@ pub fn for_each_unicode(text: &str, mut visit: impl FnMut(Range<usize>)) {
     let (mut start, mut open) = (0, Kind::Other);
     for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
         let next = kind(c);
-        let full = open == Kind::Single || open == Kind::Unspaced && at - start > LONGEST_RUN;
+        let full = open == Kind::Single || open == Kind::Unspaced && at - start > MAX_RUN;
         if next == Kind::Mark || next == open && !full {
             continue;
         }

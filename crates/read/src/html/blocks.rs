@@ -38,15 +38,15 @@ impl Writer<'_> {
     }
 
     fn element(&mut self, node: &NodeRef, name: &str, outer: Role, in_link: bool) {
-        let aside = is_boilerplate(node, name);
+        let boilerplate = is_boilerplate(node, name);
         match (name, block_role(node, name)) {
             ("br", _) if self.is_link() && outer.0.is_content() => self.end(outer),
             ("br", _) => {
                 self.flow.line_break(outer);
                 self.linked = self.linked.min(self.flow.pending().len());
             }
-            // Within a sentence it is a page number or a note's mark.
-            (_, None) if aside => {}
+            // Within a sentence it is a page number or a footnote marker.
+            (_, None) if boilerplate => {}
             ("sup", _) => self.flow.write(&crate::superscript::convert(&node.text())),
             (_, None) => {
                 self.children(node, outer, in_link || name == "a" && node.has_attr("href"))
@@ -56,7 +56,7 @@ impl Writer<'_> {
                 self.flow.write_exactly(if matches!(name, "td" | "th") { "\t" } else { " " });
             }
             (_, Some(role)) => {
-                let role = outer.nest(if aside { Role::BOILERPLATE } else { role });
+                let role = outer.nest(if boilerplate { Role::BOILERPLATE } else { role });
                 self.end(outer);
                 self.children(node, role, in_link);
                 self.end(role);
@@ -64,7 +64,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether the block in progress only points elsewhere.
+    /// Whether the block in progress is mostly link text.
     fn is_link(&self) -> bool {
         let text = self.flow.pending().trim();
         self.linked * 10 > text.len() * if is_punctuated(text) { 9 } else { 6 }

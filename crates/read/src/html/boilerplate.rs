@@ -1,8 +1,8 @@
-//! What a page's markup says is not its text.
+//! Boilerplate and hidden elements, as their tags and attributes show them.
 
 use dom_query::{Document, NodeRef};
 
-/// Words in a class, an id or a role that name something set beside the text.
+/// Words in a class, an id or a role that name boilerplate.
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
     "caption", "figcaption", "credit", "credits", "byline", "dateline", "timestamp", "breadcrumb",
@@ -12,11 +12,17 @@ const NAMES: &[&str] = &[
     "colophon", "imprint", "titlepage", "bibliography", "reflist", "hatnote", "infobox", "pullquote",
     "bio", "disclaimer", "signature", "contentinfo", "dialog", "comments",
 ];
-/// Those that name a mark within a sentence. Any other word there may be one that the sentence needs.
-const MARKS: &[&str] =
+/// Those that name an inline marker. Any other word there may be one that the sentence needs.
+const INLINE_NAMES: &[&str] =
     &["noteref", "pagenum", "pageno", "pagebreak", "editsection", "headerlink", "fnanchor"];
+/// Elements whose text is never part of the prose.
+#[rustfmt::skip]
+const INVISIBLE: &[&str] = &[
+    "head", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio",
+    "canvas", "button", "select", "textarea", "del", "s", "strike", "rt", "rp", "annotation",
+];
 /// A wrapper of the whole text may have a class such as `has-share-bar`, and is longer than this.
-const LONGEST: usize = 1200;
+const MAX_LENGTH: usize = 1200;
 
 /// Whether the page belongs to a site, with menus or scripts around its text.
 pub fn is_site(page: &Document) -> bool {
@@ -26,16 +32,16 @@ pub fn is_site(page: &Document) -> bool {
         || linked * 10 > page.body().map_or(0, |body| body.normalized_char_count())
 }
 
-/// Removes the furniture before Readability, which drops the marks that show it.
+/// Removes boilerplate before Readability runs, since that drops the attributes that identify it.
 pub fn remove(page: &Document) {
-    let mut stack: Vec<_> = page.body().map_or(Vec::new(), |body| body.element_children());
+    let mut stack: Vec<_> = page.body().map_or_default(|body| body.element_children());
     while let Some(node) = stack.pop() {
         let name = node.node_name().unwrap_or_default();
         if is_hidden(&node, &name) || is_boilerplate(&node, &name) {
             node.remove_from_parent();
         } else {
             if is_in_sentence(&node, &name) {
-                // Or Readability would take `<a class="related">` for furniture, and drop its words.
+                // Or Readability would take `<a class="related">` for boilerplate, and drop its words.
                 node.remove_attrs(&["class", "id"]);
             }
             stack.extend(node.element_children());
@@ -46,36 +52,15 @@ pub fn remove(page: &Document) {
 /// Whether the element shows no text, or only what is struck out.
 pub fn is_hidden(node: &NodeRef, name: &str) -> bool {
     let styled_away = |style: &str| style.replace(' ', "").contains("display:none");
-    matches!(
-        name,
-        "head"
-            | "script"
-            | "style"
-            | "noscript"
-            | "template"
-            | "svg"
-            | "iframe"
-            | "object"
-            | "video"
-            | "audio"
-            | "canvas"
-            | "button"
-            | "select"
-            | "textarea"
-            | "del"
-            | "s"
-            | "strike"
-            | "rt"
-            | "rp"
-            | "annotation"
-    ) || name != "body" && (node.has_attr("hidden") || node.attr("style").is_some_and(|style| styled_away(&style)))
+    INVISIBLE.contains(&name)
+        || name != "body" && (node.has_attr("hidden") || node.attr("style").is_some_and(|style| styled_away(&style)))
         // A page that a script reveals hides all of its text.
-        && node.normalized_char_count() < LONGEST
+        && node.normalized_char_count() < MAX_LENGTH
         || name == "a" && matches!(node.text().trim(), "§" | "¶" | "#" | "↩")
         || name == "sup" && node.first_element_child().is_some_and(|child| child.has_name("a"))
 }
 
-/// Whether the element is set beside the text.
+/// Whether the element is boilerplate.
 pub fn is_boilerplate(node: &NodeRef, name: &str) -> bool {
     if matches!(name, "nav" | "figcaption" | "caption" | "address" | "dialog") {
         return true;
@@ -84,7 +69,7 @@ pub fn is_boilerplate(node: &NodeRef, name: &str) -> bool {
         return true;
     }
     let beside = if is_in_sentence(node, name) { &[] } else { NAMES };
-    let known = || MARKS.iter().chain(beside);
+    let known = || INLINE_NAMES.iter().chain(beside);
     let names = |attribute: &str| {
         node.attr(attribute).is_some_and(|value| {
             let mut words = value.split(|c: char| !c.is_ascii_alphabetic());
@@ -104,7 +89,7 @@ pub fn is_boilerplate(node: &NodeRef, name: &str) -> bool {
     }
 }
 
-/// Whether the element is a phrase with running text beside it, or within such a phrase.
+/// Whether the element is inline with running text beside it, or within such an element.
 fn is_in_sentence(node: &NodeRef, name: &str) -> bool {
     const PHRASES: [&str; 8] = ["a", "span", "em", "strong", "b", "i", "time", "code"];
     let is_text =
@@ -133,5 +118,5 @@ fn is_minor(node: &NodeRef) -> bool {
             .filter(|inner| inner.has_name("p") && inner.normalized_char_count() > 80)
             .count()
     };
-    size < 200 || size < LONGEST && !holds_text() && paragraphs() < 3
+    size < 200 || size < MAX_LENGTH && !holds_text() && paragraphs() < 3
 }

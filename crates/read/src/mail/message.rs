@@ -6,8 +6,8 @@ use mail_parser::{DateTime, MessageParser, MessageRef, PartKind};
 
 use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
-use crate::html;
-use crate::text::{self, Genre};
+use crate::structure::Genre;
+use crate::{html, text};
 
 pub struct Message {
     /// Its place in the file, from 1.
@@ -35,8 +35,9 @@ impl Message {
                 || mail.content_type().is_some()
         });
         let mail = mail.ok_or_else(|| {
-            let message =
-                gistmill_core::Message::new("it has no mail headers; if it is plain text, say so");
+            let message = gistmill_core::Message::new(
+                "it has no mail headers; if it is plain text, name that format",
+            );
             ErrorKind::Malformed(message.set("input_format", "text"))
         })?;
         let subtype = mail.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();

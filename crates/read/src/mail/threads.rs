@@ -12,13 +12,14 @@ pub fn group(messages: &[Message]) -> Vec<Vec<&Message>> {
     let mut parents: Vec<_> = (0..messages.len()).collect();
     let (mut by_id, mut by_subject) = (HashMap::new(), HashMap::new());
     for (index, message) in messages.iter().enumerate() {
-        let goes_on = |&earlier: &usize| {
+        let continues = |&earlier: &usize| {
             let earlier = &messages[earlier];
             let soon = message.sent.zip(earlier.sent).is_none_or(|(a, b)| a.abs_diff(b) < WEEK);
             !message.subject.is_empty()
                 && (soon || message.is_reply || earlier.is_reply && message.sent < earlier.sent)
         };
-        let same_subject = by_subject.insert(message.subject.to_lowercase(), index).filter(goes_on);
+        let same_subject =
+            by_subject.insert(message.subject.to_lowercase(), index).filter(continues);
         for other in message.ids.iter().filter_map(|id| by_id.insert(id, index)).chain(same_subject)
         {
             let (a, b) = (root(&mut parents, index), root(&mut parents, other));

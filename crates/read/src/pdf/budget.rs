@@ -16,7 +16,7 @@ use crate::error::ErrorKind;
 use crate::limits;
 
 /// The parser draws no form within more forms than this.
-const DEEPEST_FORM: usize = 50;
+const MAX_FORM_DEPTH: usize = 50;
 /// To draw any form takes as long as this many bytes of one.
 const FORM_COST: usize = 256;
 /// Each saved state takes a kilobyte. Some programs forget to restore them, so many are allowed.
@@ -69,7 +69,7 @@ impl Budget {
         resources: &Resources,
         depth: usize,
     ) -> Result<usize, ErrorKind> {
-        let may_draw = !resources.x_objects.is_empty() && depth < DEEPEST_FORM;
+        let may_draw = !resources.x_objects.is_empty() && depth < MAX_FORM_DEPTH;
         if !may_draw && content.len() < 2 * SAVED_STATES {
             return Ok(0);
         }

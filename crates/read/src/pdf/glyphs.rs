@@ -12,7 +12,7 @@ use hayro_interpret::{
 use crate::error::ErrorKind;
 use crate::{guard, limits};
 
-/// A character, in points from the top left of the page as one turns it to read.
+/// A character, in points from the top left of the page, rotated to its reading direction.
 #[derive(Debug, Clone, Copy)]
 pub struct Glyph {
     pub c: char,
@@ -24,7 +24,7 @@ pub struct Glyph {
     pub font: u8,
 }
 
-pub struct Drawn {
+pub struct PageGlyphs {
     pub glyphs: Vec<Glyph>,
     pub height: f32,
     /// It is a picture of text, or its fonts do not say what their glyphs mean.
@@ -46,8 +46,8 @@ impl<'a> Interpreter<'a> {
         Self { cache: InterpreterCache::default(), fonts: Vec::new(), left }
     }
 
-    /// It gives up within [`guard::catch`] if the page draws too much.
-    pub fn draw(&mut self, page: &Page<'a>) -> Drawn {
+    /// It aborts to [`guard::catch`] if the page draws too much.
+    pub fn draw(&mut self, page: &Page<'a>) -> PageGlyphs {
         let (width, height) = page.render_dimensions();
         let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
         let settings = InterpreterSettings {
@@ -56,29 +56,29 @@ impl<'a> Interpreter<'a> {
         };
         let transform = page.initial_transform(true).to_kurbo();
         let mut context = Context::new(transform, bounds, &self.cache, page.xref(), settings);
-        let mut sheet = Sheet {
+        let mut collector = GlyphCollector {
             bounds,
             fonts: &mut self.fonts,
             turned: Default::default(),
             drawn: 0,
             most: self.left.min(limits::PIECES),
             unknown: 0,
-            pictured: 0.0,
+            image_area: 0.0,
         };
-        interpret_page(page, &mut context, &mut sheet);
-        self.left -= sheet.drawn;
+        interpret_page(page, &mut context, &mut collector);
+        self.left -= collector.drawn;
         // Text in other directions is a stamp in the margin or a chart's axis.
-        let turns = (0..4).rev().max_by_key(|&turns| sheet.turned[turns].len()).unwrap_or(0);
-        let glyphs = std::mem::take(&mut sheet.turned[turns]);
+        let turns = (0..4).rev().max_by_key(|&turns| collector.turned[turns].len()).unwrap_or(0);
+        let glyphs = std::mem::take(&mut collector.turned[turns]);
         // A scanner or an archive may stamp a few words on its picture.
         let is_picture = glyphs.len() < 40
-            && sheet.pictured > bounds.area() * if glyphs.is_empty() { 0.0 } else { 0.7 };
-        let needs_ocr = is_picture || sheet.unknown > glyphs.len();
-        Drawn { glyphs, height: if turns % 2 == 0 { height } else { width }, needs_ocr }
+            && collector.image_area > bounds.area() * if glyphs.is_empty() { 0.0 } else { 0.7 };
+        let needs_ocr = is_picture || collector.unknown > glyphs.len();
+        PageGlyphs { glyphs, height: if turns % 2 == 0 { height } else { width }, needs_ocr }
     }
 }
 
-struct Sheet<'f> {
+struct GlyphCollector<'f> {
     bounds: Rect,
     fonts: &'f mut Vec<u128>,
     /// The glyphs, by the quarter turns of their direction.
@@ -86,11 +86,11 @@ struct Sheet<'f> {
     drawn: usize,
     most: usize,
     unknown: usize,
-    /// The area of its pictures.
-    pictured: f64,
+    /// The area of its images.
+    image_area: f64,
 }
 
-impl Sheet<'_> {
+impl GlyphCollector<'_> {
     fn font(&mut self, shape: &Shape) -> u8 {
         let key = match shape {
             Shape::Outline(outline) => outline.identifier().font_key(),
@@ -105,7 +105,7 @@ impl Sheet<'_> {
     }
 }
 
-impl<'a> Device<'a> for Sheet<'_> {
+impl<'a> Device<'a> for GlyphCollector<'_> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         /// Glyphs are measured in thousandths of their size.
         const EM: f64 = 1000.0;
@@ -157,7 +157,7 @@ impl<'a> Device<'a> for Sheet<'_> {
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
-        self.pictured += props.transform.determinant().abs()
+        self.image_area += props.transform.determinant().abs()
             * f64::from(image.width())
             * f64::from(image.height());
     }

@@ -1,4 +1,4 @@
-//! From glyphs to pieces of lines: runs on one baseline with no wide gap.
+//! From glyphs to line segments: runs on one baseline with no wide gap.
 
 use gistmill_core::words::is_unspaced;
 use unicode_normalization::UnicodeNormalization;
@@ -24,12 +24,12 @@ pub struct Line {
     pub cells: usize,
 }
 
-pub fn gather(glyphs: &[Glyph]) -> Vec<Line> {
-    let (mut lines, mut rest, leftward) = (Vec::new(), glyphs, is_leftward(glyphs));
+pub fn group(glyphs: &[Glyph]) -> Vec<Line> {
+    let (mut lines, mut rest, rtl) = (Vec::new(), glyphs, is_mostly_rtl(glyphs));
     while let Some(start) = rest.iter().position(|glyph| !glyph.c.is_whitespace()) {
         rest = &rest[start..];
         let (mut extent, mut inked) = (rest[0], 0);
-        let goes_on = |glyph: &&Glyph| {
+        let continues = |glyph: &&Glyph| {
             let size = extent.size.max(glyph.size);
             // A bullet or a number stands further from its words.
             let reach = size * if inked <= 3 && !rest[0].c.is_alphabetic() { 3.0 } else { GUTTER };
@@ -45,20 +45,20 @@ pub fn gather(glyphs: &[Glyph]) -> Vec<Line> {
             }
             level && (near || glyph.c.is_whitespace())
         };
-        let (run, tail) = rest.split_at(rest.iter().take_while(goes_on).count().max(1));
-        lines.extend(line(run, extent, leftward));
+        let (run, tail) = rest.split_at(rest.iter().take_while(continues).count().max(1));
+        lines.extend(line(run, extent, rtl));
         rest = tail;
     }
     lines
 }
 
 /// Whether most of the letters are of a script that runs from the right.
-fn is_leftward(glyphs: &[Glyph]) -> bool {
+fn is_mostly_rtl(glyphs: &[Glyph]) -> bool {
     let count = |test: fn(char) -> bool| glyphs.iter().filter(|glyph| test(glyph.c)).count();
-    count(runs_leftward) * 2 > count(char::is_alphabetic)
+    count(is_rtl) * 2 > count(char::is_alphabetic)
 }
 
-fn line(run: &[Glyph], extent: Glyph, on_leftward_page: bool) -> Option<Line> {
+fn line(run: &[Glyph], extent: Glyph, on_rtl_page: bool) -> Option<Line> {
     let mut sizes: Vec<_> = run
         .iter()
         .filter(|glyph| !glyph.c.is_whitespace())
@@ -69,20 +69,18 @@ fn line(run: &[Glyph], extent: Glyph, on_leftward_page: bool) -> Option<Line> {
     let (size, baseline) = *sizes.select_nth_unstable_by(usual, |a, b| a.0.total_cmp(&b.0)).1;
     let letters = run.iter().filter(|glyph| glyph.c.is_alphabetic());
     let fonts = letters.fold(0, |fonts, glyph| fonts | 1 << glyph.font);
-    let text = if run.iter().any(|glyph| runs_leftward(glyph.c))
-        && (on_leftward_page || is_leftward(run))
-    {
-        spell_leftward(run, size, baseline)
+    let text = if run.iter().any(|glyph| is_rtl(glyph.c)) && (on_rtl_page || is_mostly_rtl(run)) {
+        rtl_text(run, size, baseline)
     } else {
-        spell(run, size, baseline)
+        ltr_text(run, size, baseline)
     };
-    let text = if text.is_ascii() { text } else { plain(&text) };
+    let text = if text.is_ascii() { text } else { normalize(&text) };
     let line =
         Line { text, left: extent.left, right: extent.right, baseline, size, fonts, cells: 1 };
     (!line.text.trim().is_empty() && size > 0.0 && (size + line.right).is_finite()).then_some(line)
 }
 
-fn spell(run: &[Glyph], size: f32, baseline: f32) -> String {
+fn ltr_text(run: &[Glyph], size: f32, baseline: f32) -> String {
     let (mut text, mut last, mut accent) =
         (String::with_capacity(run.len() * 5 / 4), None::<&Glyph>, None);
     for (index, glyph) in run.iter().enumerate() {
@@ -142,13 +140,13 @@ fn combining(accent: char) -> Option<char> {
 }
 
 /// Hebrew and Arabic.
-pub fn runs_leftward(c: char) -> bool {
+pub fn is_rtl(c: char) -> bool {
     matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
         && !c.is_numeric()
 }
 
 /// Reads from the right, but for the numbers and Latin words within.
-fn spell_leftward(run: &[Glyph], size: f32, baseline: f32) -> String {
+fn rtl_text(run: &[Glyph], size: f32, baseline: f32) -> String {
     let mut glyphs = run.to_vec();
     glyphs.sort_by(|a, b| b.left.total_cmp(&a.left));
     // A bracket is drawn facing the other way.
@@ -158,19 +156,19 @@ fn spell_leftward(run: &[Glyph], size: f32, baseline: f32) -> String {
             .find_map(|pair| pair.strip_prefix(c)?.chars().next())
             .unwrap_or(c)
     };
-    let mut chars: Vec<_> = spell(&glyphs, size, baseline).chars().map(mirror).collect();
-    for stretch in chars.split_mut(|&c| runs_leftward(c)) {
-        let first = stretch.iter().position(|c| c.is_alphanumeric());
-        if let Some((first, last)) = first.zip(stretch.iter().rposition(|c| c.is_alphanumeric())) {
-            stretch[first..=last].reverse();
-            stretch[first..=last].iter_mut().for_each(|c| *c = mirror(*c));
+    let mut chars: Vec<_> = ltr_text(&glyphs, size, baseline).chars().map(mirror).collect();
+    for interval in chars.split_mut(|&c| is_rtl(c)) {
+        let first = interval.iter().position(|c| c.is_alphanumeric());
+        if let Some((first, last)) = first.zip(interval.iter().rposition(|c| c.is_alphanumeric())) {
+            interval[first..=last].reverse();
+            interval[first..=last].iter_mut().for_each(|c| *c = mirror(*c));
         }
     }
     chars.into_iter().collect()
 }
 
 /// The text with ligatures and presentation forms as their letters, and symbol fonts' marks as bullets.
-fn plain(text: &str) -> String {
+fn normalize(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

@@ -22,7 +22,7 @@ use memchr::memmem;
 use crate::error::ErrorKind;
 
 pub fn parse(bytes: Vec<u8>) -> Result<Document, ErrorKind> {
-    // The parser would mend a cut file, and say nothing of the pages that it lost.
+    // The parser would repair a truncated file, and say nothing of the pages that it lost.
     let end = memmem::rfind(&bytes, b"%%EOF").ok_or(ErrorKind::Truncated)?;
     if memmem::find(&bytes[end..], b" obj").is_some() {
         return Err(ErrorKind::Truncated);
@@ -40,15 +40,15 @@ pub fn parse(bytes: Vec<u8>) -> Result<Document, ErrorKind> {
         if drawn.needs_ocr {
             scanned.push(number);
         } else {
-            let lines = columns::order(lines::gather(&drawn.glyphs));
+            let lines = columns::order(lines::group(&drawn.glyphs));
             pages.push(paragraphs::Page { number, height: drawn.height, lines });
         }
     }
     if pages.iter().all(|page| page.lines.is_empty()) {
         return Err(ErrorKind::NeedsOcr);
     }
-    let body = paragraphs::Body::of(&pages);
-    let mut paragraphs = paragraphs::gather(&pages, &body);
+    let body = paragraphs::BodyStyle::detect(&pages);
+    let mut paragraphs = paragraphs::group(&pages, &body);
     roles::assign(&mut paragraphs, &body);
     let mut document = text::write(&paragraphs);
     let created = pdf.metadata().creation_date.as_ref();

@@ -6,7 +6,7 @@ use gistmill_core::BlockKind;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::words::is_unspaced;
 
-use super::lines::{Line, runs_leftward};
+use super::lines::{Line, is_rtl};
 use crate::flow::Role;
 use crate::structure::marker_length;
 
@@ -16,8 +16,8 @@ pub struct Page {
     pub lines: Vec<Line>,
 }
 
-/// How the document's running text is set.
-pub struct Body {
+/// The typography of the body text.
+pub struct BodyStyle {
     pub size: f32,
     /// The distance between its baselines, in ems.
     leading: f32,
@@ -36,18 +36,17 @@ pub struct Paragraph<'a> {
     pub role: Role,
 }
 
-/// The value that has the most weight.
-fn commonest<T: Ord>(weighted: impl Iterator<Item = (T, usize)>) -> Option<T> {
+/// The weighted mode.
+fn mode<T: Ord>(weighted: impl Iterator<Item = (T, usize)>) -> Option<T> {
     let mut totals = BTreeMap::new();
     weighted.for_each(|(value, weight)| *totals.entry(value).or_insert(0) += weight);
     totals.into_iter().max_by_key(|&(_, total)| total).map(|(value, _)| value)
 }
 
-impl Body {
-    pub fn of(pages: &[Page]) -> Self {
+impl BodyStyle {
+    pub fn detect(pages: &[Page]) -> Self {
         let lines = || pages.iter().flat_map(|page| &page.lines);
-        let size =
-            commonest(lines().map(|line| ((line.size * 4.0).round() as u32, line.text.len())));
+        let size = mode(lines().map(|line| ((line.size * 4.0).round() as u32, line.text.len())));
         let size = size.unwrap_or(0).max(1) as f32 / 4.0;
         let is_body = |line: &Line| (line.size / size - 1.0).abs() < 0.05;
         // A line that stops within a sentence has the rest of its paragraph under it.
@@ -56,10 +55,10 @@ impl Body {
             .filter(|(a, b)| is_body(a) && is_body(b) && !is_punctuated(&a.text));
         let steps = wraps
             .map(|(a, b)| (((b.baseline - a.baseline) / size * 10.0).round() as i32, a.text.len()));
-        let leading = commonest(steps.filter(|(step, _)| (8..32).contains(step)));
-        // A file that was joined from others has the same face under many names.
+        let leading = mode(steps.filter(|(step, _)| (8..32).contains(step)));
+        // A file that was joined from others has the same font under many names.
         let usual = |page: &Page| {
-            commonest(
+            mode(
                 page.lines
                     .iter()
                     .filter(|line| is_body(line) && line.text.len() > 40)
@@ -74,12 +73,12 @@ impl Body {
         let widths = lines()
             .filter(|line| is_body(line) && line.cells == 1)
             .map(|line| (((line.right - line.left) / 20.0) as u32, line.text.len()));
-        let width = commonest(widths).unwrap_or(0) as f32 * 20.0;
+        let width = mode(widths).unwrap_or(0) as f32 * 20.0;
         Self { size, width, leading: leading.unwrap_or(12) as f32 / 10.0, fonts }
     }
 
-    /// Whether the line is wholly in faces that the running text does not use.
-    pub fn sets_off(&self, line: &Line) -> bool {
+    /// Whether the line is wholly in fonts that the running text does not use.
+    pub fn has_other_font(&self, line: &Line) -> bool {
         self.fonts != 0 && line.fonts != 0 && line.fonts & self.fonts == 0
     }
 
@@ -93,20 +92,16 @@ impl Body {
     }
 }
 
-pub fn gather<'a>(pages: &'a [Page], body: &Body) -> Vec<Paragraph<'a>> {
+pub fn group<'a>(pages: &'a [Page], body: &BodyStyle) -> Vec<Paragraph<'a>> {
     let mut paragraphs = Vec::new();
     for page in pages {
         for stack in page.lines.chunk_by(|above, below| body.stacks(above, below)) {
             let left = stack.iter().map(|line| line.left).fold(f32::MAX, f32::min);
             let right = stack.iter().map(|line| line.right).fold(f32::MIN, f32::max);
             let room = |line: &Line| {
-                if line.text.contains(runs_leftward) {
-                    line.left - left
-                } else {
-                    right - line.right
-                }
+                if line.text.contains(is_rtl) { line.left - left } else { right - line.right }
             };
-            for lines in stack.chunk_by(|above, below| goes_on(above, below, room(above), body)) {
+            for lines in stack.chunk_by(|above, below| continues(above, below, room(above), body)) {
                 let text = lines.iter().map(|line| line.text.trim()).collect::<Vec<_>>().join(" ");
                 let last = &lines[lines.len() - 1];
                 let least = if lines.len() > 1 {
@@ -130,7 +125,7 @@ pub fn gather<'a>(pages: &'a [Page], body: &Body) -> Vec<Paragraph<'a>> {
 }
 
 /// Whether a line belongs to the paragraph of the one above, which left `room` before the margin.
-fn goes_on(above: &Line, below: &Line, room: f32, body: &Body) -> bool {
+fn continues(above: &Line, below: &Line, room: f32, body: &BodyStyle) -> bool {
     let ended = is_punctuated(&above.text) || above.text.trim_end().ends_with([':', ';']);
     let word = below.text.chars().take_while(|&c| c != ' ' && !is_unspaced(c)).count();
     let short = room > (word as f32 * 0.6 + 2.5) * below.size;
@@ -144,7 +139,7 @@ fn goes_on(above: &Line, below: &Line, room: f32, body: &Body) -> bool {
     if below.text.starts_with(char::is_lowercase) && !ended {
         return true;
     }
-    let restyled = body.sets_off(above) != body.sets_off(below);
+    let restyled = body.has_other_font(above) != body.has_other_font(below);
     if above.size > body.size * 1.15 {
         // A title is centred, or broken by hand.
         return !ended;

@@ -1,11 +1,11 @@
-//! What each paragraph of a PDF is, by its size, its face and its place on the page.
+//! What each paragraph of a PDF is, by its size, its font and its place on the page.
 
 use std::collections::{BTreeSet, HashMap};
 
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{BlockKind, words};
 
-use super::paragraphs::{Body, Paragraph};
+use super::paragraphs::{BodyStyle, Paragraph};
 use crate::flow::Role;
 use crate::structure::is_caption;
 
@@ -44,7 +44,7 @@ impl Paragraph<'_> {
     }
 }
 
-pub fn assign(paragraphs: &mut [Paragraph], body: &Body) {
+pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
     mark_running_heads(paragraphs);
     for page in paragraphs.chunk_by_mut(|a, b| a.page.number == b.page.number) {
         mark_small_print(page, body);
@@ -90,7 +90,7 @@ fn is_formula(text: &str) -> bool {
         && pieces.clone().filter(is_word).count() * 3 < pieces.count()
 }
 
-/// What stands in the margin of several pages, but for its numbers.
+/// Running heads: text that repeats in the margin of several pages, apart from its numbers.
 fn mark_running_heads(paragraphs: &mut [Paragraph]) {
     let key = |paragraph: &Paragraph| {
         let marginal =
@@ -112,7 +112,7 @@ fn mark_running_heads(paragraphs: &mut [Paragraph]) {
 }
 
 /// Footnotes, which have no running text under them, and the tiny words in figures.
-fn mark_small_print(page: &mut [Paragraph], body: &Body) {
+fn mark_small_print(page: &mut [Paragraph], body: &BodyStyle) {
     let is_running =
         |paragraph: &&Paragraph| paragraph.size() >= body.size * 0.95 && paragraph.is_prose();
     let running: Vec<_> =
@@ -135,7 +135,7 @@ fn mark_small_print(page: &mut [Paragraph], body: &Body) {
 }
 
 /// A heading has the look of one, and text or another heading under it.
-fn mark_headings(paragraphs: &mut [Paragraph], body: &Body) {
+fn mark_headings(paragraphs: &mut [Paragraph], body: &BodyStyle) {
     let (mut heads_text, mut heads_table) = (false, false);
     for paragraph in paragraphs.iter_mut().rev() {
         if !paragraph.role.0.is_content() {
@@ -143,7 +143,7 @@ fn mark_headings(paragraphs: &mut [Paragraph], body: &Body) {
             continue;
         }
         let (text, ratio) = (&paragraph.text, paragraph.size() / body.size);
-        // A table's header is in a face of its own too.
+        // A table's header is in a font of its own too.
         let tabular = std::mem::take(&mut heads_table) || paragraph.lines[0].cells > 1;
         let is_header = tabular && ratio < 1.08 && !text.starts_with(char::is_numeric);
         if looks_like_heading(paragraph, body) && (heads_text && !is_header || ratio > 1.25) {
@@ -165,11 +165,12 @@ fn mark_headings(paragraphs: &mut [Paragraph], body: &Body) {
     }
 }
 
-/// Whether it is short, and is set larger, in a face of its own or after a section's number.
-fn looks_like_heading(paragraph: &Paragraph, body: &Body) -> bool {
+/// Whether it is short, and is set larger, in a font of its own or after a section's number.
+fn looks_like_heading(paragraph: &Paragraph, body: &BodyStyle) -> bool {
     let Paragraph { text, lines, .. } = paragraph;
     let ratio = paragraph.size() / body.size;
-    let set_off = ratio > 1.08 || ratio > 0.88 && lines.iter().all(|line| body.sets_off(line));
+    let set_off =
+        ratio > 1.08 || ratio > 0.88 && lines.iter().all(|line| body.has_other_font(line));
     let numbered = numbering(text) > 1 && lines.len() == 1 && !paragraph.ends_full;
     let most_words = if ratio > 1.15 { 30 } else { 14 };
     (set_off || numbered)

@@ -1,4 +1,4 @@
-//! From paragraphs to text: mending words that cross lines, and sentences that cross columns and pages.
+//! From paragraphs to text: joining words that cross lines, and sentences that cross columns and pages.
 
 use std::collections::HashSet;
 
@@ -12,10 +12,10 @@ use crate::structure::marker_length;
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
 /// How many notes, captions and table rows may stand within a sentence.
-const FARTHEST: usize = 400;
+const MAX_SKIPPED: usize = 400;
 
 pub fn write(paragraphs: &[Paragraph]) -> Document {
-    let spelling = Spelling::of(paragraphs);
+    let dehyphenator = Dehyphenator::new(paragraphs);
     let (mut flow, mut written, mut page) = (Flow::default(), vec![false; paragraphs.len()], 0);
     for first in 0..paragraphs.len() {
         if written[first] {
@@ -40,7 +40,7 @@ pub fn write(paragraphs: &[Paragraph]) -> Document {
                 line = &line[marker_length(line).unwrap_or(0)..];
             }
             let (line, separator) =
-                lines.peek().map_or((line, ""), |(_, next)| spelling.mend(line, next));
+                lines.peek().map_or((line, ""), |(_, next)| dehyphenator.join(line, next));
             flow.write(line);
             flow.write(separator);
         }
@@ -82,14 +82,14 @@ fn mark_opening_fragment(document: &mut Document) {
     }
 }
 
-/// The paragraph in which this one's last sentence goes on, past whatever was set aside.
+/// The paragraph in which this one's last sentence goes on, past any boilerplate.
 fn continuation(paragraphs: &[Paragraph], index: usize) -> Option<usize> {
     let open = &paragraphs[index];
     if !open.role.0.is_content() || is_punctuated(&open.text) || open.text.ends_with(':') {
         return None;
     }
     let is_alike = |next: &Paragraph| (next.size() / open.size() - 1.0).abs() < 0.06;
-    let later = paragraphs.iter().enumerate().skip(index + 1).take(FARTHEST);
+    let later = paragraphs.iter().enumerate().skip(index + 1).take(MAX_SKIPPED);
     let (found, next) = later.take_while(|(_, next)| next.page.number <= open.page.number + 2).find(|(_, next)| {
         next.role.0 == BlockKind::Heading || next.role.0.is_content() && is_alike(next)
             // The last few words of a sentence look like a stray label.
@@ -99,19 +99,19 @@ fn continuation(paragraphs: &[Paragraph], index: usize) -> Option<usize> {
     let moved = next.page.number > open.page.number
         || next.lines[0].baseline < last.baseline
         || found > index + 1;
-    let goes_on = next.text.starts_with(char::is_lowercase) || open.ends_full && moved;
-    (goes_on && !matches!(next.role.0, BlockKind::Heading | BlockKind::ListItem)).then_some(found)
+    let continues = next.text.starts_with(char::is_lowercase) || open.ends_full && moved;
+    (continues && !matches!(next.role.0, BlockKind::Heading | BlockKind::ListItem)).then_some(found)
 }
 
-/// How the document spells where no line's end interferes.
-struct Spelling {
+/// Decides whether a hyphen at a line end belongs to the word, by the words that occur unbroken elsewhere.
+struct Dehyphenator {
     words: HashSet<String>,
     /// Whether a space is drawn where a line ends at one. Korean also breaks within words.
     draws_spaces: bool,
 }
 
-impl Spelling {
-    fn of(paragraphs: &[Paragraph]) -> Self {
+impl Dehyphenator {
+    fn new(paragraphs: &[Paragraph]) -> Self {
         let lines = || paragraphs.iter().flat_map(|paragraph| paragraph.lines);
         let (mut words, mut broken) = (HashSet::new(), false);
         for line in lines() {
@@ -135,8 +135,8 @@ impl Spelling {
         }
     }
 
-    /// The line as it is before the next, and what stands between them.
-    fn mend<'a>(&self, line: &'a str, next: &str) -> (&'a str, &'static str) {
+    /// The line without a hyphen that only breaks a word, and the separator before the next line.
+    fn join<'a>(&self, line: &'a str, next: &str) -> (&'a str, &'static str) {
         let trimmed = line.trim_end();
         let Some(stem) =
             trimmed.strip_suffix(HYPHENS).filter(|stem| stem.ends_with(char::is_alphanumeric))

@@ -3,7 +3,7 @@
 use gistmill_core::document::trim;
 use gistmill_core::{Block, BlockKind, Span};
 
-/// Sets these spans aside, dividing the blocks that they cut. They must be in order of their starts.
+/// Marks these spans as boilerplate, splitting the blocks that they cross. They must be sorted by start.
 pub fn mark_boilerplate(text: &str, blocks: &mut Vec<Block>, spans: &[Span]) {
     if spans.is_empty() {
         return;
@@ -42,7 +42,7 @@ pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     head.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
-/// Whether the text is one of the phrases, in any case and without the marks around it.
+/// Whether the text is one of the phrases, in any case and without the punctuation around it.
 pub fn is_one_of(text: &str, phrases: &[&str]) -> bool {
     let text = text.trim_matches(|c: char| !c.is_alphabetic());
     if text.is_ascii() {

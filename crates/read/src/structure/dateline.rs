@@ -1,4 +1,4 @@
-//! What a news story carries within its own paragraphs: the dateline before it, and sources after it.
+//! Boilerplate inside a news story's paragraphs: the leading dateline and the trailing sources.
 
 use gistmill_core::{Block, Span};
 
@@ -10,7 +10,7 @@ const AGENCIES: &[&str] = &[
     "ap", "afp", "reuters", "upi", "cnn", "bloomberg", "xinhua", "dpa", "efe", "ansa", "pti", "ians",
     "kyodo", "yonhap", "tass",
 ];
-const LONGEST: usize = 90;
+const MAX_LENGTH: usize = 90;
 
 pub fn mark(text: &str, blocks: &mut Vec<Block>) {
     let mut content = blocks.iter().filter(|block| block.kind.is_content());
@@ -26,7 +26,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
 
 /// The paragraph without its dateline, if it has one.
 fn story(text: &str) -> Option<&str> {
-    let head = &text[..text.floor_char_boundary(LONGEST)];
+    let head = &text[..text.floor_char_boundary(MAX_LENGTH)];
     if head.starts_with(['【', '[', '(']) {
         let (tag, _) = head.split_once(['】', ']', ')'])?;
         if tag.starts_with('【') || tag.contains('=') && !tag.is_ascii() {

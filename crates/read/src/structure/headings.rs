@@ -1,4 +1,4 @@
-//! Headings that no markup shows.
+//! Headings that have no markup.
 
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind, words};
@@ -8,7 +8,7 @@ use super::turns::has_speaker_label;
 /// A short, unpunctuated line that stands above punctuated prose is its heading. Many such lines in a
 /// row are a list or a chat instead.
 pub fn mark(text: &str, blocks: &mut [Block]) {
-    const LONGEST_RUN: usize = 3;
+    const MAX_RUN: usize = 3;
     let could_head = |block: &Block| {
         let line = &text[block.span.clone()];
         block.kind == BlockKind::Paragraph
@@ -25,7 +25,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             run += 1;
             continue;
         }
-        if (1..=LONGEST_RUN).contains(&run) {
+        if (1..=MAX_RUN).contains(&run) {
             let body = &text[blocks[index].span.clone()];
             let is_body = blocks[index].kind != BlockKind::Paragraph
                 || body.len() >= 240

@@ -1,4 +1,4 @@
-//! The frame of a letter or a mail: headers, greeting, sign-off, signature and the quoted history.
+//! The boilerplate of a letter or an email: headers, greeting, sign-off, signature and the quoted history.
 
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, Span, words};
@@ -120,7 +120,7 @@ fn classify(line: &str, genre: Genre) -> Line {
     }
 }
 
-/// Whether the line is quoted from another message. Web archives escape the mark, and some programs put
+/// Whether the line is quoted from another message. Web archives escape the `>`, and some programs put
 /// the writer's name before it.
 pub fn is_quoted(line: &str) -> bool {
     let name = line.bytes().take(12).take_while(u8::is_ascii_alphabetic).count();
@@ -147,7 +147,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
         let mut history = false;
         has_text |= *line == Line::Text;
         match line {
-            Line::Text if index == 0 && is_letter && is_address(&text[span.clone()]) => {}
+            Line::Text if index == 0 && is_letter && is_bare_greeting(&text[span.clone()]) => {}
             Line::Text => continue,
             Line::Greeting | Line::Closing
                 if index > 0 && is_wrap(text, &lines[index - 1].1, &span) =>
@@ -225,11 +225,11 @@ fn signature_length(text: &str, lines: &[(Line, Span)], is_letter: bool) -> usiz
 }
 
 /// `Paul,` is a greeting too.
-fn is_address(line: &str) -> bool {
+fn is_bare_greeting(line: &str) -> bool {
     line.ends_with([',', ':']) && line.split_whitespace().count() <= 2 && is_name(line)
 }
 
-/// A name, a post or an address, and no sentence.
+/// A name, a job title or an address, and not a sentence.
 fn is_signature_line(line: &str) -> bool {
     let count = line.split_whitespace().filter(|piece| words::has_words(piece)).count();
     let named = is_name(line) || line.contains(['@', '|']) || line.contains("  ");
@@ -239,7 +239,7 @@ fn is_signature_line(line: &str) -> bool {
         && after(line, "p.s").is_none()
 }
 
-/// Many people sign with a name and an address alone.
+/// Marks a signature that has no sign-off before it, only a name and an address.
 pub fn mark_bare_signature(text: &str, blocks: &mut [Block]) {
     use gistmill_core::BlockKind::{Boilerplate, Heading, ListItem, Paragraph};
     let Some(first) = blocks.iter().position(|block| block.kind.is_content()) else { return };

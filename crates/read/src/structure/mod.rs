@@ -1,4 +1,4 @@
-//! The pass that every format shares: it finds turns and abstracts, and sets aside what is not content.
+//! Structure detection, shared by every format: headings, lists, speaker turns, abstracts and boilerplate.
 //!
 //! It sees only text and blocks, and never changes the text. Each cue is tried where it can occur, at
 //! the start of a line or at a rare word, so a plain article costs a few microseconds.
@@ -18,10 +18,10 @@ pub use lists::marker_length;
 #[cfg(feature = "documents")]
 pub use notices::is_caption;
 
-/// The document with its parts marked.
+/// The document with the kind of each block detected.
 pub fn annotate(mut document: Document, genre: Genre) -> Document {
     let (text, blocks) = document.blocks_mut();
-    // In a mail, a short line without a stop is more often the message.
+    // In a mail, a short unpunctuated line is more often the message.
     if genre == Genre::Unknown {
         headings::mark(text, blocks);
     }

@@ -1,4 +1,4 @@
-//! Blocks that are no part of the work: captions, bylines, appeals to the reader and legal notices.
+//! Boilerplate that is known by its wording: captions, bylines, calls to action and legal notices.
 
 use std::sync::LazyLock;
 
@@ -23,7 +23,7 @@ const LABELS: &[&str] = &[
     "index terms", "editor's note", "editor’s note", "editor 's note", "published", "first published",
     "last updated", "posted", "doi", "isbn", "foto", "фото", "ключевые слова", "关键词",
 ];
-/// How a short block that is only page furniture opens.
+/// Prefixes that make a short block boilerplate.
 #[rustfmt::skip]
 const OPENINGS: &[&str] = &[
     "click here", "read more", "read or share", "continue reading", "share this", "follow us",
@@ -45,10 +45,10 @@ const WHOLE: &[&str] = &[
 const CONFIDENTIAL: &str = "onfidential";
 const LEGAL: &[&str] = &["privileged", "intended", "prohibited", "addressee", "delete"];
 
-/// A rare piece of text (without its first letter, which may be a capital), the phrases of which one
+/// A rare substring (without its first letter, which may be a capital), the phrases of which one
 /// must stand in the same block, and the greatest length of such a block.
 #[rustfmt::skip]
-const TELLS: &[(&str, &[&str], usize)] = &[
+const TRIGGERS: &[(&str, &[&str], usize)] = &[
     ("ights reserved", &["all rights reserved"], 400),
     ("ights Reserved", &["all rights reserved"], 400),
     ("©", &["©"], 240),
@@ -76,7 +76,7 @@ const TELLS: &[(&str, &[&str], usize)] = &[
 
 pub fn mark(text: &str, blocks: &mut [Block]) {
     static FINDERS: LazyLock<Vec<Finder>> =
-        LazyLock::new(|| TELLS.iter().map(|(piece, ..)| Finder::new(piece)).collect());
+        LazyLock::new(|| TRIGGERS.iter().map(|(piece, ..)| Finder::new(piece)).collect());
     for block in blocks.iter_mut() {
         let words = &text[block.span.clone()];
         let listed = block.kind == BlockKind::Heading && block.level > 0;
@@ -88,7 +88,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
     }
     let shortest = blocks.iter().map(|block| block.span.len()).min().unwrap_or(0);
     for (finder, (piece, phrases, longest)) in
-        FINDERS.iter().zip(TELLS).filter(|(_, tell)| shortest <= tell.2)
+        FINDERS.iter().zip(TRIGGERS).filter(|(_, trigger)| shortest <= trigger.2)
     {
         let mut from = 0;
         while let Some(found) = finder.find(&text.as_bytes()[from..]) {
@@ -110,13 +110,13 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
     }
 }
 
-/// Whether dots lead to a page's number, as in a table of contents. In a PDF it may stand apart.
+/// Whether a dot leader runs to a page number, as in a table of contents. In a PDF it may stand apart.
 fn has_leader(text: &str) -> bool {
     text.ends_with(|c: char| c.is_ascii_digit() || "ivx".contains(c))
         || text.replace(' ', "").contains("............")
 }
 
-/// Whether the way that a block opens shows it to be no content.
+/// Whether a block's opening words show it to be boilerplate.
 fn is_boilerplate(text: &str) -> bool {
     if text.len() > 900 {
         return false;
@@ -130,7 +130,7 @@ fn is_boilerplate(text: &str) -> bool {
     };
     is_caption(bare)
         || text.len() < 400 && label.is_some_and(|label| is_one_of(label, LABELS))
-        || text.len() < 240 && (OPENINGS.iter().any(opens) || is_byline(bare) || is_address(bare))
+        || text.len() < 240 && (OPENINGS.iter().any(opens) || is_byline(bare) || is_url(bare))
         || text.len() < 48 && is_one_of(text, WHOLE)
         || text.len() < 300
             && after(bare, "copyright ")
@@ -166,8 +166,8 @@ fn is_byline(text: &str) -> bool {
         })
 }
 
-/// A web address and nothing else.
-fn is_address(text: &str) -> bool {
+/// A bare URL.
+fn is_url(text: &str) -> bool {
     (text.starts_with("http") && text.contains("://") || text.starts_with("www."))
         && !text.contains(char::is_whitespace)
 }

@@ -1,7 +1,7 @@
-//! Sections that are known by their headings: the abstract, and the matter around a work.
+//! Sections that are known by their headings: the abstract, and front and back matter.
 //!
-//! A heading alone is weak evidence (a manual may explain "References"), so its section must also look
-//! the part.
+//! A heading alone is weak evidence (a manual may explain "References"), so its section must also have
+//! the expected content.
 
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind};
@@ -34,7 +34,7 @@ const LISTINGS: &[&str] = &[
     "trending", "tags", "weblinks", "siehe auch",
 ];
 #[rustfmt::skip]
-const COURTESIES: &[&str] = &[
+const BACK_MATTER: &[&str] = &[
     "acknowledgments", "acknowledgements", "acknowledgment", "acknowledgement", "about the author",
     "about the authors", "author contributions", "competing interests", "conflict of interest",
     "conflicts of interest", "keywords", "ccs concepts", "media contact", "danksagung", "remerciements",
@@ -45,9 +45,9 @@ const PARTS: [(Part, &[&str]); 5] = [
     (Part::Citations, CITATIONS),
     (Part::Contents, CONTENTS),
     (Part::Listing, LISTINGS),
-    (Part::Courtesy, COURTESIES),
+    (Part::BackMatter, BACK_MATTER),
 ];
-const LONGEST_ABSTRACT: usize = 4000;
+const MAX_ABSTRACT: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
@@ -55,11 +55,11 @@ enum Part {
     Citations,
     Contents,
     Listing,
-    Courtesy,
+    BackMatter,
 }
 
 pub fn mark(text: &str, blocks: &mut Vec<Block>) {
-    mark_ebook_frame(text, blocks);
+    mark_ebook_licence(text, blocks);
     split_run_in_abstract(text, blocks);
     // Each section is looked at once, however many headings in it match.
     let mut seen = 0;
@@ -90,8 +90,8 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
         let end = rest.iter().position(ends).unwrap_or(rest.len());
         let section = &mut rest[..end];
         let words = |block: &Block| &text[block.span.clone()];
-        let aside = match part {
-            Part::Abstract if heading.span.start <= LONGEST_ABSTRACT.max(text.len() / 5) => {
+        let boilerplate = match part {
+            Part::Abstract if heading.span.start <= MAX_ABSTRACT.max(text.len() / 5) => {
                 own[0].kind = BlockKind::Heading;
                 mark_abstract(text, before, section);
                 0
@@ -116,34 +116,37 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
                 };
                 section.iter().position(is_prose).unwrap_or(end)
             }
-            Part::Courtesy if end <= 4 => end,
+            Part::BackMatter if end <= 4 => end,
             _ => 0,
         };
-        if aside > 0 && part == Part::Contents && heading.span.start < (text.len() / 10).min(8000) {
+        if boilerplate > 0
+            && part == Part::Contents
+            && heading.span.start < (text.len() / 10).min(8000)
+        {
             // What stands before the contents is the cover.
             let cover = before
                 .iter_mut()
                 .filter(|block| block.kind == BlockKind::Paragraph && block.span.len() < 160);
             cover.for_each(|block| block.kind = BlockKind::Boilerplate);
         }
-        if aside > 0 {
+        if boilerplate > 0 {
             own[0].kind = if lists { BlockKind::Boilerplate } else { BlockKind::Heading };
-            section[..aside].iter_mut().for_each(|block| block.kind = BlockKind::Boilerplate);
+            section[..boilerplate].iter_mut().for_each(|block| block.kind = BlockKind::Boilerplate);
         }
-        seen = index + if lists { aside } else { end };
+        seen = index + if lists { boilerplate } else { end };
     }
 }
 
-/// Marks the abstract, and sets aside the authors and addresses between the title and it.
+/// Marks the abstract, and marks the authors and affiliations above it as boilerplate.
 fn mark_abstract(text: &str, before: &mut [Block], section: &mut [Block]) {
     let start = section.first().map_or(0, |block| block.span.start);
-    let fits = section.last().is_some_and(|last| last.span.end - start <= LONGEST_ABSTRACT);
+    let fits = section.last().is_some_and(|last| last.span.end - start <= MAX_ABSTRACT);
     let prose = section.iter_mut().filter(|block| block.kind == BlockKind::Paragraph);
     // Where no heading ends it soon, only its first paragraph is sure.
     prose
         .take(if fits { usize::MAX } else { 1 })
         .for_each(|block| block.kind = BlockKind::Abstract);
-    if start <= LONGEST_ABSTRACT {
+    if start <= MAX_ABSTRACT {
         let title = before.iter().position(|block| block.kind == BlockKind::Heading);
         for (index, block) in before.iter_mut().enumerate() {
             let words = &text[block.span.clone()];
@@ -156,7 +159,7 @@ fn mark_abstract(text: &str, before: &mut [Block], section: &mut [Block]) {
 
 /// `Abstract—We show...` becomes a heading and a paragraph.
 fn split_run_in_abstract(text: &str, blocks: &mut Vec<Block>) {
-    let early = blocks.iter().take_while(|block| block.span.start < LONGEST_ABSTRACT);
+    let early = blocks.iter().take_while(|block| block.span.start < MAX_ABSTRACT);
     let found = early.enumerate().find_map(|(index, block)| {
         let words = &text[block.span.clone()];
         let rest = ["abstract", "Аннотация", "摘要"].iter().find_map(|name| after(words, name))?;
@@ -172,7 +175,7 @@ fn split_run_in_abstract(text: &str, blocks: &mut Vec<Block>) {
 
 /// Public-domain e-books put their licence outside `*** START OF` and `*** END OF`. A file may join several
 /// works, so a stretch that is longer than a header or a licence is content.
-fn mark_ebook_frame(text: &str, blocks: &mut Vec<Block>) {
+fn mark_ebook_licence(text: &str, blocks: &mut Vec<Block>) {
     const HEADER: usize = 10_000;
     const LICENCE: usize = 30_000;
     if text.len() < 4000 {
@@ -204,7 +207,7 @@ fn cites(text: &str) -> bool {
     years(text) > 0 || text.contains("://") || text.starts_with('[')
 }
 
-/// Whether it has the many short stops of a list of works.
+/// Whether it has the dense punctuation of a bibliography.
 fn is_dense(text: &str) -> bool {
     text.matches(['.', ',', ':', '。', '、']).count() * 20 > text.len()
 }

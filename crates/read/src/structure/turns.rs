@@ -6,9 +6,9 @@ use gistmill_core::document::{Time, Turn};
 use gistmill_core::{Block, BlockKind, Span};
 
 use super::cues::{is_name, is_one_of, lines, mark_boilerplate};
-use crate::time::{clock, timing};
+use crate::time::{cue_times, timestamp};
 
-const LONGEST_LABEL: usize = 160;
+const MAX_LABEL: usize = 160;
 
 /// Labels of forms, mail and manuals.
 #[rustfmt::skip]
@@ -18,11 +18,11 @@ const NOT_SPEAKERS: &[&str] = &[
     "warning", "caution", "important", "source", "update", "step", "figure", "fig", "table", "photo",
     "see", "input", "output", "default", "type", "returns", "usage", "description", "status", "action",
     "owner", "due", "decision", "pros", "cons", "phone", "tel", "fax", "email", "e-mail", "address",
-    "background", "objective", "methods", "results", "conclusion", "conclusions", "kind", "solution",
+    "background", "objective", "methods", "results", "conclusion", "conclusions", "problem", "solution",
     "chapter", "section", "part", "day", "error", "summary", "keywords", "ps", "price", "files",
 ];
 
-/// What opens a turn.
+/// A speaker label.
 pub struct Label<'a> {
     pub name: &'a str,
     time: Option<Time>,
@@ -32,12 +32,12 @@ pub struct Label<'a> {
 
 /// The label that a line opens with, if it has the form of one.
 pub fn label(line: &str) -> Option<Label<'_>> {
-    let head = &line[..line.floor_char_boundary(LONGEST_LABEL)];
+    let head = &line[..line.floor_char_boundary(MAX_LABEL)];
     // 0xbc is the middle byte of a full-width colon.
     memchr::memchr2(b':', 0xbc, head.as_bytes())?;
     let (mut time, line) =
         leading_time(line).map_or((None, line), |(time, rest)| (Some(time), rest));
-    let head = &line[..line.floor_char_boundary(LONGEST_LABEL)];
+    let head = &line[..line.floor_char_boundary(MAX_LABEL)];
     let colon = head.match_indices([':', '：']).find(|&(at, colon)| {
         colon != ":" || line[at + 1..].chars().next().is_none_or(char::is_whitespace)
     });
@@ -47,7 +47,7 @@ pub fn label(line: &str) -> Option<Label<'_>> {
         None => return None,
     };
     if let Some((before, last)) = name.rsplit_once(char::is_whitespace)
-        && let Some(found) = clock(last.trim_matches(['(', ')', '[', ']']))
+        && let Some(found) = timestamp(last.trim_matches(['(', ')', '[', ']']))
     {
         (name, time) = (before.trim_end_matches([' ', '\t', '-', '|', '–']), Some(found));
     } else if colon.is_none() {
@@ -79,12 +79,12 @@ fn leading_time(line: &str) -> Option<(Time, &str)> {
         {
             break;
         }
-        (time, rest) = (time.or(clock(piece)), tail.trim_start());
+        (time, rest) = (time.or(timestamp(piece)), tail.trim_start());
     }
     Some((time?, rest))
 }
 
-/// Where the text is a transcript, sets its labels aside, marks its turns and returns them.
+/// If the text is a transcript, marks its labels as boilerplate, and marks and returns its turns.
 pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
     let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
     let spoken = |block: &&Block| block.kind.is_content() || block.kind == BlockKind::Heading;
@@ -92,7 +92,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
     for span in blocks.iter().filter(spoken).flat_map(|block| lines(text, block.span.clone())) {
         let line = &text[span.clone()];
         if line.len() < 60
-            && let Some((start, _)) = timing(line)
+            && let Some((start, _)) = cue_times(line)
         {
             labels.push(span);
             cue = Some(start);
@@ -128,7 +128,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
     turns
 }
 
-/// People come back to speak again, as the labels of a form or a glossary do not.
+/// Speakers' names recur, unlike the labels of a form or a glossary.
 fn is_transcript(text: &str, turns: &[Turn], blocks: usize) -> bool {
     let mut counts = BTreeMap::new();
     for turn in turns {

@@ -10,7 +10,7 @@ use crate::structure::{is_quoted, marker_length};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Blank,
-    /// Marks and no words, as in `-----`.
+    /// Punctuation and no words, as in `-----`.
     Rule,
     Prose,
     /// Prose after a bullet or number, from this offset.
@@ -18,7 +18,7 @@ pub enum Shape {
         content: usize,
     },
     /// A block of its own.
-    Set(BlockKind),
+    Block(BlockKind),
 }
 
 impl Shape {
@@ -48,7 +48,7 @@ pub fn classify(text: &str) -> Vec<Line> {
         let above = lines.last().map_or(Shape::Blank, |above| above.shape);
         let stands_apart = |at: Option<usize>| at.is_none_or(|at| !lines[at].shape.is_prose());
         if is_fence(line) {
-            shape = Shape::Set(BlockKind::Code);
+            shape = Shape::Block(BlockKind::Code);
             // Only a closed fence makes code of what it holds.
             match fence.take() {
                 Some(open) => lines
@@ -66,10 +66,10 @@ pub fn classify(text: &str) -> Vec<Line> {
             if let Some(heading) =
                 lines.last_mut().filter(|above| !text[above.span.clone()].ends_with('.'))
             {
-                heading.shape = Shape::Set(BlockKind::Heading);
+                heading.shape = Shape::Block(BlockKind::Heading);
             }
         } else if shape == Shape::Prose && is_code(line, indented, above) {
-            shape = Shape::Set(BlockKind::Code);
+            shape = Shape::Block(BlockKind::Code);
         }
         lines.push(Line { span, shape });
         start = (end + 1).min(text.len());
@@ -81,7 +81,7 @@ fn shape(line: &str, offset: usize) -> Shape {
     if line.is_empty() {
         Shape::Blank
     } else if is_quoted(line) {
-        Shape::Set(BlockKind::Boilerplate)
+        Shape::Block(BlockKind::Boilerplate)
     } else if !has_words(line) {
         // A wrap can leave a closing mark alone on its line.
         if line.len() < 3 && line != "--" && line != "}" { Shape::Prose } else { Shape::Rule }
@@ -89,9 +89,9 @@ fn shape(line: &str, offset: usize) -> Shape {
         && line.trim_start_matches('#').starts_with(' ')
         && !line.ends_with('.')
     {
-        Shape::Set(BlockKind::Heading)
+        Shape::Block(BlockKind::Heading)
     } else if is_table_row(line) {
-        Shape::Set(BlockKind::Table)
+        Shape::Block(BlockKind::Table)
     } else {
         marker_length(line).map_or(Shape::Prose, |length| Shape::Item { content: offset + length })
     }
@@ -118,7 +118,7 @@ fn is_underline(line: &str) -> bool {
     line.bytes().all(|byte| b"=-~".contains(&byte))
 }
 
-/// Program text, by its marks; indentation alone may be a quotation or a paragraph's start.
+/// Source code, by its symbols; indentation alone may be a quotation or a paragraph's start.
 fn is_code(line: &str, indented: bool, above: Shape) -> bool {
     let statement = line.ends_with(['{', '}']) && line.contains(['(', '=']) && !line.contains(" {")
         || line.ends_with(") {")
@@ -133,7 +133,7 @@ fn is_code(line: &str, indented: bool, above: Shape) -> bool {
             || line.ends_with(");")
             || line.contains("()")
     };
-    let continues = above == Shape::Set(BlockKind::Code);
+    let continues = above == Shape::Block(BlockKind::Code);
     line.len() < 160
         && (statement && line.matches(' ').count() < 8
             || indented && !is_punctuated(line) && (continues || !above.is_prose() && marked()))

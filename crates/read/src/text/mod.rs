@@ -9,8 +9,7 @@ use gistmill_core::words::has_words;
 use gistmill_core::{Block, BlockKind, Document};
 use line::{Line, Shape};
 
-use crate::structure;
-pub use crate::structure::Genre;
+use crate::structure::{self, Genre};
 
 /// Reads plain text.
 pub fn parse(text: impl Into<String>) -> Document {
@@ -18,13 +17,13 @@ pub fn parse(text: impl Into<String>) -> Document {
 }
 
 /// Reads plain text of a known kind.
-pub fn parse_as(text: String, genre: Genre) -> Document {
+pub(crate) fn parse_as(text: String, genre: Genre) -> Document {
     let lines = line::classify(&text);
     let mut blocks = Vec::new();
     for run in lines.chunk_by(|a, b| a.shape.is_prose() && b.shape.is_prose()) {
         let kind = match run[0].shape {
             Shape::Blank | Shape::Rule => continue,
-            Shape::Set(kind) => kind,
+            Shape::Block(kind) => kind,
             Shape::Prose | Shape::Item { .. } => {
                 add_prose(&text, run, &mut blocks);
                 continue;

@@ -1,7 +1,7 @@
 //! Which line breaks are hard wraps, and which end a unit.
 //!
 //! A wrap leaves a line too full for the next word, in text that ends its sentences. A list or a chat
-//! has ragged lines and no marks.
+//! has ragged lines and no end punctuation.
 
 use gistmill_core::split::{is_punctuated, is_terminal};
 use gistmill_core::words::is_unspaced;
@@ -11,13 +11,13 @@ use crate::structure::turns::has_speaker_label;
 
 /// Nobody wraps wider than this, so longer lines are whole paragraphs.
 const WIDEST_WRAP: usize = 200;
-/// Even lines of at least this width are wrapped, with marks or without.
+/// Even lines of at least this width are wrapped, punctuated or not.
 const USUAL_WRAP: usize = 50;
 
 /// What a run of lines looks like as a whole.
 struct Layout {
     width: usize,
-    /// It ends a sentence, so its other sentences should end in marks too.
+    /// It ends a sentence, so its other sentences should be punctuated too.
     punctuated: bool,
     /// Nearly all of its lines are full.
     even: bool,
@@ -31,7 +31,7 @@ pub fn blocks<'a>(text: &str, lines: &'a [Line]) -> Vec<&'a [Line]> {
         return vec![lines];
     }
     let texts: Vec<_> = lines.iter().map(|line| &text[line.span.clone()]).collect();
-    let layout = Layout::of(&texts, lines);
+    let layout = Layout::new(&texts, lines);
     let (mut blocks, mut first) = (Vec::new(), 0);
     for next in 1..lines.len() {
         if !layout.joins(texts[first], texts[next - 1], texts[next], lines[next].shape) {
@@ -44,7 +44,7 @@ pub fn blocks<'a>(text: &str, lines: &'a [Line]) -> Vec<&'a [Line]> {
 }
 
 impl Layout {
-    fn of(texts: &[&str], lines: &[Line]) -> Self {
+    fn new(texts: &[&str], lines: &[Line]) -> Self {
         // A long address cannot be wrapped, and says nothing of the width.
         let wrappable = texts.iter().filter(|line| line.contains(' ') || !line.is_ascii());
         let width = wrappable.map(|line| line.chars().count()).max().unwrap_or(0);
@@ -55,7 +55,7 @@ impl Layout {
             chat: texts.iter().filter(|line| has_speaker_label(line)).count() * 2 > texts.len(),
             items: lines.iter().filter(|line| line.shape != Shape::Prose).count(),
         };
-        let full = texts.windows(2).filter(|pair| layout.is_full(pair[0], pair[1])).count();
+        let full = texts.array_windows().filter(|[line, next]| layout.is_full(line, next)).count();
         layout.even = full * 10 >= (texts.len() - 1) * 8;
         let ends_sentence_within = |line: &&str| line.contains(". ") || line.contains('。');
         layout.punctuated |= layout.even && texts.iter().any(ends_sentence_within);

@@ -80,3 +80,16 @@ fn forward_of_a_forward_is_read() {
         ["The dam held."]
     );
 }
+
+#[test]
+fn words_of_a_message_that_look_like_boilerplate_stay() {
+    for (text, kept) in [
+        ("Hi Bo, approved.\n\nIt held.", "approved"),
+        ("It held.\n\nThanks!\nShip it on Friday", "Ship it"),
+        ("It held, and the crews all did their\nbest.", "best."),
+        ("It held.\n\n------------\nWe ship on Friday.", "We ship"),
+    ] {
+        let mail = read("a.eml", format!("From: a@example.org\n\n{text}"));
+        assert!(content(&mail).concat().contains(kept), "{text}");
+    }
+}

@@ -115,19 +115,6 @@ fn mail_body_loses_its_frame_and_history() {
 }
 
 #[test]
-fn words_of_a_message_that_look_like_its_frame_stay() {
-    use gistmill_read::text::{Genre, parse_as};
-    for (text, kept) in [
-        ("Hi Bo, approved.\n\nIt held.", "approved"),
-        ("It held.\n\nThanks!\nShip it on Friday", "Ship it"),
-        ("It held, and the crews all did their\nbest.", "best."),
-        ("It held.\n\n------------\nWe ship on Friday.", "We ship"),
-    ] {
-        assert!(content(&parse_as(text.into(), Genre::Mail)).concat().contains(kept), "{text}");
-    }
-}
-
-#[test]
 fn blocks_stay_in_order_and_hold_every_word() {
     let pieces = [
         "Ann: ",
