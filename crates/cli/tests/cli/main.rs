@@ -8,6 +8,8 @@ mod hostile;
 #[cfg(target_os = "linux")]
 mod interrupted;
 mod kinds;
+#[cfg(target_os = "linux")]
+mod linking;
 mod train;
 
 mod eval;

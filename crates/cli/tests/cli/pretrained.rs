@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::harness::{Folder, Run, example};
+use crate::harness::{Folder, Run, example, pipe};
 use crate::mock::{Mock, answer};
 use crate::mutator::fuzz;
 
@@ -183,21 +183,8 @@ fn a_model_that_cannot_be_used_is_refused_with_the_remedy() {
     assert_eq!(hub.requests().len(), asked);
 }
 
-/// A run with a real model, unless that cannot be downloaded.
-fn real(args: &[&str], text: &str) -> Option<Run> {
-    let run = Folder::new().pipe(args, text);
-    let is_missing = ["could not be downloaded", "HF_HUB_OFFLINE", "no such model"]
-        .iter()
-        .any(|phrase| run.stderr.contains(phrase));
-    if is_missing && std::env::var_os("GISTMILL_SKIP_NOTHING").is_none() {
-        eprintln!("SKIPPED a test of a real model: {}", run.stderr);
-        return None;
-    }
-    Some(run)
-}
-
-fn t5(args: &[&str], text: &str) -> Option<Run> {
-    real(&[&["--model", "google-t5/t5-small"], args].concat(), text)
+fn t5(args: &[&str], text: &str) -> Run {
+    pipe(&[&["--model", "google-t5/t5-small"], args].concat(), text)
 }
 
 fn article() -> String {
@@ -205,32 +192,35 @@ fn article() -> String {
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn a_question_finds_its_answer_after_3000_words_of_filler() {
     let things = ["harbour", "orchard", "library", "railway", "kitchen", "glacier", "theatre"];
     let filler = |i: usize| {
         format!("The {} near the {} was quiet on day {i}. ", things[i % 7], things[i / 7 % 7])
     };
     let text = (0..300).map(filler).collect::<String>() + "The vote failed.";
-    let Some(run) = t5(&["--query", "What happened to the vote?"], &text) else { return };
+    let run = t5(&["--query", "What happened to the vote?"], &text);
     assert!(run.stderr.contains("of the 301 sentences"), "{run:?}");
     assert!(run.text().to_lowercase().contains("vote failed"));
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn a_cap_of_20_tokens_gives_whole_sentences_or_says_that_it_cut() {
     for cap in [["--tokens", "20"], ["--set", "max_length=20"]] {
-        let Some(run) = t5(&cap, &article()) else { return };
+        let run = t5(&cap, &article());
         assert!(run.stdout.trim_end().ends_with('.') || run.stderr.contains("cut"), "{run:?}");
         assert!(run.text().split_whitespace().count() <= 20);
     }
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn unseen_names_are_copied_without_a_placeholder_or_a_loop() {
     let text = "Zorvath beat Quillmere 3-1. The win takes Zorvath to the top of the league. Fans sang in the \
                 rain long after the match. Quillmere have now lost four games in a row. Their coach blamed \
                 the wet pitch and a run of injuries. The two clubs meet again in the cup next month.";
-    let Some(run) = t5(&["--set", "grounding=false"], text) else { return };
+    let run = t5(&["--set", "grounding=false"], text);
     let summary = run.text().to_lowercase();
     assert!(
         summary.contains("zorvath")
@@ -242,21 +232,23 @@ fn unseen_names_are_copied_without_a_placeholder_or_a_loop() {
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn t5_translates_the_pairs_that_it_knows_and_refuses_other_languages() {
-    let Some(run) = t5(&["--to", "de"], "The house is small.") else { return };
+    let run = t5(&["--to", "de"], "The house is small.");
     assert_eq!(run.text().to_lowercase().trim(), "das haus ist klein.");
     let russian =
         "Мост снова открыт после долгого ремонта, и жители города очень рады этому событию.";
-    t5(&[], russian).unwrap().fails(1, &["does not know", "russian"]);
+    t5(&[], russian).fails(1, &["does not know", "russian"]);
 }
 
 #[test]
+#[ignore = "needs nli-MiniLM2-L6-H768 from Hugging Face"]
 fn a_verifier_catches_what_the_words_cannot_show() {
     let reply = r#"{"choices": [{"message": {"content": "Insurers have since raised premiums for homes and shops. The marsh cost £1.8 million."}}]}"#;
     let mock = Mock::new(move |_, _| answer(200, "", reply));
     let verifier = ["--endpoint", &mock.url, "--verifier", "cross-encoder/nli-MiniLM2-L6-H768"];
     assert!(Folder::new().pipe(&verifier[..2], article()).text().contains("raised"));
-    let Some(run) = real(&verifier, &article()) else { return };
+    let run = pipe(&verifier, &article());
     assert!(run.stderr.contains("does not follow"), "{run:?}");
     assert_eq!(
         run.text(),
@@ -265,10 +257,9 @@ fn a_verifier_catches_what_the_words_cannot_show() {
 }
 
 #[test]
+#[ignore = "needs the default embedding model from Hugging Face"]
 fn embeddings_answer_a_question_that_shares_no_word_with_the_text() {
     let text = "The museum opened a new wing in May. A physician treated the injured cyclist. Wheat prices fell sharply this autumn.";
-    let Some(run) = real(&["--embeddings", "-n", "1", "-q", "doctor, hospital"], text) else {
-        return;
-    };
+    let run = pipe(&["--embeddings", "-n", "1", "-q", "doctor, hospital"], text);
     assert_eq!(run.text(), "A physician treated the injured cyclist.\n");
 }

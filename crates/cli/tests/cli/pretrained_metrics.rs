@@ -12,20 +12,14 @@ const ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const JUDGE: [&str; 2] = ["--judge", "cross-encoder/nli-MiniLM2-L6-H768"];
 const CLOSED: &str = "The council closed the pool on Monday.";
 
-/// Each row's values of one metric, unless its model could not be downloaded.
-fn items(metric: &str, more: &[&str], rows: &[Value]) -> Option<Vec<Value>> {
-    let run = score(metric, more, rows);
-    if ["downloaded", "HF_HUB_OFFLINE", "on the hub"].iter().any(|cause| run.stderr.contains(cause))
-        && run.stdout.is_empty()
-        && std::env::var_os("GISTMILL_SKIP_NOTHING").is_none()
-    {
-        eprintln!("SKIPPED a test of {metric}: {}", run.stderr);
-        return None;
-    }
-    Some(run.json()["items"].as_array()?.iter().map(|item| item[metric].clone()).collect())
+/// Each row's values of one metric.
+fn items(metric: &str, more: &[&str], rows: &[Value]) -> Vec<Value> {
+    let report = score(metric, more, rows).json();
+    report["items"].as_array().unwrap().iter().map(|item| item[metric].clone()).collect()
 }
 
 #[test]
+#[ignore = "needs all-MiniLM-L6-v2 from Hugging Face"]
 fn bertscore_equals_the_package() {
     let rows = [
         json!({ "summary": CLOSED, "references": ["On Monday the town's swimming pool was shut."] }),
@@ -37,14 +31,13 @@ fn bertscore_equals_the_package() {
         json!({ "summary": "word ".repeat(600) + CLOSED, "references": [CLOSED] }),
     ];
     let model = ["--encoder", ENCODER, "--layer", "5"];
-    let Some(found) = items("bertscore", &model, &rows) else { return };
+    let found = items("bertscore", &model, &rows);
     near(&found[0], &[("precision", 0.847836), ("recall", 0.818712), ("f1", 0.833019)], 1e-5);
     near(&found[1], &[("precision", 0.743075), ("recall", 0.840509), ("f1", 0.753827)], 1e-5);
     near(&found[2], &[("precision", 0.0), ("recall", 0.0), ("f1", 0.0)], 0.0);
     assert!(found[3]["recall"].as_f64().unwrap() > 0.6, "what lies past the window counts");
     let rescaled =
-        items("bertscore", &[&model[..], &["--baseline", "0.5,0,0.8"]].concat(), &rows[..1])
-            .unwrap();
+        items("bertscore", &[&model[..], &["--baseline", "0.5,0,0.8"]].concat(), &rows[..1]);
     near(&rescaled[0], &[("precision", 0.695671), ("recall", 0.818712), ("f1", 0.165095)], 1e-4);
     score("bertscore", &["--encoder", ENCODER, "--layer", "7"], &rows).fails(2, &["6 layers"]);
 }
@@ -58,6 +51,7 @@ fn a_wrong_call_is_refused_before_any_download() {
 }
 
 #[test]
+#[ignore = "needs nli-MiniLM2-L6-H768 from Hugging Face"]
 fn entailment_equals_transformers() {
     let claims = [
         "The pool was closed.",
@@ -65,16 +59,14 @@ fn entailment_equals_transformers() {
         "The council closed the pool for repairs.",
     ];
     let rows = claims.map(|claim| json!({ "summary": claim, "documents": CLOSED }));
-    let Some(found) = items("support", &[JUDGE, ["--metric-precision", "f32"]].concat(), &rows)
-    else {
-        return;
-    };
+    let found = items("support", &[JUDGE, ["--metric-precision", "f32"]].concat(), &rows);
     for (found, expected) in found.iter().zip([0.990336, 0.000676, 0.004570]) {
         near(found, &[("entailment", expected)], 1e-5);
     }
 }
 
 #[test]
+#[ignore = "needs nli-MiniLM2-L6-H768 from Hugging Face"]
 fn support_falls_with_each_kind_of_fault() {
     let copy = "Mayor Ann Lee said that the repairs will cost 3,800 pounds.";
     let source =
@@ -94,7 +86,7 @@ fn support_falls_with_each_kind_of_fault() {
         .iter()
         .map(|(summary, _)| json!({ "summary": summary, "documents": source }))
         .collect();
-    let Some(found) = items("support", &JUDGE, &rows) else { return };
+    let found = items("support", &JUDGE, &rows);
     for (found, (summary, range)) in found.iter().zip(cases) {
         assert!(range.contains(&found["score"].as_f64().unwrap()), "{summary}: {found}");
     }
@@ -105,6 +97,7 @@ fn support_falls_with_each_kind_of_fault() {
 }
 
 #[test]
+#[ignore = "needs nli-MiniLM2-L6-H768 from Hugging Face"]
 fn the_automatic_pyramid_weighs_the_units_that_it_finds() {
     let scus = json!([{ "text": "The pool was closed.", "weight": 3 }, "Swimmers protested."]);
     let reference = "The council closed the pool. Swimmers protested.";
@@ -113,7 +106,7 @@ fn the_automatic_pyramid_weighs_the_units_that_it_finds() {
     for (metric, expected) in
         [("pyramid-auto", [0.75, 0.25, 0.0]), ("pyramid-parsed", [0.5, 0.5, 0.0])]
     {
-        let Some(found) = items(metric, &[], &rows) else { return };
+        let found = items(metric, &[], &rows);
         for (found, expected) in found.iter().zip(expected) {
             near(found, &[("score", expected), ("wording", expected)], 0.02);
         }
