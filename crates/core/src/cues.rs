@@ -83,8 +83,8 @@ fn opening_words<const N: usize>(text: &str, language: Language) -> [String; N] 
     for_each_word(&text[..text.floor_char_boundary(12 * N)], |span| {
         if let Some(word) = words.get_mut(found) {
             // `IT` and `US` are names where the text has lower case at all.
-            let acronym = span.len() > 1
-                && !text[span.clone()].contains(char::is_lowercase)
+            let acronym = span.iter().len() > 1
+                && !text[span].contains(char::is_lowercase)
                 && text.contains(char::is_lowercase);
             *word = if acronym { text[span].into() } else { language.fold(&text[span]) };
             found += 1;

@@ -1,12 +1,11 @@
 //! One immutable text, its blocks, and where each part stood in the source.
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
 /// A range of UTF-8 bytes in a [`Document`]'s text.
-pub type Span = Range<usize>;
+pub type Span = std::range::Range<usize>;
 
 /// The part that a block plays in its document.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -53,9 +52,14 @@ pub struct Block {
 }
 
 impl Block {
+    /// Its length in bytes.
+    pub fn size(&self) -> usize {
+        self.span.end - self.span.start
+    }
+
     /// A block with no level.
-    pub fn new(span: Span, kind: BlockKind) -> Self {
-        Self { span, kind, level: 0 }
+    pub fn new(span: impl Into<Span>, kind: BlockKind) -> Self {
+        Self { span: span.into(), kind, level: 0 }
     }
 }
 
@@ -208,7 +212,7 @@ impl Document {
     /// Who says or sends the text at this offset.
     pub fn speaker(&self, offset: usize) -> Option<&str> {
         match self.turn(offset) {
-            Some(turn) => Some(&self.text[turn.speaker.clone()]),
+            Some(turn) => Some(&self.text[turn.speaker]),
             None => self.recorded(offset)?.1.speaker.as_deref(),
         }
     }
@@ -236,7 +240,7 @@ impl Document {
     pub fn title(&self) -> Option<&str> {
         let first = self.blocks.iter().find(|block| block.kind != BlockKind::Boilerplate);
         let heading = first.filter(|block| block.kind == BlockKind::Heading);
-        self.title.as_deref().or(heading.map(|block| &self.text[block.span.clone()]))
+        self.title.as_deref().or(heading.map(|block| &self.text[block.span]))
     }
 
     /// Where each of these offsets stands in the source.
@@ -264,7 +268,7 @@ impl Document {
 
     /// A heading's words on one line, without the `#` marks that plain text may give it.
     pub fn heading(&self, block: &Block) -> String {
-        let text = &self.text[block.span.clone()];
+        let text = &self.text[block.span];
         fold_whitespace(text.trim_start_matches('#').strip_prefix(' ').unwrap_or(text))
     }
 
@@ -328,11 +332,12 @@ impl DocumentBuilder {
 }
 
 /// The span without white space or a byte-order mark at its ends.
-pub fn trim(text: &str, span: Span) -> Span {
+pub fn trim(text: &str, span: impl Into<Span>) -> Span {
+    let span = span.into();
     let blank = |c: char| c.is_whitespace() || c == '\u{feff}';
-    let rest = text[span.clone()].trim_start_matches(blank);
+    let rest = text[span].trim_start_matches(blank);
     let start = span.end - rest.len();
-    start..start + rest.trim_end_matches(blank).len()
+    (start..start + rest.trim_end_matches(blank).len()).into()
 }
 
 /// The text with each run of white space as one space.

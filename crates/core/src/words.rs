@@ -83,7 +83,7 @@ pub fn for_each_word(text: &str, mut visit: impl FnMut(Span)) {
         let (mut starts, mut ends) = (pieces & !(pieces << 1), !pieces & (pieces << 1));
         while ends != 0 {
             let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
-            let piece = base + start as usize..base + end as usize;
+            let piece = Span { start: base + start as usize, end: base + end as usize };
             if wide & ((1 << end) - (1 << start)) == 0 {
                 visit(piece);
             } else {
@@ -95,12 +95,20 @@ pub fn for_each_word(text: &str, mut visit: impl FnMut(Span)) {
         base += match starts.trailing_zeros() as usize {
             0 => {
                 let length = rest.iter().position(|&byte| !in_piece(byte)).unwrap_or(rest.len());
-                divide_piece(text, base..base + length, &mut visit);
+                divide_piece(text, (base..base + length).into(), &mut visit);
                 length
             }
             start => start,
         };
     }
+}
+
+/// The same for the words within a span of the text.
+#[inline]
+pub fn for_each_word_in(text: &str, span: Span, mut visit: impl FnMut(Span)) {
+    for_each_word(&text[span], |word| {
+        visit(Span { start: span.start + word.start, end: span.start + word.end })
+    });
 }
 
 /// Visits the words of a piece that may hold any character beyond ASCII.
@@ -117,7 +125,7 @@ fn divide_piece(text: &str, piece: Span, visit: &mut dyn FnMut(Span)) {
         let length = rest.find(ends_word).unwrap_or(rest.len());
         if length > 0 {
             if lettered {
-                visit(at..at + length);
+                visit((at..at + length).into());
             }
             at += length;
             continue;
@@ -131,7 +139,7 @@ fn divide_piece(text: &str, piece: Span, visit: &mut dyn FnMut(Span)) {
         let mut from = 0;
         for to in SEGMENTER.segment_str(run).skip(1) {
             if has_words(&run[from..to]) {
-                visit(at + from..at + to);
+                visit((at + from..at + to).into());
             }
             from = to;
         }

@@ -7,7 +7,7 @@
 //! let summary = gistmill::summarize(text, &options)?;
 //!
 //! assert_eq!(summary.to_string(), "The town library will open on Sundays from March.");
-//! assert_eq!(&text[summary.passages[0].span.clone()], summary.passages[0].text);
+//! assert_eq!(&text[summary.passages[0].span], summary.passages[0].text);
 //! # Ok::<(), gistmill::Error>(())
 //! ```
 //!

@@ -46,7 +46,7 @@ pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), ErrorKin
         let mut spans: Vec<gistmill_core::Span> = Vec::new();
         let mut joins = false;
         // A paragraph may cross pages, and a sentence belongs to the page that it starts on.
-        splitter.split(text, block.span.clone(), |sentence| {
+        splitter.split(text, block.span, |sentence| {
             let keep = wanted(sentence.start);
             match spans.last_mut() {
                 Some(span) if keep && joins => span.end = sentence.end,
@@ -130,7 +130,7 @@ pub fn keep_sections(documents: &mut Vec<Document>, names: &[String]) -> Result<
 /// A heading's level. Where the format gives none, its `#` marks or its number do, and a bare line is
 /// below all others.
 fn level(document: &Document, heading: &Block) -> u8 {
-    let first = document.text()[heading.span.clone()].split_whitespace().next().unwrap_or_default();
+    let first = document.text()[heading.span].split_whitespace().next().unwrap_or_default();
     match heading.level {
         0 if first.starts_with('#') => first.len().min(9) as u8,
         0 if first.starts_with(char::is_numeric) => 10 + words(first).len().min(9) as u8,

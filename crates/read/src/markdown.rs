@@ -71,8 +71,8 @@ pub fn parse(source: &str) -> Document {
             }
             Event::SoftBreak | Event::HardBreak => builder.write("\n"),
             Event::InlineHtml(tag) => match &*tag.to_ascii_lowercase() {
-                "<del>" | "<s>" | "<strike>" => struck = closing(source, range).max(struck),
-                "<sup>" => raised = closing(source, range),
+                "<del>" | "<s>" | "<strike>" => struck = closing(source, range.into()).max(struck),
+                "<sup>" => raised = closing(source, range.into()),
                 tag if tag.starts_with("<br") => builder.write(" "),
                 _ => {}
             },
@@ -93,7 +93,7 @@ pub fn parse(source: &str) -> Document {
 fn closing(source: &str, tag: Span) -> usize {
     let near = &source[tag.end..source.floor_char_boundary(tag.end + 1000)];
     let paragraph = near.split("\n\n").next().unwrap_or_default();
-    paragraph.find(&source[tag.clone()].replace('<', "</")).map_or(0, |at| tag.end + at)
+    paragraph.find(&source[tag].replace('<', "</")).map_or(0, |at| tag.end + at)
 }
 
 /// Writes the text of a block of HTML. One that cannot be parsed is kept as code.
@@ -104,7 +104,7 @@ fn write_html(raw: &str, outer: BlockKind, builder: &mut DocumentBuilder) {
         crate::html::write(&page.root(), outer.into(), &mut flow);
         let inner = flow.into_unmarked();
         for block in inner.blocks() {
-            builder.write(&inner.text()[block.span.clone()]);
+            builder.write(&inner.text()[block.span]);
             match block.kind {
                 BlockKind::Heading => builder.end_heading(block.level),
                 kind => builder.end_block(kind),

@@ -1,6 +1,8 @@
 //! Tokens as the English treebanks of Universal Dependencies have them: marks, clitics and the parts
 //! of most hyphenated words stand alone. Text that is tokenized already keeps its tokens.
 
+use std::ops::Range;
+
 use gistmill_core::Span;
 use gistmill_core::words::{for_each_word, is_unspaced};
 
@@ -23,18 +25,21 @@ pub fn tokens(sentence: &str) -> Vec<Span> {
     let last_word = sentence.rfind(char::is_alphanumeric).unwrap_or(0);
     for piece in sentence.split_whitespace() {
         let start = piece.as_ptr().addr() - sentence.as_ptr().addr();
-        let mut push = |span: Span| {
-            tokens.extend((!span.is_empty()).then_some(start + span.start..start + span.end))
+        let mut push = |span: Range<usize>| {
+            tokens.extend(
+                (!span.is_empty())
+                    .then_some(Span { start: start + span.start, end: start + span.end }),
+            )
         };
         if piece.contains(is_unspaced) {
             let mut end = 0;
-            let marks = |span: Span| {
+            let marks = |span: Range<usize>| {
                 let marks = piece[span.clone()].char_indices();
                 marks.map(move |(at, mark)| span.start + at..span.start + at + mark.len_utf8())
             };
             for_each_word(piece, |word| {
                 marks(std::mem::replace(&mut end, word.end)..word.start)
-                    .chain([word])
+                    .chain([word.into()])
                     .for_each(&mut push)
             });
             marks(end..piece.len()).for_each(push);
@@ -54,11 +59,13 @@ pub fn tokens(sentence: &str) -> Vec<Span> {
 
 /// A long run of marks is a drawing or noise, and is one token with its spaces: each would take as long to parse as a word.
 fn with_runs_joined(sentence: &str, tokens: &[Span]) -> Vec<Span> {
-    let is_mark = |token: &Span| !sentence[token.clone()].contains(char::is_alphanumeric);
+    let is_mark = |token: &Span| !sentence[(*token)].contains(char::is_alphanumeric);
     let mut joined = Vec::new();
     for run in tokens.chunk_by(|a, b| is_mark(a) && is_mark(b)) {
         match run {
-            [first, .., last] if run.len() > LONGEST_RUN => joined.push(first.start..last.end),
+            [first, .., last] if run.len() > LONGEST_RUN => {
+                joined.push(Span { start: first.start, end: last.end })
+            }
             _ => joined.extend_from_slice(run),
         }
     }

@@ -27,7 +27,7 @@ pub struct Word<'a> {
 impl<'a> Word<'a> {
     /// Its bytes in the text that was parsed.
     pub fn span(&self) -> Span {
-        self.start..self.start + self.form.len()
+        (self.start..self.start + self.form.len()).into()
     }
 
     /// Its lemma in lower case, or its form if it has none.

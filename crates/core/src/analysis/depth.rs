@@ -26,7 +26,7 @@ impl<'a> Depths<'a> {
     pub fn next(&mut self, block: usize) -> usize {
         let between = &self.document.blocks()[std::mem::replace(&mut self.passed, block)..block];
         let mut headings = between.iter().filter(|block| block.kind == BlockKind::Heading);
-        let announces = headings.any(|it| announces(&self.document.text()[it.span.clone()]));
+        let announces = headings.any(|it| announces(&self.document.text()[it.span]));
         // The document's own opening stays ahead of the section's.
         self.depth = if announces { 1 } else { self.depth + 1 };
         self.depth

@@ -19,7 +19,7 @@ use crate::document::{BlockKind, Document, Span, trim};
 use crate::language::Language;
 use crate::sparse::Matrix;
 use crate::split::Splitter;
-use crate::words::{for_each_word, has_words};
+use crate::words::{for_each_word, for_each_word_in, has_words};
 
 /// A sentence, as a view of its document.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,8 +76,7 @@ impl<'a> Analysis<'a> {
             let mut read =
                 |text: &str, span: Span| {
                     let (start, mut last_end) = (tokens.len(), usize::MAX);
-                    for_each_word(&text[span.clone()], |word| {
-                        let word = span.start + word.start..span.start + word.end;
+                    for_each_word_in(text, span, |word| {
                         let after_pause = is_pause(text.as_bytes().get(last_end..word.start));
                         last_end = word.end;
                         words.push((
@@ -96,7 +95,7 @@ impl<'a> Analysis<'a> {
                 let (first, mut depths) = (sentences.len(), Depths::new(document));
                 for_each_sentence(document, language, &wanted, |block, span| {
                     let position = sentences.len() - first;
-                    let tokens = read(document.text(), span.clone());
+                    let tokens = read(document.text(), span);
                     let depth = depths.next(block).min(position);
                     sentences.push(Sentence {
                         document: index,
@@ -108,9 +107,9 @@ impl<'a> Analysis<'a> {
                     });
                 });
             }
-            titles = read("", 0..0);
+            titles = read("", (0..0).into());
             for title in documents.iter().filter_map(Document::title) {
-                titles.end = read(title, 0..title.len()).end;
+                titles.end = read(title, (0..title.len()).into()).end;
             }
             lexicon.number(&mut tokens)
         });
@@ -189,7 +188,7 @@ impl<'a> Analysis<'a> {
     /// A sentence as it stands in its document.
     pub fn text(&self, sentence: usize) -> &'a str {
         let sentence = &self.sentences[sentence];
-        &self.documents[sentence.document].text()[sentence.span.clone()]
+        &self.documents[sentence.document].text()[sentence.span]
     }
 
     /// The kind of block that a sentence stands in.
@@ -291,8 +290,8 @@ impl<'a> Analysis<'a> {
 
     /// Where each of a sentence's [`tokens`](Self::tokens) stands in its document.
     pub fn word_spans(&self, sentence: usize) -> Vec<Span> {
-        let (start, mut spans) = (self.sentences[sentence].span.start, Vec::new());
-        for_each_word(self.text(sentence), |word| spans.push(start + word.start..start + word.end));
+        let (text, mut spans) = (self.document(sentence).text(), Vec::new());
+        for_each_word_in(text, self.sentences[sentence].span, |word| spans.push(word));
         spans
     }
 
@@ -304,7 +303,7 @@ impl<'a> Analysis<'a> {
     /// A column's term as a sentence first wrote it; empty if only a title has it.
     pub fn form(&self, term: usize) -> &'a str {
         let forms = || {
-            let mut forms = vec![(0, 0..0); self.terms.len()];
+            let mut forms = vec![(0, Span::default()); self.terms.len()];
             for sentence in (0..self.len()).rev() {
                 let words = self.tokens(sentence).iter().zip(self.word_spans(sentence));
                 for (token, span) in words.rev() {
@@ -313,7 +312,7 @@ impl<'a> Analysis<'a> {
             }
             forms
         };
-        let (document, span) = self.forms.get_or_init(forms)[term].clone();
+        let (document, span) = self.forms.get_or_init(forms)[term];
         &self.documents[document].text()[span]
     }
 
@@ -368,9 +367,9 @@ fn for_each_sentence(
         document.blocks().iter().enumerate().filter(|(_, block)| wanted(block.kind))
     {
         if block.kind != BlockKind::Sentence {
-            splitter.split(text, block.span.clone(), |span| visit(index, span));
-        } else if has_words(&text[block.span.clone()]) {
-            visit(index, trim(text, block.span.clone()));
+            splitter.split(text, block.span, |span| visit(index, span));
+        } else if has_words(&text[block.span]) {
+            visit(index, trim(text, block.span));
         }
     }
 }
@@ -387,8 +386,8 @@ fn is_pause(gap: Option<&[u8]>) -> bool {
 
 /// A word with the brackets that it stands alone in, as a transcriber's `[laughter]` or a citation does.
 fn with_brackets(text: &str, word: Span) -> Span {
-    let around = word.start.wrapping_sub(1)..word.end + 1;
-    match text.as_bytes().get(around.clone()) {
+    let around = Span { start: word.start.wrapping_sub(1), end: word.end + 1 };
+    match text.as_bytes().get(around) {
         Some([b'[', .., b']'] | [b'{', .., b'}']) => around,
         _ => word,
     }

@@ -15,7 +15,7 @@ use crate::revise::{Reviser, Shortened, Wording};
 use crate::select::{Pick, Selection};
 use crate::shorten::{MARK, fitting_start};
 use crate::summary::{Match, Passage, PassageKind, Summary};
-use crate::words::for_each_word;
+use crate::words::for_each_word_in;
 
 /// An input, ranked for its reader.
 pub struct Draft<'a> {
@@ -131,7 +131,7 @@ impl<'a> Draft<'a> {
             label,
             heading: None,
             document: sentence.document,
-            span: sentence.span.clone(),
+            span: sentence.span,
             kind: if spans.is_empty() { PassageKind::Verbatim } else { PassageKind::Compressed },
             spans,
             matches: Vec::new(),
@@ -238,11 +238,10 @@ impl<'a> Draft<'a> {
         let query = self.focused.query.as_ref().filter(|_| passage.kind != PassageKind::Generated);
         let Some(query) = query else { return Vec::new() };
         let asked = query.term_keys(self.analysis);
-        let find = |text: &str, span: &crate::Span| {
+        let find = |text: &str, span: crate::Span| {
             let mut found = Vec::new();
-            for_each_word(&text[span.clone()], |word| {
-                let word = span.start + word.start..span.start + word.end;
-                if asked.contains(&TermKey::of(&text[word.clone()], self.analysis.language())) {
+            for_each_word_in(text, span, |word| {
+                if asked.contains(&TermKey::of(&text[word], self.analysis.language())) {
                     found.push(word);
                 }
             });
@@ -254,8 +253,8 @@ impl<'a> Draft<'a> {
         } else {
             &passage.spans
         };
-        let in_source = kept.iter().flat_map(|span| find(source, span));
-        let in_text = find(&passage.text, &(0..passage.text.len()));
+        let in_source = kept.iter().flat_map(|&span| find(source, span));
+        let in_text = find(&passage.text, (0..passage.text.len()).into());
         in_text
             .into_iter()
             .zip(in_source)

@@ -77,7 +77,7 @@ impl Composer for KeyPhrases {
         let passage = |(order, (score, phrase)): (usize, &(f64, Phrase))| {
             let (sentence, span) = phrase.usual(analysis);
             let mut passage = draft.cite(order, sentence, None);
-            passage.text = fold_whitespace(&analysis.document(sentence).text()[span.clone()]);
+            passage.text = fold_whitespace(&analysis.document(sentence).text()[span]);
             (passage.span, passage.score, passage.label) = (span, *score, None);
             ((), passage)
         };

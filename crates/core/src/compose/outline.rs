@@ -42,7 +42,7 @@ fn sections(analysis: &Analysis, level: u8) -> Vec<(Range<usize>, Option<Heading
             .iter()
             .rfind(|block| block.kind == BlockKind::Heading && depth(block) <= level)
             .map(|block| {
-                let text = document.text()[block.span.clone()].trim_start_matches(['#', ' ']);
+                let text = document.text()[block.span].trim_start_matches(['#', ' ']);
                 Heading { text: fold_whitespace(text), level: block.level.max(1) }
             });
         match sections.last_mut() {

@@ -45,12 +45,14 @@ impl Phrase {
     pub fn usual(&self, analysis: &Analysis) -> (usize, crate::Span) {
         let located = self.mentions.iter().take(30).map(|(sentence, words)| {
             let spans = analysis.word_spans(*sentence);
-            (*sentence, spans[words.start].start..spans[words.end - 1].end)
+            (
+                *sentence,
+                crate::Span { start: spans[words.start].start, end: spans[words.end - 1].end },
+            )
         });
         let located: Vec<_> = located.collect();
-        let text = |(sentence, span): &(usize, crate::Span)| {
-            &analysis.document(*sentence).text()[span.clone()]
-        };
+        let text =
+            |(sentence, span): &(usize, crate::Span)| &analysis.document(*sentence).text()[*span];
         let votes = |one: &&(usize, crate::Span)| {
             let same = located.iter().filter(|other| text(other) == text(one)).count();
             (same, text(one).starts_with(char::is_lowercase))
@@ -109,9 +111,7 @@ pub fn find(analysis: &Analysis, wanted: impl Fn(TermId) -> bool) -> Vec<Phrase>
             at > 0 && at < terms.len() && &text[spans[at - 1].end..spans[at].start] == "-"
         };
         let participle = |at: usize| {
-            english
-                && text[spans[at].clone()].ends_with("ed")
-                && !text[spans[at].clone()].ends_with("eed")
+            english && text[spans[at]].ends_with("ed") && !text[spans[at]].ends_with("eed")
         };
         for end in (1..=terms.len()).filter(|&end| member(end - 1) && heads[terms[end - 1].index()])
         {

@@ -3,6 +3,8 @@
 //! The budget, 200 characters unless one is given, is shared among the fragments. Each is the stretch
 //! of a sentence that holds the most weight of query words not yet shown, widened by whole words.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Composer, Draft, Recipe};
@@ -37,7 +39,12 @@ impl Default for Snippets {
 }
 
 /// The weight of the query's words in these tokens, each counted once.
-fn weight(analysis: &Analysis, sentence: usize, words: Span, terms: &[(TermId, f64)]) -> f64 {
+fn weight(
+    analysis: &Analysis,
+    sentence: usize,
+    words: Range<usize>,
+    terms: &[(TermId, f64)],
+) -> f64 {
     let tokens = &analysis.tokens(sentence)[words];
     terms
         .iter()
@@ -74,7 +81,7 @@ fn fragment(
         return Some(passage);
     }
     let (source, words) = (analysis.document(sentence).text(), analysis.word_spans(sentence));
-    let whole = passage.span.clone();
+    let whole = passage.span;
     // `3` of `3.5` would say something else, so a cut falls where no mark joins two words.
     let apart = |at: usize| {
         !matches!(
@@ -84,15 +91,15 @@ fn fragment(
     };
     let back = |at: usize| (1..=at).rfind(|&at| apart(at)).unwrap_or(0);
     let on = |at: usize| (at..words.len()).find(|&at| apart(at)).unwrap_or(words.len());
-    let span = |at: &Span| {
+    let span = |at: &Range<usize>| {
         let start = if at.start == 0 { whole.start } else { words[at.start].start };
-        start..if at.end == words.len() { whole.end } else { words[at.end - 1].end }
+        Span { start, end: if at.end == words.len() { whole.end } else { words[at.end - 1].end } }
     };
-    let text = |at: &Span| {
+    let text = |at: &Range<usize>| {
         let mark = |cut: bool| if cut { MARK.to_string() } else { String::new() };
         mark(at.start > 0) + &fold_whitespace(&source[span(at)]) + &mark(at.end < words.len())
     };
-    let fits = |at: &Span| has_room(&text(at));
+    let fits = |at: &Range<usize>| has_room(&text(at));
 
     let matches: Vec<_> = (0..words.len())
         .filter(|&at| weight(analysis, sentence, at..at + 1, terms) > 0.0)
@@ -102,7 +109,7 @@ fn fragment(
         let stretches = matches[first..].iter().map(|&last| back(matches[first])..on(last + 1));
         stretches.take_while(fits).last()
     };
-    let worth = |at: &Span| weight(analysis, sentence, at.clone(), terms);
+    let worth = |at: &Range<usize>| weight(analysis, sentence, at.clone(), terms);
     let mut at =
         (0..matches.len()).rev().filter_map(core).max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
     loop {

@@ -211,7 +211,7 @@ fn under_headings(analysis: &Analysis, subject: &HashSet<TermKey>) -> Vec<(usize
         let between =
             &document.blocks()[std::mem::replace(&mut passed, sentence.block)..sentence.block];
         if let Some(heading) = between.iter().rfind(|block| block.kind == BlockKind::Heading) {
-            let (text, mut keys) = (&document.text()[heading.span.clone()], HashSet::default());
+            let (text, mut keys) = (&document.text()[heading.span], HashSet::default());
             if sentence.position > 0 || document.title() != Some(text) {
                 for_each_word(text, |word| {
                     _ = keys.insert(TermKey::of(&text[word], analysis.language()))

@@ -11,7 +11,7 @@ type Placed = ((usize, usize), Passage);
 
 fn evidence(analysis: &Analysis, sentence: usize) -> Evidence {
     let sentence = &analysis.sentences()[sentence];
-    Evidence { document: sentence.document, span: sentence.span.clone() }
+    Evidence { document: sentence.document, span: sentence.span }
 }
 
 fn quotation(draft: &Draft, order: usize, sentence: usize) -> Passage {

@@ -112,7 +112,7 @@ const MARKERS: [(&str, &str); 6] = [
 fn marks(text: &str, word: Span) -> Option<usize> {
     // Setting one bit of each byte lowers the letters of ASCII.
     let key = |text: &str, word: Span| {
-        pack(text.as_bytes(), word.start, word.len())
+        pack(text.as_bytes(), word.start, word.end - word.start)
             .map(|(low, high)| (low | 0x2020_2020_2020_2020, high))
     };
     static TABLE: OnceLock<HashMap<(u64, u64), usize>> = OnceLock::new();
@@ -120,7 +120,7 @@ fn marks(text: &str, word: Span) -> Option<usize> {
         let entries = |(language, (_, words)): (usize, (&str, &'static str))| {
             words
                 .split_whitespace()
-                .filter_map(move |word| Some((key(word, 0..word.len())?, language)))
+                .filter_map(move |word| Some((key(word, (0..word.len()).into())?, language)))
         };
         MARKERS.into_iter().enumerate().flat_map(entries).collect()
     });
@@ -133,7 +133,7 @@ fn sample(documents: &[Document]) -> String {
         documents.iter().flat_map(move |document| {
             let blocks = document.blocks().iter();
             let kept = blocks.filter(move |block| !content_only || block.kind.is_content());
-            kept.map(|block| &document.text()[block.span.clone()])
+            kept.map(|block| &document.text()[block.span])
         })
     };
     let content_only = blocks(true).next().is_some();

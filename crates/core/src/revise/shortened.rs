@@ -38,7 +38,7 @@ impl Shortened<'_> {
         };
         let mut words = Vec::new();
         for_each_word(text, |word| {
-            let term = analysis.find(TermKey::of(&text[word.clone()], analysis.language()));
+            let term = analysis.find(TermKey::of(&text[word], analysis.language()));
             words.push((word, term.map_or(0.0, |term| worth(term.index()))));
         });
         let mean = words.iter().map(|(_, worth)| worth).sum::<f32>() / words.len() as f32;
@@ -74,7 +74,7 @@ impl Wording {
         let solid = |(_, c): &(usize, char)| !c.is_whitespace();
         let chars = |span: &Span| {
             let start = span.start;
-            source[span.clone()].char_indices().map(move |(at, c)| (start + at, c))
+            source[*span].char_indices().map(move |(at, c)| (start + at, c))
         };
         let origins =
             if self.spans.is_empty() { whole } else { &self.spans }.iter().flat_map(chars);
@@ -88,7 +88,7 @@ impl Wording {
                 let end = from + origin.len_utf8();
                 match spans.last_mut() {
                     Some(last) if source[last.end..from].trim_start().is_empty() => last.end = end,
-                    _ => spans.push(from..end),
+                    _ => spans.push((from..end).into()),
                 }
             }
         }

@@ -66,7 +66,7 @@ fn pieces<'a>(analysis: &Analysis<'a>, sentence: usize) -> Vec<Piece<'a>> {
                         && (last.word.starts_with(char::is_numeric) && word == "mm"
                             || word.to_ascii_lowercase().starts_with("ok") && !last.filler)
                 });
-                pieces.push(Piece { span, word, comma, filler: filler && !meant });
+                pieces.push(Piece { span: span.into(), word, comma, filler: filler && !meant });
             }
         }
     }
@@ -76,11 +76,11 @@ fn pieces<'a>(analysis: &Analysis<'a>, sentence: usize) -> Vec<Piece<'a>> {
 /// Drops what was said twice in a row, a word that was broken off, and `you know` as an aside.
 fn drop_false_starts(pieces: &mut Vec<Piece>, text: &str) {
     let mut kept: Vec<Piece> = Vec::with_capacity(pieces.len());
-    let bare = |piece: &Piece| text[piece.span.clone()].trim_end_matches([',', ' ']);
+    let bare = |piece: &Piece| text[piece.span].trim_end_matches([',', ' ']);
     for piece in pieces.drain(..) {
         let broken_off = kept.last().is_some_and(|last| {
             let short = last.word.len() <= 2 && !Language::ENGLISH.is_stop_word(last.word);
-            (short || text[last.span.clone()].ends_with('-'))
+            (short || text[last.span].ends_with('-'))
                 && last.word.bytes().all(|byte| byte.is_ascii_lowercase())
                 && piece.word.starts_with(last.word)
         });
@@ -151,7 +151,7 @@ impl Reviser for Speech {
                 _ => spans.push(piece.span),
             }
         }
-        let parts: Vec<_> = spans.iter().map(|span| fold_whitespace(&text[span.clone()])).collect();
+        let parts: Vec<_> = spans.iter().map(|span| fold_whitespace(&text[*span])).collect();
         Wording { text: finish(&parts.join(" "), analysis.text(sentence)), spans, label }
     }
 }

@@ -35,7 +35,8 @@ impl Splitter {
     }
 
     /// Calls `visit` with each sentence of the block. Together they hold all of its words.
-    pub fn split(&self, text: &str, block: Span, mut visit: impl FnMut(Span)) {
+    pub fn split(&self, text: &str, block: impl Into<Span>, mut visit: impl FnMut(Span)) {
+        let block = block.into();
         let text = &text[..block.end];
         let mut unit = |span| run_on::divide(text, span, self.language, &mut visit);
         let mut emit = |span| match self.language.code() {
@@ -57,11 +58,11 @@ impl Splitter {
                     &text[at..],
                 )
             {
-                emit(start..at);
+                emit((start..at).into());
                 (start, worded) = (at, false);
             }
         }
-        emit(start..block.end);
+        emit((start..block.end).into());
     }
 
     /// Whether a sentence ends after `before`, its terminal `marks` and the `closers` behind them.

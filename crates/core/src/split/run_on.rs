@@ -15,7 +15,7 @@ const SIZES: std::ops::RangeInclusive<usize> = 10..=30;
 
 /// Calls `visit` with the span, or with its parts if it runs on. A span with no word is dropped.
 pub fn divide(text: &str, span: Span, language: Language, visit: &mut impl FnMut(Span)) {
-    let sentence = &text[span.clone()];
+    let sentence = &text[span];
     if !has_words(sentence) {
         return;
     }
@@ -35,9 +35,9 @@ pub fn divide(text: &str, span: Span, language: Language, visit: &mut impl FnMut
         let key = |&size: &usize| {
             let (last, next) = (&words[first + size - 1], &words[first + size]);
             let strength = strength(
-                &sentence[last.clone()],
+                &sentence[*last],
                 &sentence[last.end..next.start],
-                &sentence[next.clone()],
+                &sentence[*next],
                 language,
             );
             (strength, std::cmp::Reverse(size.abs_diff(18)))

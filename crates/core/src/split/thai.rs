@@ -17,7 +17,7 @@ fn is_thai(c: char) -> bool {
 /// Calls `visit` with the span's parts between the spaces that end a sentence.
 pub fn divide(text: &str, span: Span, mut visit: impl FnMut(Span)) {
     let mut start = span.start;
-    for at in text[span.clone()].match_indices([' ', '\n']).map(|(at, _)| span.start + at) {
+    for at in text[span].match_indices([' ', '\n']).map(|(at, _)| span.start + at) {
         let (before, after) = (&text[start..at], &text[at + 1..span.end]);
         if before.len().min(after.len()) >= SHORTEST
             && before.ends_with(is_thai)

@@ -131,8 +131,7 @@ fn a_generated_sentence_carries_its_evidence() {
         Budget::Automatic,
     );
     let [passage] = &summary.passages[..] else { panic!("{summary}") };
-    let evidence: Vec<_> =
-        passage.evidence.iter().map(|found| &SOURCE[found.span.clone()]).collect();
+    let evidence: Vec<_> = passage.evidence.iter().map(|found| &SOURCE[found.span]).collect();
     assert_eq!(
         evidence,
         [
@@ -155,7 +154,7 @@ fn an_unsupported_sentence_gives_way_to_the_source_and_the_result_says_so() {
     let summary = rewrite(&models, Budget::Sentences(3));
     assert_eq!(summary.passages[1].text, "Police arrested five people and towed 40 cars.");
     assert_eq!(summary.passages[1].replaced.as_ref().unwrap().text, "Police arrested 90 people.");
-    assert_eq!(summary.passages[2].text, SOURCE[summary.passages[2].span.clone()]);
+    assert_eq!(summary.passages[2].text, SOURCE[summary.passages[2].span]);
     assert!(summary.warnings[0].contains("replaced") && summary.warnings[0].contains("\"90\""));
     assert!(summary.warnings[1].contains("too little evidence"));
 

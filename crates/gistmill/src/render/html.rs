@@ -111,9 +111,9 @@ impl Spread<'_> {
         *out += "</section>\n<section class=\"source\">\n";
         let mut marks = vec![Vec::new(); documents.len()];
         for (index, passage) in entries.iter().map(|entry| entry.passage).enumerate() {
-            marks[passage.document].push((passage.span.clone(), index + 1, true));
+            marks[passage.document].push((passage.span, index + 1, true));
             for more in passage.evidence.iter().skip(1) {
-                marks[more.document].push((more.span.clone(), index + 1, false));
+                marks[more.document].push((more.span, index + 1, false));
             }
         }
         for (document, mut marks) in documents.iter().zip(marks) {
@@ -154,7 +154,7 @@ impl Spread<'_> {
                     && !text[block.span.end..next.span.start].contains(['\n', '\r'])
             });
             if runs_in && !is_marked && block.kind == BlockKind::Boilerplate {
-                label = Some(&text[block.span.clone()]);
+                label = Some(&text[block.span]);
                 continue;
             }
             let (tag, class) = match block.kind {

@@ -89,8 +89,8 @@ fn sentence_that_cannot_fit_is_cut_at_a_clause_and_marked() {
     let cut = gistmill::summarize(text, &options(json!({ "words": 8 }))).unwrap();
     assert_eq!(cut.to_string(), "The dam held through the night…");
     assert_eq!(
-        (cut.passages[0].kind, cut.passages[0].span.clone()),
-        (PassageKind::Truncated, 0..30)
+        (cut.passages[0].kind, cut.passages[0].span),
+        (PassageKind::Truncated, (0..30).into())
     );
     assert_eq!(summary(text, json!({ "words": 3 })), "The dam held…");
     assert_eq!(summary(text, json!({ "chars": 3 })), "Th…");

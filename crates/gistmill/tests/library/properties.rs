@@ -126,7 +126,7 @@ fn summary_is_within_budget_and_equals_its_source_spans() {
                     &passage.spans
                 };
                 let parts: Vec<_> =
-                    kept.iter().map(|span| fold_whitespace(&source[span.clone()])).collect();
+                    kept.iter().map(|span| fold_whitespace(&source[span])).collect();
                 let text = if passage.kind == PassageKind::Truncated {
                     passage.text.trim_matches('…')
                 } else {

@@ -113,7 +113,7 @@ pub fn names(topic: &Topic) -> Vec<f32> {
     against(topic, |query| {
         let (language, mut names) = (topic.analysis().language(), Vec::new());
         for_each_word(&query.text, |span| {
-            let word = &query.text[span.clone()];
+            let word = &query.text[span];
             if span.start > 0
                 && word.starts_with(char::is_uppercase)
                 && !language.is_stop_word(&language.fold(word))

@@ -117,7 +117,7 @@ fn text_of(mail: MessageRef) -> Result<String, ErrorKind> {
                         BlockKind::ListItem => "- ",
                         _ => "",
                     };
-                    body += &page.text()[block.span.clone()].replace('\n', " ");
+                    body += &page.text()[block.span].replace('\n', " ");
                     body += "\n\n";
                 }
             }

@@ -75,7 +75,7 @@ fn document(thread: &[&Message]) -> Document {
             builder.end_heading(1);
         }
         for block in message.body.blocks() {
-            builder.write(&message.body.text()[block.span.clone()]);
+            builder.write(&message.body.text()[block.span]);
             // The subject is the section; a short line in a mail is seldom one.
             builder.end_block(if block.kind == BlockKind::Heading {
                 BlockKind::Boilerplate

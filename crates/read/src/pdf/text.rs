@@ -64,7 +64,7 @@ fn mark_opening_fragment(document: &mut Document) {
     let Some(first) = blocks.iter().position(|block| block.kind.is_content()) else { return };
     let Block { span, kind, .. } = blocks[first].clone();
     let opens_low = |block: &Block| {
-        text[block.span.clone()].split(' ').next().is_some_and(|word| {
+        text[block.span].split(' ').next().is_some_and(|word| {
             word.starts_with(char::is_lowercase) && !word.contains(char::is_uppercase)
         })
     };
@@ -73,7 +73,7 @@ fn mark_opening_fragment(document: &mut Document) {
         && opens_low(&blocks[first])
         && blocks.get(first + 1).is_some_and(|next| !opens_low(next))
     {
-        let end = text[span.clone()].find(". ").map_or(span.end, |stop| span.start + stop + 1);
+        let end = text[span].find(". ").map_or(span.end, |stop| span.start + stop + 1);
         let rest = (end < span.end).then(|| Block::new(end + 1..span.end, kind));
         blocks.splice(
             first..=first,

@@ -15,12 +15,12 @@ const MAX_LENGTH: usize = 90;
 pub fn mark(text: &str, blocks: &mut Vec<Block>) {
     let mut content = blocks.iter().filter(|block| block.kind.is_content());
     let dateline = |block: &Block| {
-        let story = story(&text[block.span.clone()]).filter(|story| !story.is_empty())?;
-        Some(block.span.start..block.span.end - story.len())
+        let story = story(&text[block.span]).filter(|story| !story.is_empty())?;
+        Some(Span { end: block.span.end - story.len(), ..block.span })
     };
     // A teaser or a note may stand above the story.
     let mut spans: Vec<_> = content.clone().take(3).filter_map(dateline).collect();
-    spans.extend(content.next_back().and_then(|block| trailing_sources(text, block.span.clone())));
+    spans.extend(content.next_back().and_then(|block| trailing_sources(text, block.span)));
     mark_boilerplate(text, blocks, &spans);
 }
 
@@ -76,7 +76,7 @@ fn after_dash(text: &str) -> Option<&str> {
 
 /// Japanese and Chinese cite a work as `『title』。publisher、2006年4月8日。`, and run such entries on.
 fn trailing_sources(text: &str, span: Span) -> Option<Span> {
-    let body = text[span.clone()].strip_suffix('。')?;
+    let body = text[span].strip_suffix('。')?;
     let cites = |part: &&str| {
         let part = part.trim_end_matches([')', '）', '】']);
         part.ends_with(['』', '」', '》']) || part.ends_with(['日', '月']) && part.contains('年')
@@ -84,6 +84,6 @@ fn trailing_sources(text: &str, span: Span) -> Option<Span> {
     let entries = body.rsplit('。').take_while(cites);
     let (count, length) =
         entries.fold((0, 0), |(n, sum), part| (n + 1, sum + part.len() + '。'.len_utf8()));
-    let sources = span.end - length..span.end;
-    (count >= 2 && text[sources.clone()].contains("日。")).then_some(sources)
+    let sources = Span { start: span.end - length, ..span };
+    (count >= 2 && text[sources].contains("日。")).then_some(sources)
 }

@@ -10,7 +10,7 @@ use super::turns::has_speaker_label;
 pub fn mark(text: &str, blocks: &mut [Block]) {
     const MAX_RUN: usize = 3;
     let could_head = |block: &Block| {
-        let line = &text[block.span.clone()];
+        let line = &text[block.span];
         block.kind == BlockKind::Paragraph
             && line.len() < 240
             && !is_punctuated(line)
@@ -26,7 +26,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             continue;
         }
         if (1..=MAX_RUN).contains(&run) {
-            let body = &text[blocks[index].span.clone()];
+            let body = &text[blocks[index].span];
             let is_body = blocks[index].kind != BlockKind::Paragraph
                 || body.len() >= 240
                 || body.ends_with(':')

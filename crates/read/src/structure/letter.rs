@@ -132,8 +132,8 @@ pub fn is_quoted(line: &str) -> bool {
 }
 
 pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
-    let lines: Vec<_> = lines(text, 0..text.len())
-        .map(|span| (classify(&text[span.clone()], genre), span))
+    let lines: Vec<_> = lines(text, (0..text.len()).into())
+        .map(|span| (classify(&text[span], genre), span))
         .collect();
     let kind = |index: usize| lines.get(index).map(|(kind, _)| *kind);
     let is_header = |index: usize| kind(index) == Some(Line::Header);
@@ -142,12 +142,12 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
     let (mut spans, mut is_letter, mut next) = (Vec::new(), genre != Genre::Unknown, 0);
     let mut has_text = false;
     while let Some((line, span)) = lines.get(next) {
-        let (index, mut span) = (next, span.clone());
+        let (index, mut span) = (next, *span);
         next += 1;
         let mut history = false;
         has_text |= *line == Line::Text;
         match line {
-            Line::Text if index == 0 && is_letter && is_bare_greeting(&text[span.clone()]) => {}
+            Line::Text if index == 0 && is_letter && is_bare_greeting(&text[span]) => {}
             Line::Text => continue,
             Line::Greeting | Line::Closing
                 if index > 0 && is_wrap(text, &lines[index - 1].1, &span) =>
@@ -164,8 +164,8 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
             Line::Attribution => {
                 // A long one is wrapped.
                 if let Some((_, above)) = lines[..index].last()
-                    && text[above.clone()].starts_with("On ")
-                    && !is_punctuated(&text[above.clone()])
+                    && text[*above].starts_with("On ")
+                    && !is_punctuated(&text[*above])
                 {
                     span.start = above.start;
                 } else if genre == Genre::Unknown && kind(next) != Some(Line::Quoted) && !is_letter
@@ -200,7 +200,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
 fn is_wrap(text: &str, above: &Span, line: &Span) -> bool {
     let adjacent =
         matches!(text[above.end..line.start].trim_matches([' ', '\t']), "\n" | "\r\n" | "\r");
-    adjacent && !is_punctuated(&text[above.clone()]) && !text[line.clone()].ends_with(',')
+    adjacent && !is_punctuated(&text[*above]) && !text[*line].ends_with(',')
 }
 
 /// How many of the lines after the first, a sign-off or a delimiter, are a signature or a footer.
@@ -209,15 +209,15 @@ fn signature_length(text: &str, lines: &[(Line, Span)], is_letter: bool) -> usiz
     let is_own =
         |(kind, _): &&(Line, Span)| matches!(kind, Line::Text | Line::Delimiter | Line::Closing);
     let own = lines[1..].iter().take(SIGNATURE + 1).take_while(is_own);
-    let own: Vec<_> = own.map(|(_, span)| &text[span.clone()]).collect();
+    let own: Vec<_> = own.map(|(_, span)| &text[*span]).collect();
     let is_signature = match opener {
         Line::Closing => {
             let named = own.first().is_some_and(|name| is_name(name) || !name.contains(' '));
             let length = own.iter().take_while(|line| is_signature_line(line)).count();
             return if named && length <= SIGNATURE { length } else { 0 };
         }
-        _ if span.len() == 2 && is_letter => own.len() <= SIGNATURE,
-        _ if span.len() == 2 => own.len() <= 5 && own.len() + 1 == lines.len(),
+        _ if span.iter().len() == 2 && is_letter => own.len() <= SIGNATURE,
+        _ if span.iter().len() == 2 => own.len() <= 5 && own.len() + 1 == lines.len(),
         // A rule may as well underline a heading, but a list's footer gives its address.
         _ => own.len() <= 5 && own.iter().any(|line| line.contains("://") || line.contains('@')),
     };
@@ -245,14 +245,14 @@ pub fn mark_bare_signature(text: &str, blocks: &mut [Block]) {
     let Some(first) = blocks.iter().position(|block| block.kind.is_content()) else { return };
     let rest = &mut blocks[first + 1..];
     let signs = |block: &Block| {
-        let lines = || text[block.span.clone()].lines();
+        let lines = || text[block.span].lines();
         block.kind != ListItem && lines().all(|line| is_signature_line(line.trim()))
             || !block.kind.is_content()
     };
     let start = rest.iter().rposition(|block| !signs(block)).map_or(0, |last| last + 1);
     // It opens with the name.
     let names = |block: &Block| {
-        let line = text[block.span.clone()].lines().next().unwrap_or_default();
+        let line = text[block.span].lines().next().unwrap_or_default();
         let name = line.split(['\t', '|', ',', '<']).next().unwrap_or(line);
         let name = name.split("  ").next().unwrap_or(name);
         matches!(block.kind, Paragraph | Heading)

@@ -78,7 +78,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
     static FINDERS: LazyLock<Vec<Finder>> =
         LazyLock::new(|| TRIGGERS.iter().map(|(piece, ..)| Finder::new(piece)).collect());
     for block in blocks.iter_mut() {
-        let words = &text[block.span.clone()];
+        let words = &text[block.span];
         let listed = block.kind == BlockKind::Heading && block.level > 0;
         if (block.kind.is_content() || block.kind == BlockKind::Heading && !listed)
             && is_boilerplate(words)
@@ -86,7 +86,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             block.kind = BlockKind::Boilerplate;
         }
     }
-    let shortest = blocks.iter().map(|block| block.span.len()).min().unwrap_or(0);
+    let shortest = blocks.iter().map(|block| block.size()).min().unwrap_or(0);
     for (finder, (piece, phrases, longest)) in
         FINDERS.iter().zip(TRIGGERS).filter(|(_, trigger)| shortest <= trigger.2)
     {
@@ -95,11 +95,10 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             let index = blocks.partition_point(|block| block.span.end <= from + found);
             let Some(block) = blocks.get_mut(index) else { break };
             from = block.span.end;
-            if block.span.len() > *longest {
+            if block.size() > *longest {
                 continue;
             }
-            let words =
-                gistmill_core::document::fold_whitespace(&text[block.span.clone()]).to_lowercase();
+            let words = gistmill_core::document::fold_whitespace(&text[block.span]).to_lowercase();
             // People do tell each other that a message is confidential.
             let confirmed = *piece != CONFIDENTIAL || LEGAL.iter().any(|word| words.contains(word));
             let confirmed = confirmed && (!piece.starts_with('.') || has_leader(&words));

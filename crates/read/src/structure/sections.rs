@@ -66,12 +66,12 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
     for index in 0..blocks.len() {
         let heading = blocks[index].clone();
         if index < seen
-            || heading.span.len() > 48
+            || heading.size() > 48
             || !matches!(heading.kind, BlockKind::Heading | BlockKind::Paragraph)
         {
             continue;
         }
-        let name = text[heading.span.clone()].trim_start_matches(|c: char| !c.is_alphabetic());
+        let name = text[heading.span].trim_start_matches(|c: char| !c.is_alphabetic());
         let name =
             name.split_once(". ").filter(|(n, _)| n.len() < 5).map_or(name, |(_, rest)| rest);
         let Some(&(part, _)) = PARTS.iter().find(|(_, names)| is_one_of(name, names)) else {
@@ -89,7 +89,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
         let ends = |block: &Block| block.kind == BlockKind::Heading && !is_part(block);
         let end = rest.iter().position(ends).unwrap_or(rest.len());
         let section = &mut rest[..end];
-        let words = |block: &Block| &text[block.span.clone()];
+        let words = |block: &Block| &text[block.span];
         let boilerplate = match part {
             Part::Abstract if heading.span.start <= MAX_ABSTRACT.max(text.len() / 5) => {
                 own[0].kind = BlockKind::Heading;
@@ -98,10 +98,9 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
             }
             Part::Citations => {
                 let cited = section.iter().map(words).filter(|words| cites(words));
-                let (years, size) =
-                    (cited.map(str::len), section.iter().map(|block| block.span.len()));
+                let (years, size) = (cited.map(str::len), section.iter().map(|block| block.size()));
                 let is_prose =
-                    section.iter().any(|block| block.span.len() > 300 && !is_dense(words(block)));
+                    section.iter().any(|block| block.size() > 300 && !is_dense(words(block)));
                 let share = years.sum::<usize>() as f64 / size.sum::<usize>().max(1) as f64;
                 if share > 0.8 || share > 0.4 && !is_prose || share > 0.4 && end > 12 {
                     end
@@ -126,7 +125,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
             // What stands before the contents is the cover.
             let cover = before
                 .iter_mut()
-                .filter(|block| block.kind == BlockKind::Paragraph && block.span.len() < 160);
+                .filter(|block| block.kind == BlockKind::Paragraph && block.size() < 160);
             cover.for_each(|block| block.kind = BlockKind::Boilerplate);
         }
         if boilerplate > 0 {
@@ -149,7 +148,7 @@ fn mark_abstract(text: &str, before: &mut [Block], section: &mut [Block]) {
     if start <= MAX_ABSTRACT {
         let title = before.iter().position(|block| block.kind == BlockKind::Heading);
         for (index, block) in before.iter_mut().enumerate() {
-            let words = &text[block.span.clone()];
+            let words = &text[block.span];
             if Some(index) != title && (words.len() < 200 || !is_punctuated(words)) {
                 block.kind = BlockKind::Boilerplate;
             }
@@ -161,7 +160,7 @@ fn mark_abstract(text: &str, before: &mut [Block], section: &mut [Block]) {
 fn split_run_in_abstract(text: &str, blocks: &mut Vec<Block>) {
     let early = blocks.iter().take_while(|block| block.span.start < MAX_ABSTRACT);
     let found = early.enumerate().find_map(|(index, block)| {
-        let words = &text[block.span.clone()];
+        let words = &text[block.span];
         let rest = ["abstract", "Аннотация", "摘要"].iter().find_map(|name| after(words, name))?;
         let body = rest.trim_start().strip_prefix([':', '.', '—', '–', '-', '：'])?.trim_start();
         (body.len() > 80).then_some((index, block.span.end - body.len()))
@@ -182,18 +181,18 @@ fn mark_ebook_licence(text: &str, blocks: &mut Vec<Block>) {
         return;
     }
     let (mut spans, mut outside) = (Vec::new(), Some((0, HEADER)));
-    for span in blocks.iter().map(|block| block.span.clone()) {
-        let line = text[span.clone()].strip_prefix("***").unwrap_or_default().trim_start();
+    for span in blocks.iter().map(|block| block.span) {
+        let line = text[span].strip_prefix("***").unwrap_or_default().trim_start();
         if line.starts_with("START OF TH") {
             let frame = outside.take().filter(|(start, most)| span.start - start <= *most);
-            spans.push(frame.map_or(span.start, |(start, _)| start)..span.end);
+            spans.push((frame.map_or(span.start, |(start, _)| start)..span.end).into());
         } else if line.starts_with("END OF TH") {
             outside = Some((span.start, LICENCE + HEADER));
             spans.push(span);
         }
     }
     let last = outside.filter(|&(start, _)| start > 0 && text.len() - start <= LICENCE);
-    spans.extend(last.map(|(start, _)| start..text.len()));
+    spans.extend(last.map(|(start, _)| gistmill_core::Span { start, end: text.len() }));
     mark_boilerplate(text, blocks, &spans);
 }
 

@@ -89,8 +89,8 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
     let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
     let spoken = |block: &&Block| block.kind.is_content() || block.kind == BlockKind::Heading;
     let (mut turns, mut labels, mut cue) = (Vec::new(), Vec::<Span>::new(), None);
-    for span in blocks.iter().filter(spoken).flat_map(|block| lines(text, block.span.clone())) {
-        let line = &text[span.clone()];
+    for span in blocks.iter().filter(spoken).flat_map(|block| lines(text, block.span)) {
+        let line = &text[span];
         if line.len() < 60
             && let Some((start, _)) = cue_times(line)
         {
@@ -105,8 +105,8 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
         let found = label(line).or(bare.then_some(Label { name: line, time, words: "" }));
         if let Some(found) = found.filter(|found| !is_one_of(found.name, NOT_SPEAKERS)) {
             let (start, name) = (span.end - found.words.len(), offset(found.name));
-            labels.push(span.start..start);
-            let speaker = name..name + found.name.len();
+            labels.push((span.start..start).into());
+            let speaker = Span { start: name, end: name + found.name.len() };
             turns.push(Turn { start, speaker, time: found.time.or(time) });
         }
     }
@@ -132,7 +132,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
 fn is_transcript(text: &str, turns: &[Turn], blocks: usize) -> bool {
     let mut counts = BTreeMap::new();
     for turn in turns {
-        *counts.entry(&text[turn.speaker.clone()]).or_insert(0) += 1;
+        *counts.entry(&text[turn.speaker]).or_insert(0) += 1;
     }
     let recurring: usize = counts.values().filter(|&&count| count > 1).sum();
     let timed = turns.iter().all(|turn| turn.time.is_some());

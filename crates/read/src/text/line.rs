@@ -42,7 +42,7 @@ pub fn classify(text: &str) -> Vec<Line> {
     let (mut start, mut fence) = (0, None);
     for end in ends.chain([text.len()]) {
         let span = trim(text, start..end);
-        let line = &text[span.clone()];
+        let line = &text[span];
         let mut shape = shape(line, span.start);
         let indented = text[start..end].starts_with("    ") || text[start..end].starts_with('\t');
         let above = lines.last().map_or(Shape::Blank, |above| above.shape);
@@ -63,8 +63,7 @@ pub fn classify(text: &str) -> Vec<Line> {
             && is_underline(line)
             && stands_apart(lines.len().checked_sub(2))
         {
-            if let Some(heading) =
-                lines.last_mut().filter(|above| !text[above.span.clone()].ends_with('.'))
+            if let Some(heading) = lines.last_mut().filter(|above| !text[above.span].ends_with('.'))
             {
                 heading.shape = Shape::Block(BlockKind::Heading);
             }

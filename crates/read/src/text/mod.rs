@@ -29,7 +29,7 @@ pub(crate) fn parse_as(text: String, genre: Genre) -> Document {
                 continue;
             }
         };
-        blocks.push(Block::new(run[0].span.clone(), kind));
+        blocks.push(Block::new(run[0].span, kind));
     }
     structure::annotate(Document::verbatim(text, blocks), genre)
 }
@@ -43,7 +43,7 @@ fn add_prose(text: &str, lines: &[Line], blocks: &mut Vec<Block>) {
             continue;
         };
         let marker = trim(text, first.span.start..content);
-        if has_words(&text[marker.clone()]) {
+        if has_words(&text[marker]) {
             blocks.push(Block::new(marker, BlockKind::Boilerplate));
         }
         blocks.push(Block::new(content..end, BlockKind::ListItem));

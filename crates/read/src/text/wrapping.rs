@@ -30,7 +30,7 @@ pub fn blocks<'a>(text: &str, lines: &'a [Line]) -> Vec<&'a [Line]> {
     if lines.len() == 1 {
         return vec![lines];
     }
-    let texts: Vec<_> = lines.iter().map(|line| &text[line.span.clone()]).collect();
+    let texts: Vec<_> = lines.iter().map(|line| &text[line.span]).collect();
     let layout = Layout::new(&texts, lines);
     let (mut blocks, mut first) = (Vec::new(), 0);
     for next in 1..lines.len() {

@@ -7,7 +7,7 @@ use gistmill_read::Reader;
 /// The text of each block of the wanted kinds.
 pub fn blocks(document: &Document, wanted: impl Fn(BlockKind) -> bool) -> Vec<String> {
     let blocks = document.blocks().iter().filter(|block| wanted(block.kind));
-    blocks.map(|block| fold_whitespace(&document.text()[block.span.clone()])).collect()
+    blocks.map(|block| fold_whitespace(&document.text()[block.span])).collect()
 }
 
 /// The blocks that a summary may draw on.

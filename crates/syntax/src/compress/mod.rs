@@ -258,7 +258,7 @@ impl ScoredSentence<'_> {
                 && !self.sentence[last_end..].starts_with([' ', ',', '.']);
             let is_word = self.sentence[span.start..].starts_with(char::is_alphanumeric);
             text.extend((!text.is_empty() && (spaced || is_word) && !after_opener).then_some(' '));
-            text += &fold_whitespace(&self.sentence[span.clone()]);
+            text += &fold_whitespace(&self.sentence[*span]);
             last_end = span.end;
         }
         // A sentence that opened with a capital still does, unless its new first word is like `iPhone`.

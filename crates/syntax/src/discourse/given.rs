@@ -106,7 +106,11 @@ impl GivenTree {
             if let [(document, first), .., (_, last)] | [(document, first @ last)] =
                 places[start..passed]
             {
-                scored.push((document as usize, first as usize..last as usize + 1, scores[node]));
+                scored.push((
+                    document as usize,
+                    (first as usize..last as usize + 1).into(),
+                    scores[node],
+                ));
             }
         }
         Ok(scored)

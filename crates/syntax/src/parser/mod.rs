@@ -170,7 +170,7 @@ impl Parser {
     /// The tree of one sentence, in time linear in its length.
     pub fn parse<'a>(&'a self, sentence: &'a str) -> Tree<'a> {
         let spans = tokenize::tokens(sentence);
-        let forms: Vec<_> = spans.iter().map(|span| &sentence[span.clone()]).collect();
+        let forms: Vec<_> = spans.iter().map(|span| &sentence[*span]).collect();
         self.parse_at(&forms, |i| spans[i].start)
     }
 

@@ -108,7 +108,7 @@ fn compression_of_any_text_is_its_spans() {
             for short in
                 [0.0, scored.default_threshold(), 1.0].map(|threshold| scored.compress(threshold))
             {
-                let kept: String = short.spans.iter().map(|span| &text[span.clone()]).collect();
+                let kept: String = short.spans.iter().map(|span| &text[*span]).collect();
                 assert_eq!(solid(&short.text), solid(if kept.is_empty() { &text } else { &kept }));
                 assert_eq!(short.text.is_empty(), text.trim().is_empty(), "{text}");
                 assert!(short.spans.is_sorted_by(|a, b| a.end <= b.start));

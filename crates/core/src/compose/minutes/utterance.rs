@@ -58,8 +58,7 @@ impl<'a> Utterance<'a> {
             analysis.tokens(sentence).iter().map(|token| analysis.terms()[token.term.index()]);
         let meant = terms.zip(analysis.word_spans(sentence)).filter(|(term, _)| !term.filler);
         let (keys, spans): (Vec<_>, Vec<_>) = meant.map(|(term, span)| (term.key, span)).unzip();
-        let words: Vec<_> =
-            spans.iter().map(|span| text[span.clone()].to_ascii_lowercase()).collect();
+        let words: Vec<_> = spans.iter().map(|span| text[*span].to_ascii_lowercase()).collect();
         let marks: Vec<_> = words.iter().map(|word| mark(word.as_bytes())).collect();
         let all_marks = marks.iter().fold(0, |all, mark| all | mark);
         Some(Self { analysis, sentence, words, keys, spans, marks, all_marks })

@@ -70,7 +70,7 @@ pub(super) fn check(
             is_borne = holder.is_some() || !is_number && grounds.is_in_frame(unit.key, evidence);
         }
         if !is_borne {
-            let written = text[unit.span.clone()].to_owned();
+            let written = text[unit.span].to_owned();
             lack = Some(if is_number { Lack::Number(written) } else { Lack::Name(written) });
         }
     }
@@ -81,9 +81,7 @@ impl Witness {
     /// A numeral may also be one end of a range, as `2019` is of `2019-20`.
     fn has(&self, wanted: &Unit) -> bool {
         let ends = |unit: &Unit| {
-            self.text[unit.span.clone()]
-                .split(['-', '–', '/'])
-                .any(|end| numeral(end) == wanted.key)
+            self.text[unit.span].split(['-', '–', '/']).any(|end| numeral(end) == wanted.key)
         };
         self.units
             .iter()
@@ -106,7 +104,7 @@ impl Grounds<'_> {
             None => unit.capitalized && is_rare(),
         };
         unit.kind == Kind::Word
-            && unit.span.len() > 1
+            && unit.span.iter().len() > 1
             && (unit.capitalized && !unit.opens || is_called())
     }
 
@@ -129,7 +127,7 @@ impl Grounds<'_> {
             .clone()
             .take(4)
             .chain(before.rev().take(4))
-            .map(|block| &document.text()[block.span.clone()]);
+            .map(|block| &document.text()[block.span]);
         let has = |text: &str| {
             super::units(&text[..text.floor_char_boundary(400)], self.analysis.language())
                 .iter()

@@ -72,7 +72,7 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
     let mut units = Vec::<Unit>::new();
     for_each_word(text, |span| {
         let (word, gap) =
-            (&text[span.clone()], &text[units.last().map_or(0, |last| last.span.end)..span.start]);
+            (&text[span], &text[units.last().map_or(0, |last| last.span.end)..span.start]);
         let is_numeral = word.starts_with(char::is_numeric);
         if let Some(last) = units.last_mut()
             && is_numeral
@@ -80,7 +80,7 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
             && (gap.strip_prefix(MARKS) == Some("") || [" - ", " – "].contains(&gap))
         {
             last.span.end = span.end;
-            (last.key, last.kind) = (numeral(&text[last.span.clone()]), Kind::Number);
+            (last.key, last.kind) = (numeral(&text[last.span]), Kind::Number);
             return;
         }
         let (lower, (stem, stop)) = (language.fold(word), normalize(word, language));
@@ -126,10 +126,7 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
 /// The numerals of a text that have a mark within, such as `3,800` and `28-24`.
 pub fn marked_numerals<'a>(text: &'a str, units: &[Unit]) -> Vec<&'a str> {
     let numerals = units.iter().filter(|unit| unit.kind == Kind::Number);
-    numerals
-        .map(|unit| &text[unit.span.clone()])
-        .filter(|numeral| numeral.contains(MARKS))
-        .collect()
+    numerals.map(|unit| &text[unit.span]).filter(|numeral| numeral.contains(MARKS)).collect()
 }
 
 /// The text with these numerals closed up where it spaces them out, as a corpus that was tokenized has

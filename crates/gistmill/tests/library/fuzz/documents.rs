@@ -66,7 +66,7 @@ fn check(documents: &[Document], rng: &mut Rng) {
         let blocks = document.blocks();
         assert!(blocks.is_sorted_by(|a, b| a.span.end <= b.span.start), "{blocks:?}");
         let is_text = |span| document.text().get(span).is_some_and(|text: &str| !text.is_empty());
-        assert!(blocks.iter().all(|block| is_text(block.span.clone())), "{blocks:?}");
+        assert!(blocks.iter().all(|block| is_text(block.span)), "{blocks:?}");
     }
     let methods: Vec<_> = crate::extractive().map(|method| method.ranker.name).collect();
     let method = if rng.bool() { "auto" } else { rng.choice(methods).unwrap() };
@@ -92,7 +92,7 @@ fn check(documents: &[Document], rng: &mut Rng) {
     };
     assert!((1..=most).contains(&words::count(&summary.to_string())), "{method}: {summary}");
     for passage in &summary.passages {
-        let source = &documents[passage.document].text()[passage.span.clone()];
+        let source = &documents[passage.document].text()[passage.span];
         assert!(passage.kind != PassageKind::Verbatim || passage.text == fold_whitespace(source));
     }
     render::json(&summary, documents);
