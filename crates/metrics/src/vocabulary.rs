@@ -66,11 +66,11 @@ impl Vocabulary {
         let key = pack(&text.as_bytes()[span.start..], span.len());
         let cached = match key {
             Some(key) => self.short.get(&key),
-            None => self.long.get(&text[span]),
+            None => self.long.get(&text[span.clone()]),
         };
         let entry = match cached {
             Some(&entry) => entry,
-            None => self.insert(&text[span], key, normalize(&text[span])),
+            None => self.insert(&text[span.clone()], key, normalize(&text[span])),
         };
         (entry != NONE).then_some(entry)
     }

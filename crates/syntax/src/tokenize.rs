@@ -59,7 +59,7 @@ pub fn tokens(sentence: &str) -> Vec<Span> {
 
 /// A long run of marks is a drawing or noise, and is one token with its spaces: each would take as long to parse as a word.
 fn with_runs_joined(sentence: &str, tokens: &[Span]) -> Vec<Span> {
-    let is_mark = |token: &Span| !sentence[(*token)].contains(char::is_alphanumeric);
+    let is_mark = |token: &Span| !sentence[*token].contains(char::is_alphanumeric);
     let mut joined = Vec::new();
     for run in tokens.chunk_by(|a, b| is_mark(a) && is_mark(b)) {
         match run {

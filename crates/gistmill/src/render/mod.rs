@@ -68,12 +68,9 @@ impl Entry<'_> {
         let Passage { text, label, matches, .. } = self.passage;
         let (mut line, mut at) =
             (label.as_ref().map_or(String::new(), |label| escape(label) + ": "), 0);
-        for found in matches.iter().map(|found| found.in_text.clone()) {
-            line += &format!(
-                "{}{open}{}{close}",
-                escape(&text[at..found.start]),
-                escape(&text[found.clone()])
-            );
+        for found in matches.iter().map(|found| found.in_text) {
+            line +=
+                &format!("{}{open}{}{close}", escape(&text[at..found.start]), escape(&text[found]));
             at = found.end;
         }
         line += &escape(&text[at..]);

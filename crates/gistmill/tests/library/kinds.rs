@@ -16,10 +16,8 @@ fn snippets_are_cut_around_their_matches() {
     let snippets = of(text, json!({ "method": "snippets", "query": "parking fees", "chars": 45 }));
     let [passage] = &snippets.passages[..] else { panic!("{snippets}") };
     assert_eq!(passage.text, "…council raised the parking fee to 3.5 euros…");
-    let found = passage
-        .matches
-        .iter()
-        .map(|found| (&text[found.in_source.clone()], &passage.text[found.in_text.clone()]));
+    let found =
+        passage.matches.iter().map(|found| (&text[found.in_source], &passage.text[found.in_text]));
     assert!(found.eq([("parking", "parking"), ("fee", "fee")]));
 }
 

@@ -51,7 +51,7 @@ fn gist_names_speakers_and_drops_filler_within_the_budget() {
         gist.to_string(),
         "Tom: The launch date is at risk because the payment tests still fail."
     );
-    let kept: Vec<_> = gist.passages[0].spans.iter().map(|span| &MEETING[span]).collect();
+    let kept: Vec<_> = gist.passages[0].spans.iter().map(|span| &MEETING[*span]).collect();
     assert_eq!(kept, ["the launch date is", "at risk because the payment tests still fail."]);
     assert_eq!(gist.passages[0].kind, PassageKind::Compressed);
 }

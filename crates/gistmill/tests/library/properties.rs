@@ -126,7 +126,7 @@ fn summary_is_within_budget_and_equals_its_source_spans() {
                     &passage.spans
                 };
                 let parts: Vec<_> =
-                    kept.iter().map(|span| fold_whitespace(&source[span])).collect();
+                    kept.iter().map(|span| fold_whitespace(&source[*span])).collect();
                 let text = if passage.kind == PassageKind::Truncated {
                     passage.text.trim_matches('…')
                 } else {
@@ -142,8 +142,8 @@ fn summary_is_within_budget_and_equals_its_source_spans() {
                 );
                 for found in &passage.matches {
                     assert_eq!(
-                        passage.text[found.in_text.clone()].to_lowercase(),
-                        source[found.in_source.clone()].to_lowercase(),
+                        passage.text[found.in_text].to_lowercase(),
+                        source[found.in_source].to_lowercase(),
                         "{context}"
                     );
                 }

@@ -32,7 +32,7 @@ fn compress_shortens_every_sentence_and_keeps_its_spans() {
         (PassageKind::Compressed, "The mayor, who took office in 2019, closed the old pool.")
     );
     assert_eq!(
-        Vec::from_iter(first.spans.iter().map(|span| &TEXT[span])),
+        Vec::from_iter(first.spans.iter().map(|span| &TEXT[*span])),
         ["The mayor", "closed the old pool."]
     );
 }
@@ -69,7 +69,7 @@ fn compression_follows_the_cleaning_of_speech() {
     let summary =
         gistmill::summarize(text, &options(json!({ "compress": true, "sentences": 2 }))).unwrap();
     assert_eq!(summary.passages[0].to_string(), "Ann: The vendor wants a bigger deposit.");
-    let kept = summary.passages[0].spans.iter().map(|span| &text[span]);
+    let kept = summary.passages[0].spans.iter().map(|span| &text[*span]);
     assert_eq!(Vec::from_iter(kept), ["the vendor", "wants a bigger deposit."]);
 }
 

@@ -72,9 +72,9 @@ pub fn tokens(text: &str, language: Language, most: usize) -> Vec<Token<'_>> {
         if tokens.len() >= most {
             return;
         }
-        for (at, span) in tokenize::tokens(&text[sentence.clone()]).into_iter().enumerate() {
+        for (at, span) in tokenize::tokens(&text[sentence]).into_iter().enumerate() {
             let span = sentence.start + span.start..sentence.start + span.end;
-            let (form, joins) = (&text[span], Joins::default());
+            let (form, joins) = (&text[span.clone()], Joins::default());
             let mut token =
                 Token { form, key: tokenize::normalize(form), joins, opens_sentence: at == 0 };
             match tokens.last_mut().filter(|_| end == Some(span.start)) {
