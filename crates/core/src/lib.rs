@@ -24,7 +24,7 @@ pub mod frame;
 pub mod generate;
 pub mod graph;
 pub mod language;
-pub mod numeric;
+
 mod parameter;
 pub mod rank;
 pub mod revise;

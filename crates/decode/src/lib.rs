@@ -52,15 +52,12 @@ pub trait Search: Send {
 
 impl dyn Search + '_ {
     /// Runs to the end with this model.
-    pub fn run<E>(
-        &mut self,
-        mut model: impl FnMut(&[Step]) -> Result<Vec<f32>, E>,
-    ) -> Result<Vec<Hypothesis>, E> {
+    pub fn run(&mut self, mut model: impl FnMut(&[Step]) -> Vec<f32>) -> Vec<Hypothesis> {
         while !self.steps().is_empty() {
-            let mut scores = model(self.steps())?;
+            let mut scores = model(self.steps());
             self.advance(&mut scores);
         }
-        Ok(self.finish())
+        self.finish()
     }
 }
 

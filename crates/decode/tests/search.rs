@@ -27,9 +27,9 @@ fn run(search: &mut dyn Search, seed: u64) -> (Vec<Hypothesis>, usize) {
             paths.push(path.clone());
             next(seed, &path)
         };
-        Ok::<_, ()>(steps.iter().flat_map(row).collect())
+        steps.iter().flat_map(row).collect()
     });
-    let outputs = outputs.unwrap();
+    let outputs = outputs;
     for output in &outputs {
         for (at, &step) in output.chosen_at.iter().enumerate() {
             assert!(paths[step].ends_with(&output.tokens[..at]));

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use gistmill_core::Language;
 use gistmill_core::generate::{Generator, Models, Translator};
+use gistmill_core::{Diagnostic, Language, Style};
 use gistmill_neural::{
     Embedder, EncoderDecoder, Endpoint, LoadOptions, NliModel, Precision, SummarizationPipeline,
     TranslationPipeline, check_before_download,
@@ -25,7 +25,7 @@ const MULTILINGUAL_EMBEDDER: &str = "sentence-transformers/paraphrase-multilingu
 
 impl From<gistmill_neural::Error> for Error {
     fn from(error: gistmill_neural::Error) -> Self {
-        Self::Model(error.to_string())
+        Self::Model(error.render(Style::Flag))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gistmill_core::generate::Generator;
-use gistmill_core::{Analysis, Document, Language};
+use gistmill_core::{Analysis, Diagnostic, Document, Language, Style};
 use gistmill_read::ErrorKind;
 pub use gistmill_seq2seq::{
     Encoder, Kind, Model, Optimizer, Options, OutputWord, Pair, Preset, Progress, Settings,
@@ -73,14 +73,14 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub(crate) fn named(path: &Path, error: gistmill_seq2seq::Error) -> Error {
-    Error::Model(format!("{}: {error}", path.display()))
+    Error::Model(error.message().about(path.display()).render(Style::Flag))
 }
 
 impl From<gistmill_seq2seq::Error> for Error {
     fn from(error: gistmill_seq2seq::Error) -> Self {
         match error {
-            gistmill_seq2seq::Error::Options(message) => Self::Options(message),
-            other => Self::Model(other.to_string()),
+            gistmill_seq2seq::Error::Options(message) => Self::Options(message.render(Style::Flag)),
+            other => Self::Model(other.render(Style::Flag)),
         }
     }
 }

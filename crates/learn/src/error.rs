@@ -1,11 +1,13 @@
 //! What can go wrong in training, or in using a model.
 
-/// Each message gives the cause and the remedy.
+use gistmill_core::{Diagnostic, Remedy};
+
+/// Why a ranker cannot be trained or used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The model has features that read WordNet.
-    #[error("the model needs WordNet; give --wordnet its folder, such as /usr/share/wordnet")]
+    #[error("the model needs WordNet; name its folder")]
     NeedsWordNet,
     /// The labels or the features are the same for every sentence.
     #[error(
@@ -13,4 +15,13 @@ pub enum Error {
          share words with them"
     )]
     NothingToLearn,
+}
+
+impl Diagnostic for Error {
+    fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::NeedsWordNet => vec![Remedy::set("wordnet", "/usr/share/wordnet")],
+            Self::NothingToLearn => Vec::new(),
+        }
+    }
 }

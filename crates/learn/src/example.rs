@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use gistmill_core::rank::Context;
 use gistmill_metrics::WordNet;
+use gistmill_nn::Matrix;
 
 use crate::error::Error;
-use crate::features::{Feature, Table, Topic};
+use crate::features::{Feature, Topic};
 use crate::labels::{Labels, Reference};
 use crate::learners::{Learner, networks};
 use crate::model::Model;
@@ -32,7 +33,7 @@ pub struct LabelledExample {
     /// The data set that it comes from. The default learner attends to each, whatever its size.
     pub source: usize,
     /// Each sentence's features.
-    pub sentences: Table,
+    pub sentences: Matrix,
     /// Each sentence's label.
     pub labels: Vec<f32>,
     /// How many sentences each document has.
@@ -97,7 +98,9 @@ impl TrainingConfig {
         if columns.is_empty() || !examples.iter().any(teaches) {
             return Err(Error::NothingToLearn);
         }
-        examples.iter_mut().for_each(|example| example.sentences.keep(&columns));
+        examples
+            .iter_mut()
+            .for_each(|example| example.sentences = example.sentences.select_columns(&columns));
         let features: Vec<_> = columns.into_iter().map(|at| self.features[at]).collect();
         let scorer = self.learner.fit(self, &features, examples, progress);
         Ok(Model { features, scorer })

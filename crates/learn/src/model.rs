@@ -5,11 +5,12 @@ use std::sync::Arc;
 use gistmill_core::Ranker;
 use gistmill_core::frame::Fault;
 use gistmill_core::rank::{Context, Ranking};
+use gistmill_nn::Matrix;
 
 use gistmill_metrics::WordNet;
 
 use crate::error::Error;
-use crate::features::{Feature, Group, Table, Topic};
+use crate::features::{Feature, Group, Topic};
 use crate::learners::{Learner, Scorer};
 
 const UNFAMILIAR: &str =
@@ -52,7 +53,7 @@ impl Model {
     pub(crate) fn rank(&self, context: &Context, wordnet: Option<&WordNet>) -> Ranking {
         let context = &Context { query: context.query.filter(|_| self.reads_query()), ..*context };
         let topic = Topic::new(context, wordnet);
-        let by = |sentences: &Table, score: &dyn Fn(usize, &[f32]) -> f32| Ranking {
+        let by = |sentences: &Matrix, score: &dyn Fn(usize, &[f32]) -> f32| Ranking {
             factors: if context.explain { self.attribute(sentences, score) } else { Vec::new() },
             ..sentences.rows().enumerate().map(|(i, row)| f64::from(score(i, row))).collect()
         };
@@ -88,7 +89,7 @@ impl Model {
     /// What each score would lose if one feature were at its mean for the topic.
     fn attribute(
         &self,
-        sentences: &Table,
+        sentences: &Matrix,
         score: &dyn Fn(usize, &[f32]) -> f32,
     ) -> Vec<(&'static str, Vec<f64>)> {
         let scores: Vec<_> = sentences.rows().enumerate().map(|(i, row)| score(i, row)).collect();

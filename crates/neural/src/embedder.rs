@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use gistmill_core::Language;
+use gistmill_nn::reduce::dot;
+use gistmill_nn::vector::add;
 
 use crate::error::Error;
 use crate::families::Task;
-use crate::kernels::{add, dot};
 use crate::model::{LoadOptions, Model, passes};
 use crate::pool::with_threads;
 
@@ -123,7 +124,7 @@ impl gistmill_core::embed::Embedder for Embedder {
             vec![vec![0.0; self.model.network.encoder.embedding.words.width]; texts.len()];
         self.for_each_piece(texts, self.depth(), |text, TokenEmbeddings { vectors, .. }| {
             let pooled = vectors.iter().take(if self.by_first { 1 } else { usize::MAX });
-            pooled.for_each(|vector| add(&mut sums[text], 1.0, vector));
+            pooled.for_each(|vector| add(&mut sums[text], vector));
         })?;
         Ok(sums)
     }

@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use gistmill_core::Language;
 use gistmill_core::generate::{Brief, Generator, Length, Translator, Writing};
+use gistmill_core::{Language, Message};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ureq::http::Uri;
@@ -59,7 +59,7 @@ impl Endpoint {
                     "" if !given.path().contains("chat") => "/v1",
                     path => path,
                 };
-            let query = given.query().map_or_else(String::new, |query| format!("?{query}"));
+            let query = given.query().map_or_default(|query| format!("?{query}"));
             let (scheme, authority) = (given.scheme_str()?, given.authority()?);
             format!("{scheme}://{authority}{path}/chat/completions{query}").parse::<Uri>().ok()
         });
@@ -95,12 +95,16 @@ impl Endpoint {
         })
     }
 
-    /// An error that names the server, but no password or key.
-    fn failed(&self, problem: String) -> Error {
+    /// An error that names the server, but no password.
+    fn failed(&self, problem: impl Into<Message>) -> Error {
         let server =
             self.url.authority().and_then(|authority| authority.as_str().rsplit('@').next());
-        let problem = self.key.iter().fold(problem, |problem, key| problem.replace(key, "…"));
         Error::new(server.unwrap_or_default(), problem)
+    }
+
+    /// Text from the server or the network, which may repeat the key.
+    fn redact(&self, text: String) -> String {
+        self.key.iter().fold(text, |text, key| text.replace(key, "…"))
     }
 
     fn post(&self, body: &Value) -> Result<Value, Error> {
@@ -113,24 +117,24 @@ impl Endpoint {
             let answer = request
                 .send(&body)
                 .and_then(|mut answer| Ok((answer.body_mut().read_to_vec()?, answer)));
-            let (bytes, answer) = answer.map_err(|error| {
-                self.failed(match error {
-                    ureq::Error::Timeout(_) => {
-                        format!(
-                            "no answer came in {} s; allow more with --set timeout=SECONDS",
-                            self.policy.timeout
-                        )
-                    }
-                    other => {
-                        format!("the request failed ({other}); check that the server runs there")
-                    }
-                })
+            let (bytes, answer) = answer.map_err(|error| match error {
+                ureq::Error::Timeout(_) => {
+                    let problem =
+                        format!("no answer came in {} s; allow more", self.policy.timeout);
+                    self.failed(Message::new(problem).set("set", "timeout=SECONDS"))
+                }
+                other => {
+                    let cause = self.redact(other.to_string());
+                    self.failed(format!(
+                        "the request failed ({cause}); check that the server runs there"
+                    ))
+                }
             })?;
             let (status, json) = (
                 answer.status().as_u16(),
                 serde_json::from_slice::<Value>(&bytes).unwrap_or_default(),
             );
-            let remedy = match status {
+            let (advice, option) = match status {
                 200..300 => return Ok(json),
                 429 | 500.. if tries < self.policy.retries => {
                     let asked = answer
@@ -143,18 +147,21 @@ impl Endpoint {
                     tries += 1;
                     continue;
                 }
-                429 | 500.. => "try again later, or with fewer --threads",
-                300..=399 => "give the address that it redirects to, if the text may go there",
-                401 | 403 => "put its key in GISTMILL_API_KEY",
-                _ => "check the address, and name a model that it has with --model",
+                429 | 500.. => ("try again later, or with fewer threads", Some("threads")),
+                300..=399 => {
+                    ("give the address that it redirects to, if the text may go there", None)
+                }
+                401 | 403 => ("put its key in GISTMILL_API_KEY", None),
+                _ => ("check the address, and name a model that it has", Some("model")),
             };
             let said = [&json["error"]["message"], &json["error"], &json["message"]]
                 .into_iter()
                 .find_map(Value::as_str);
-            let said = said.map_or_else(String::new, |said| {
-                format!(" ({})", said.chars().take(300).collect::<String>())
+            let said = said.map_or_default(|said| {
+                format!(" ({})", self.redact(said.into()).chars().take(300).collect::<String>())
             });
-            return Err(self.failed(format!("it answered with status {status}{said}; {remedy}")));
+            let problem = Message::new(format!("it answered with status {status}{said}; {advice}"));
+            return Err(self.failed(option.into_iter().fold(problem, Message::option)));
         }
     }
 
@@ -179,9 +186,7 @@ impl Endpoint {
         let answer = self.post(&body)?;
         let message = &answer["choices"][0]["message"];
         if !message.is_object() {
-            return Err(
-                self.failed("its answer is not a chat completion; check the address".into())
-            );
+            return Err(self.failed("its answer is not a chat completion; check the address"));
         }
         let text = message["content"].as_str().unwrap_or_default();
         let is_thinking = text.trim_start().starts_with("<think>");
@@ -280,9 +285,7 @@ impl Translator for Endpoint {
         );
         let translate = |text: &&str| match self.ask(&instruction, text, text.len())? {
             Writing { text, ended: true } => Ok(text),
-            _ => Err(self
-                .failed("it did not finish a translation; choose another model".into())
-                .into()),
+            _ => Err(self.failed("it did not finish a translation; choose another model").into()),
         };
         texts.iter().map(translate).collect()
     }

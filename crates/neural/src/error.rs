@@ -1,28 +1,34 @@
-//! Why a model cannot be had or run.
+//! Why a model cannot be loaded or run.
 
+use std::fmt::Display;
 use std::path::Path;
 
-/// What went wrong. Its text names the model or file, the cause and the remedy.
+use gistmill_core::{Diagnostic, Message, Remedy};
+
+/// What went wrong. Its text names the model, file or server, and gives the cause and advice.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{subject}: {problem}")]
-pub struct Error {
-    subject: String,
-    problem: String,
-}
+#[error(transparent)]
+pub struct Error(Message);
 
 impl Error {
-    pub(crate) fn new(subject: impl std::fmt::Display, problem: impl Into<String>) -> Self {
-        Self { subject: subject.to_string(), problem: problem.into() }
+    pub(crate) fn new(subject: impl Display, problem: impl Into<Message>) -> Self {
+        Self(problem.into().about(subject))
     }
 
-    pub(crate) fn broken(file: &Path, cause: impl std::fmt::Display) -> Self {
+    pub(crate) fn unreadable(file: &Path, cause: impl Display) -> Self {
         let problem = format!("it cannot be read ({cause}); delete it and get the model again");
         Self::new(file.display(), problem)
     }
 }
 
+impl Diagnostic for Error {
+    fn remedies(&self) -> Vec<Remedy> {
+        self.0.remedies()
+    }
+}
+
 impl From<Error> for gistmill_core::Error {
     fn from(error: Error) -> Self {
-        Self::Model(error.to_string())
+        Self::Model(error.render(gistmill_core::Style::Flag))
     }
 }

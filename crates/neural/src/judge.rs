@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use gistmill_core::Language;
 use gistmill_core::generate::Entailment;
+use gistmill_nn::softmax::exponentiate;
 
 use crate::error::Error;
 use crate::families::Task;
-use crate::kernels::exponentiate;
 use crate::layers::Sequence;
 use crate::model::{LoadOptions, Model, passes};
 use crate::pool::with_threads;
@@ -79,7 +79,9 @@ impl NliModel {
         for pair in pass.iter().filter(|_| network.decoder.is_some()) {
             let mut shifted = pair.tokens.clone();
             shifted.rotate_right(1);
-            logits.push(network.logits(network.follow(pair, &shifted)?.pick([shifted.len() - 1])));
+            logits.push(
+                network.logits(network.follow(pair, &shifted)?.select_rows([shifted.len() - 1])),
+            );
         }
         let rows = logits.iter_mut().flat_map(|rows| rows.values.chunks_mut(rows.width));
         let probability = |row: &mut [f32]| {

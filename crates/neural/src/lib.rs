@@ -14,7 +14,6 @@ mod error;
 mod families;
 mod hub;
 mod judge;
-mod kernels;
 mod layers;
 mod model;
 mod pool;

@@ -6,12 +6,13 @@ use std::time::SystemTime;
 
 use gistmill_core::Language;
 use gistmill_decode::Step;
+use gistmill_nn::Matrix;
+use gistmill_nn::vector::{add, scale};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::families::{Config, Head, Network, Task};
 use crate::hub::Files;
-use crate::kernels::Rows;
 use crate::layers::Sequence;
 use crate::pool::with_threads;
 use crate::tokenizer::Tokenizer;
@@ -145,7 +146,7 @@ pub fn passes(mut sequences: &[Sequence]) -> impl Iterator<Item = &[Sequence]> {
 
 impl Network {
     /// The decoder's states as it reads `target` for `source`; the encoder's if there is no decoder.
-    pub fn follow(&self, source: &Sequence, target: &[u32]) -> Result<Rows, Error> {
+    pub fn follow(&self, source: &Sequence, target: &[u32]) -> Result<Matrix, Error> {
         let encoded = self.encoder.encode(source)?;
         let Some(decoder) = &self.decoder else { return Ok(encoded) };
         let step = |(at, &token): (usize, &u32)| Step { after: at.checked_sub(1), token };
@@ -154,16 +155,13 @@ impl Network {
     }
 
     /// What the head makes of each state.
-    pub fn logits(&self, mut states: Rows) -> Rows {
+    pub fn logits(&self, mut states: Matrix) -> Matrix {
         match &self.head {
             Head::None => states,
-            Head::Words { map, scale, bias } => {
-                states.values.iter_mut().for_each(|value| *value *= scale);
+            Head::Words { map, scale: factor, bias } => {
+                scale(&mut states.values, *factor);
                 let mut logits = map.apply(&states);
-                logits
-                    .values
-                    .chunks_mut(map.outputs)
-                    .for_each(|row| crate::kernels::add(row, 1.0, bias));
+                logits.rows_mut().for_each(|row| add(row, bias));
                 logits
             }
             Head::Classes { hidden, squash, map } => {

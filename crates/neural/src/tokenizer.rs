@@ -1,6 +1,6 @@
 //! A model's own tokenizer.
 
-use gistmill_core::Language;
+use gistmill_core::{Language, Message};
 use tokenizers::{DecodeOptions, EncodeOptions, Token};
 
 use crate::error::Error;
@@ -15,7 +15,8 @@ pub struct Tokenizer {
 impl Tokenizer {
     pub fn read(files: &Files) -> Result<Self, Error> {
         let path = files.required("tokenizer.json")?;
-        let inner = tokenizers::from_file(&path).map_err(|error| Error::broken(&path, error))?;
+        let inner =
+            tokenizers::from_file(&path).map_err(|error| Error::unreadable(&path, error))?;
         Ok(Self { name: files.name.clone(), inner })
     }
 
@@ -69,10 +70,10 @@ impl Tokenizer {
         }
         let problem = format!(
             "it does not know this text's language, {}; choose a model that does or go without one, or \
-             give --language if the text is in another",
+             name the language if the text is in another",
             language.name()
         );
-        Err(Error::new(&self.name, problem))
+        Err(Error::new(&self.name, Message::new(problem).option("language")))
     }
 
     /// Whether its model was trained on this language. A vocabulary is learned from the training text, so

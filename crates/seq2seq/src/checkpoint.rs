@@ -5,18 +5,18 @@
 
 use std::collections::BTreeMap;
 
+use gistmill_nn::Matrix;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::layers::Array;
 
 const KEY: &str = "gistmill";
 const VERSION: u32 = 1;
 
-pub type Arrays = BTreeMap<String, Array>;
+pub type Arrays = BTreeMap<String, Matrix>;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -36,8 +36,13 @@ fn checksum<'a>(about: &str, tensors: impl Iterator<Item = &'a [u8]>) -> u32 {
 
 pub fn write(about: &impl Serialize, arrays: Arrays) -> Result<Vec<u8>, Error> {
     let failed = |error: &dyn std::error::Error| Error::Compute(error.to_string());
-    let bytes = |(name, Array { shape, values }): (String, Array)| {
-        (name, shape, values.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().into_flattened())
+    let bytes = |(name, matrix): (String, Matrix)| {
+        let shape = (matrix.height(), matrix.width);
+        (
+            name,
+            shape,
+            matrix.values.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().into_flattened(),
+        )
     };
     let tensors: Vec<_> = arrays.into_iter().map(bytes).collect();
     // It stays text within the header, so that the checksum is of the very bytes that are read.
@@ -67,10 +72,10 @@ pub fn read<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Arrays), Error> {
         return Err(damaged("its checksum is wrong"));
     }
     let array = |(name, view): (String, TensorView)| match (view.dtype(), view.shape()) {
-        (Dtype::F32, &[rows, columns]) => {
+        (Dtype::F32, &[_, width]) => {
             let values = view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
             match values.clone().all(f32::is_finite) {
-                true => Ok((name, Array { shape: (rows, columns), values: values.collect() })),
+                true => Ok((name, Matrix { width, values: values.collect() })),
                 false => Err(damaged(format!("`{name}` has a weight that is no number"))),
             }
         }

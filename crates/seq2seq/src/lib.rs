@@ -2,18 +2,18 @@
 //! pointer-generator.
 //!
 //! Each network is defined once, in `networks`, as a start, a step and a prediction. The one [`Trainer`]
-//! and the one decoder run any of them. candle differentiates them, and on the CPU the costly layers are
-//! fused operations of our own, which makes a step several times as fast. There is no input or output
-//! here: a [`Model`] and a trainer's state come and go as bytes.
+//! and the one decoder run any of them. On the CPU the costly layers are fused operations, under a small autograd
+//! of our own; on a GPU they run in candle. There is no input or output here:
+//! a [`Model`] and a trainer's state come and go as bytes.
 
 mod checkpoint;
 mod decode;
 mod error;
-mod extractive;
 mod layers;
 mod model;
 mod networks;
 mod options;
+mod tensor;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -29,7 +29,7 @@ pub use train::{Progress, StopReason, Trainer, Validation};
 
 /// The threads for one piece of work. The matrix kernels would otherwise start a pool that outlives it.
 fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
-    // candle walks a graph by recursion, and a long summary makes a deep one.
+    // Backpropagation walks the graph by recursion, and a long summary makes a deep one.
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).stack_size(64 << 20);
     builder.build().map_err(|error| Error::Compute(error.to_string()))
 }

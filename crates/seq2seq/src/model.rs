@@ -1,18 +1,15 @@
 //! A network with all that it takes to use it.
 
-use candle_core::Device;
-use gistmill_core::Language;
-use gistmill_core::generate::{Brief, Generator, Writing};
 use gistmill_decode::GenerationConfig;
+use gistmill_nn::Matrix;
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::{self, Arrays, damaged};
-use crate::error::{Error, first_line};
-use crate::extractive::Extractive;
-use crate::layers::{Array, Backend, Origin, Weights};
-use crate::networks::Net;
+use crate::error::Error;
+use crate::layers::{Init, Weights};
+use crate::networks::{Extractive, Net};
 use crate::options::{Design, Kind, LONGEST_SUMMARY, MOST_BEAMS, within};
-use crate::text::{self, Vocabulary};
+use crate::text::Vocabulary;
 
 /// A trained summarizer. It writes on the CPU, wherever it was trained.
 pub struct Model {
@@ -52,15 +49,10 @@ impl Card {
 }
 
 impl Model {
-    pub(crate) fn new(card: Card, backend: Backend, origin: Origin) -> candle_core::Result<Self> {
-        let weights = Weights { backend, origin, all: Vec::new() };
+    pub(crate) fn new(card: Card, init: Init) -> Result<Self, Error> {
+        let weights = Weights { init, all: Vec::new() };
         let net = Net::new(&card.design, &card.vocabulary, weights)?;
         Ok(Self { card, net, overrides: GenerationConfig::default() })
-    }
-
-    pub(crate) fn with_weights(card: Card, arrays: Arrays) -> Result<Self, Error> {
-        Self::new(card, Backend::on(Device::Cpu), Origin::Stored(arrays))
-            .map_err(|error| damaged(first_line(&error)))
     }
 
     /// The model in a file's bytes.
@@ -70,17 +62,18 @@ impl Model {
             return Err(damaged("its vocabulary is not whole"));
         }
         card.check().map_err(|_| damaged("its settings are out of range"))?;
-        Self::with_weights(Card { vocabulary: card.vocabulary.indexed(), ..card }, arrays)
+        Self::new(Card { vocabulary: card.vocabulary.indexed(), ..card }, Init::Stored(arrays))
     }
 
     /// Its file. The same model gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        checkpoint::write(&self.card, self.arrays()?)
+        checkpoint::write(&self.card, self.arrays())
     }
 
-    pub(crate) fn arrays(&self) -> candle_core::Result<Arrays> {
+    pub(crate) fn arrays(&self) -> Arrays {
         let all = self.net.weights.all.iter();
-        all.map(|parameter| Ok((parameter.name.clone(), Array::of(&parameter.tensor)?))).collect()
+        all.map(|parameter| (parameter.name.clone(), Matrix::clone(parameter.tensor().matrix())))
+            .collect()
     }
 
     /// The same model, writing in another way. That is no part of its file.
@@ -99,7 +92,7 @@ impl Model {
 
     /// How many weights it has.
     pub fn size(&self) -> usize {
-        self.net.weights.all.iter().map(|parameter| parameter.tensor.elem_count()).sum()
+        self.net.weights.all.iter().map(|parameter| parameter.shape.0 * parameter.shape.1).sum()
     }
 
     /// What it is, in a few words.
@@ -120,47 +113,5 @@ impl Model {
             true => name.into(),
             false => format!("{name} with {}", additions.join(" and ")),
         }
-    }
-
-    fn language(&self) -> Language {
-        let first = self.card.languages.first().and_then(|code| Language::from_name(code));
-        first.unwrap_or(Language::UNDETERMINED)
-    }
-}
-
-impl Generator for Model {
-    fn window(&self) -> usize {
-        self.card.window
-    }
-
-    /// A sentence counts for no more than the window, as the model can still make something of a long one.
-    fn measure(&self, text: &str) -> usize {
-        let tokens = text::tokens(text, self.language(), usize::MAX);
-        text::sentences(&tokens).map(|sentence| sentence.len().min(self.card.window)).sum()
-    }
-
-    fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
-        let is_known = self.card.languages.iter().any(|code| code == language.code());
-        if is_known || [language, self.language()].contains(&Language::UNDETERMINED) {
-            return Ok(());
-        }
-        Err(gistmill_core::Error::Model(format!(
-            "this text's language is {}, and the model was trained on {}; train one on examples in \
-             that language, or give --language {} if the text is in the model's",
-            language.name(),
-            self.language().name(),
-            self.language().code()
-        )))
-    }
-
-    fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
-        let writing = |brief: &Brief| {
-            let trace = self.best(brief.text, brief.language, brief.length.words)?;
-            Ok(Writing { text: trace.to_string(), ended: trace.ended })
-        };
-        // A step is too small to share, and callers work on several texts at once.
-        let written =
-            crate::pool(1).and_then(|pool| pool.install(|| briefs.iter().map(writing).collect()));
-        written.map_err(|error: Error| gistmill_core::Error::Model(error.to_string()))
     }
 }

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use candle_core::Device;
+use gistmill_core::Message;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, first_line};
+use crate::error::Error;
+use crate::tensor::Device;
 
 pub(crate) const MOST_BEAMS: usize = 500;
 pub(crate) const LONGEST_SUMMARY: usize = 500;
@@ -241,7 +242,9 @@ impl Options {
         ];
         if let Some((name, _, owner)) = owned.iter().find(|&&(_, given, of)| given && of != kind) {
             let (owner, kind) = (owner.name(), kind.name());
-            return Err(Error::Options(format!("`{name}` is an option of {owner}, not of {kind}")));
+            return Err(Error::Options(
+                format!("`{name}` is an option of {owner}, not of {kind}").into(),
+            ));
         }
         let many = 1_000_000_000;
         within("shortlist", self.shortlist, 1..=500_000)?;
@@ -275,7 +278,7 @@ pub(crate) fn within<T: PartialOrd + Display>(
         Some(value) if !range.contains(&value) => ("least", range.start()),
         _ => return Ok(()),
     };
-    Err(Error::Options(format!("`{name}` must be at {side} {limit}")))
+    Err(Error::Options(format!("`{name}` must be at {side} {limit}").into()))
 }
 
 fn device(name: &str) -> Result<Device, Error> {
@@ -284,16 +287,23 @@ fn device(name: &str) -> Result<Device, Error> {
         "cuda" => Some(0),
         other => other.strip_prefix("cuda:").and_then(|number| number.parse().ok()),
     };
-    match ordinal {
-        None => Err(format!("unknown device `{name}`; choose cpu, cuda or cuda:N")),
-        Some(_) if !cfg!(feature = "cuda") => {
-            Err("this gistmill was built without CUDA; use --device cpu, or build it with \
-             `--features cuda` where the CUDA toolkit is installed"
-                .into())
+    let problem = match ordinal {
+        None => format!("unknown device `{name}`; choose cpu, cuda or cuda:N").into(),
+        #[cfg(not(feature = "cuda"))]
+        Some(0_usize..) => {
+            let problem = "this gistmill was built without CUDA; build it with the cargo feature `cuda` \
+                           where the CUDA toolkit is installed, or train on the CPU";
+            Message::new(problem).set("device", "cpu")
         }
-        Some(ordinal) => Device::new_cuda(ordinal).map_err(|error| {
-            format!("device `{name}` cannot be used ({}); choose another", first_line(&error))
-        }),
-    }
-    .map_err(Error::Options)
+        #[cfg(feature = "cuda")]
+        Some(ordinal) => match candle_core::Device::new_cuda(ordinal) {
+            Ok(device) => return Ok(Device::Gpu(device)),
+            Err(error) => {
+                let cause = crate::tensor::gpu::first_line(&error);
+                Message::new(format!("device `{name}` cannot be used ({cause}); choose another"))
+                    .option("device")
+            }
+        },
+    };
+    Err(Error::Options(problem))
 }

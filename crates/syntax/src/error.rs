@@ -1,5 +1,7 @@
 //! What can go wrong with treebanks and training.
 
+use gistmill_core::{Diagnostic, Remedy};
+
 /// A reason why a file cannot be used. Each message gives the remedy; the caller names the file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -15,4 +17,11 @@ pub enum Error {
     /// The examples cannot be learned from.
     #[error("{0}")]
     Training(String),
+}
+
+impl Diagnostic for Error {
+    /// Only other data can mend these.
+    fn remedies(&self) -> Vec<Remedy> {
+        Vec::new()
+    }
 }

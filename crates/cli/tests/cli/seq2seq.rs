@@ -108,7 +108,7 @@ fn a_loss_that_is_not_finite_keeps_the_last_good_checkpoint() {
     train(&folder, "seq2seq", "model", "--optimizer sgd --steps 5").text();
     let good = weights(&folder, "model");
     let wild = train(&folder, "seq2seq", "model", "--optimizer sgd --steps 500 --rate 1e38");
-    wild.fails(1, &["not finite", "lower --rate", "keeps the last good checkpoint"]);
+    wild.fails(1, &["not finite", "--rate", "keeps the last good checkpoint"]);
     assert!(weights(&folder, "model") == good);
     assert!(
         train(&folder, "seq2seq", "model", "--optimizer sgd --steps 8").text().contains("After 8")
@@ -140,7 +140,7 @@ fn wrong_calls_name_their_cause() {
     train(&folder, "seq2seq", "model", "--feature-rich -l de").fails(1, &["only English"]);
     if !cfg!(feature = "cuda") {
         train(&folder, "abs", "model", "--device cuda")
-            .fails(2, &["without CUDA", "--features cuda"]);
+            .fails(2, &["without CUDA", "feature `cuda`"]);
     }
     folder.pipe(&["attention", "--model", "."], UNSEEN).fails(1, &["no summarizer.safetensors"]);
     folder.write("cut/summarizer.safetensors", &weights(&folder, &stored())[..900]);

@@ -1,11 +1,13 @@
 //! Weights of the form `(x_i · x_j)(l_i · r_j)`, applied through their factors in linear time.
 
+use gistmill_nn::vectorized;
+
 use std::array::from_fn;
 use std::cell::RefCell;
 
 use super::dense::dot;
 use super::{Side, Weights};
-use crate::numeric::vectorized;
+
 use crate::sparse::Matrix;
 
 /// A scale `l_i · r_j` of rank `R`. Sentences of one class share their factors.

@@ -205,8 +205,12 @@ impl Configured {
             (_, Some(model)) => {
                 let name = model.learner().name();
                 let wordnet = if model.needs_wordnet() { options.wordnet()? } else { None };
-                let ranker = Trained::new(model, wordnet)
-                    .map_err(|error| Error::Options(error.to_string()))?;
+                let ranker = Trained::new(model, wordnet).map_err(|error| {
+                    Error::Options(gistmill_core::Diagnostic::render(
+                        &error,
+                        gistmill_core::Style::Flag,
+                    ))
+                })?;
                 Ok(Self { name, ranker: Box::new(ranker), ..Self::named("auto", options)? })
             }
         }

@@ -10,7 +10,6 @@ mod form;
 mod meaning;
 mod place;
 mod query;
-mod table;
 pub(crate) mod words;
 
 use std::cell::OnceCell;
@@ -18,7 +17,7 @@ use std::cell::OnceCell;
 use gistmill_core::rank::{self, Context, Ranking};
 use gistmill_core::{Analysis, Ranker};
 use gistmill_metrics::WordNet;
-pub use table::Table;
+use gistmill_nn::Matrix;
 
 /// What a feature rests on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -164,8 +163,8 @@ impl<'a> Topic<'a> {
     }
 
     /// These features of each sentence.
-    pub fn measure(&self, features: &[&Feature]) -> Table {
-        Table::of_columns(
+    pub fn measure(&self, features: &[&Feature]) -> Matrix {
+        Matrix::from_columns(
             self.analysis().len(),
             features.iter().map(|feature| (feature.compute)(self)),
         )
@@ -214,6 +213,6 @@ impl<'a> Topic<'a> {
 /// The values as shares of the greatest.
 pub(crate) fn scaled(mut values: Vec<f32>) -> Vec<f32> {
     let scale = values.iter().copied().fold(1e-30, f32::max).recip();
-    values.iter_mut().for_each(|value| *value *= scale);
+    gistmill_nn::vector::scale(&mut values, scale);
     values
 }

@@ -1,6 +1,8 @@
 //! Features of a term, from which the default learner tells whether a summary will use it.
 
-use super::{Table, Topic};
+use gistmill_nn::Matrix;
+
+use super::Topic;
 
 /// How many there are. Stored models depend on their number and order.
 pub const COUNT: usize = 16;
@@ -31,7 +33,7 @@ fn saturate(value: f32, half: f32) -> f32 {
 }
 
 /// A row for each term.
-pub fn measure(topic: &Topic) -> Table {
+pub fn measure(topic: &Topic) -> Matrix {
     let (analysis, gist) = (topic.analysis(), topic.gist());
     let best = gist.scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let unused = Uses { first: u32::MAX, earliest: u32::MAX, ..Uses::default() };
@@ -63,7 +65,7 @@ pub fn measure(topic: &Topic) -> Table {
         .for_each(|(term, _)| marks[term.index()].1 = 1.0);
 
     let (words, sentences) = (analysis.token_count() as f32, analysis.len() as f32);
-    let mut table = Table::with_capacity(COUNT, uses.len());
+    let mut table = Matrix::with_capacity(uses.len(), COUNT);
     for ((uses, term), (in_title, in_query)) in uses.iter().zip(analysis.terms()).zip(marks) {
         let first = uses.first.min(uses.last) as f32;
         let row: [f32; COUNT] = [

@@ -4,10 +4,10 @@
 //! With two labels, a chain needs only the weights of keeping a sentence and of each transition. Training
 //! maximizes the likelihood under a Gaussian prior, by L-BFGS. Both are linear in the text.
 
+use gistmill_nn::Matrix;
 use serde::{Deserialize, Serialize};
 
 use crate::example::LabelledExample;
-use crate::features::Table;
 use crate::solvers::lbfgs;
 
 /// A weight for each feature, the bias, and the four transitions `2 * from + to`.
@@ -109,7 +109,7 @@ impl Crf {
             }
             total
         };
-        Self(lbfgs::minimize(examples[0].sentences.width() + EXTRA, objective, progress))
+        Self(lbfgs::minimize(examples[0].sentences.width + EXTRA, objective, progress))
     }
 
     /// The log-odds of keeping a sentence, before its neighbours are heard.
@@ -118,7 +118,11 @@ impl Crf {
     }
 
     /// Each sentence's marginal, for documents of these sizes.
-    pub fn marginals(&self, sentences: &Table, documents: impl Iterator<Item = usize>) -> Vec<f64> {
+    pub fn marginals(
+        &self,
+        sentences: &Matrix,
+        documents: impl Iterator<Item = usize>,
+    ) -> Vec<f64> {
         let mut emissions = sentences.rows().map(|row| emission(&self.0, row));
         documents
             .flat_map(|size| {

@@ -5,10 +5,11 @@ pub(crate) mod networks;
 mod svm;
 mod svr;
 
+use gistmill_nn::Matrix;
 use serde::{Deserialize, Serialize};
 
 use crate::example::{LabelledExample, TrainingConfig};
-use crate::features::{Feature, Group, Table};
+use crate::features::{Feature, Group};
 use crate::labels::Labels;
 
 /// The SVM and SVR see about this many sentences at most, which bounds their memory.
@@ -124,8 +125,8 @@ fn subsample<'a>(examples: &'a [LabelledExample], rng: &mut fastrand::Rng) -> Ve
 }
 
 /// The examples' rows in another space.
-fn mapped(samples: &[Sample], map: impl Fn(&[f32]) -> Vec<f32>) -> Table {
-    let mut table = Table::with_capacity(map(samples[0].row).len(), samples.len());
+fn mapped(samples: &[Sample], map: impl Fn(&[f32]) -> Vec<f32>) -> Matrix {
+    let mut table = Matrix::with_capacity(samples.len(), map(samples[0].row).len());
     samples.iter().for_each(|sample| table.push(&map(sample.row)));
     table
 }

@@ -6,10 +6,10 @@
 
 use std::f32::consts::SQRT_2;
 
+use gistmill_nn::reduce::dot_short;
 use serde::{Deserialize, Serialize};
 
 use super::{Sample, mapped};
-use crate::solvers::dot;
 use crate::solvers::dual::{self, Goal, Plane};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ impl Ensemble {
             });
             // A single SVM keeps its decision values, which order sentences as its distances do.
             if models > 1 {
-                let length = dot(&plane.weights, &plane.weights).sqrt().max(1e-9);
+                let length = dot_short(&plane.weights, &plane.weights).sqrt().max(1e-9);
                 plane
                     .weights
                     .iter_mut()

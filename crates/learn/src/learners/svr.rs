@@ -5,12 +5,12 @@
 //! kernel is exact up to 300 sentences. Beyond that it is Nyström's approximation on 300 of them, which
 //! keeps training linear in the rows and the model small.
 
+use gistmill_nn::Matrix;
+use gistmill_nn::reduce::dot_short;
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use super::{Sample, mapped};
-use crate::features::Table;
-use crate::solvers::dot;
 use crate::solvers::dual::{self, Goal, Plane};
 
 const LANDMARKS: usize = 300;
@@ -18,7 +18,7 @@ const EPSILON: f32 = 0.1;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Svr {
-    landmarks: Table,
+    landmarks: Matrix,
     gamma: f32,
     /// Over the kernel's values at the landmarks.
     plane: Plane,
@@ -31,7 +31,7 @@ fn mean_and_variance(values: impl Iterator<Item = f32> + Clone) -> (f32, f32) {
     (mean as f32, variance.max(1e-12) as f32)
 }
 
-fn kernels(landmarks: &Table, gamma: f32, row: &[f32]) -> Vec<f32> {
+fn kernels(landmarks: &Matrix, gamma: f32, row: &[f32]) -> Vec<f32> {
     let kernel = |landmark: &[f32]| {
         (-gamma * landmark.iter().zip(row).map(|(a, b)| (a - b) * (a - b)).sum::<f32>()).exp()
     };
@@ -49,7 +49,7 @@ impl Svr {
         let gamma = 1.0
             / (width as f32
                 * mean_and_variance(samples.iter().flat_map(|sample| sample.row).copied()).1);
-        let mut landmarks = Table::with_capacity(width, LANDMARKS);
+        let mut landmarks = Matrix::with_capacity(LANDMARKS, width);
         rng.choose_multiple(samples, LANDMARKS)
             .into_iter()
             .for_each(|sample| landmarks.push(sample.row));
@@ -62,7 +62,7 @@ impl Svr {
             .collect();
         let count = landmarks.rows().len();
         let eigen = DMatrix::from_vec(count, count, among).symmetric_eigen();
-        let mut basis = Table::with_capacity(count, count);
+        let mut basis = Matrix::with_capacity(count, count);
         for (vector, value) in eigen
             .eigenvectors
             .column_iter()
@@ -75,7 +75,7 @@ impl Svr {
         }
         let points = mapped(samples, |row| {
             let kernels = kernels(&landmarks, gamma, row);
-            basis.rows().map(|vector| dot(vector, &kernels)).collect()
+            basis.rows().map(|vector| dot_short(vector, &kernels)).collect()
         });
 
         let (mean, variance) = mean_and_variance(samples.iter().map(|sample| sample.label));
@@ -101,7 +101,6 @@ impl Svr {
     }
 
     pub fn takes(&self, features: usize) -> bool {
-        self.landmarks.width() == features
-            && self.landmarks.rows().len() == self.plane.weights.len()
+        self.landmarks.width == features && self.landmarks.rows().len() == self.plane.weights.len()
     }
 }

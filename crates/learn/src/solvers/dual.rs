@@ -5,10 +5,10 @@
 //! regression by the choice of box. Those papers penalize the bias; we enforce `Σ β_i = 0` by the method
 //! of multipliers instead, and so reach the solution of the standard SVM.
 
+use gistmill_nn::Matrix;
+use gistmill_nn::reduce::dot_short;
+use gistmill_nn::vector::add_scaled;
 use serde::{Deserialize, Serialize};
-
-use super::dot;
-use crate::features::Table;
 
 /// It stops when no row violates optimality by this much, or after so many multiplications.
 const TOLERANCE: f32 = 1e-3;
@@ -33,25 +33,25 @@ pub struct Plane {
 
 impl Plane {
     pub fn at(&self, row: &[f32]) -> f32 {
-        dot(&self.weights, row) + self.bias
+        dot_short(&self.weights, row) + self.bias
     }
 }
 
 pub fn solve(
-    rows: &Table,
+    rows: &Matrix,
     goals: &[Goal],
     epsilon: f32,
     rng: &mut fastrand::Rng,
     progress: &mut dyn FnMut(f64),
 ) -> Plane {
-    let mut plane = Plane { weights: vec![0.0; rows.width()], bias: 0.0 };
+    let mut plane = Plane { weights: vec![0.0; rows.width], bias: 0.0 };
     let curvatures: Vec<_> =
-        goals.iter().map(|goal| dot(rows.row(goal.row), rows.row(goal.row)) + 1.0).collect();
+        goals.iter().map(|goal| dot_short(rows.row(goal.row), rows.row(goal.row)) + 1.0).collect();
     let (mut betas, mut imbalance, mut work) = (vec![0.0_f32; goals.len()], 0.0, 0);
     let (mut active, mut slack): (Vec<_>, _) = ((0..goals.len()).collect(), f32::INFINITY);
     for pass in 0..MOST_PASSES {
         rng.shuffle(&mut active);
-        work += active.len() * (rows.width() + 100);
+        work += active.len() * (rows.width + 100);
         let (mut worst, complete) = (0.0_f32, active.len() == goals.len());
         active.retain(|&i| {
             let (Goal { row, target, bounds: (low, high) }, beta) = (goals[i], betas[i]);
@@ -74,11 +74,7 @@ pub fn solve(
                 betas[i] =
                     (free.abs() - epsilon / curvatures[i]).max(0.0).copysign(free).clamp(low, high);
                 let step = betas[i] - beta;
-                plane
-                    .weights
-                    .iter_mut()
-                    .zip(rows.row(row))
-                    .for_each(|(weight, x)| *weight += step * x);
+                add_scaled(&mut plane.weights, step, rows.row(row));
                 plane.bias += step;
                 imbalance += step;
             }

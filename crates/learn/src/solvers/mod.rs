@@ -2,6 +2,3 @@
 
 pub mod dual;
 pub mod lbfgs;
-pub mod network;
-
-pub use gistmill_core::numeric::dot;

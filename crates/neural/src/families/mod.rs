@@ -5,11 +5,13 @@ mod bert;
 mod plan;
 mod t5;
 
+use gistmill_core::Message;
+use gistmill_nn::layers::transformer::{Activation, Linear};
 use serde_json::Value;
 
 use crate::error::Error;
 use crate::hub::Files;
-use crate::layers::{Activation, Linear, Stack};
+use crate::layers::Stack;
 use crate::weights::Loader;
 
 /// What a model is loaded for.
@@ -85,11 +87,16 @@ impl Config {
             Task::Embed => "embeddings",
         };
         let problem = format!(
-            "its architecture, {}, is not supported for {purpose}; choose a model of type {}{}",
+            "its architecture, {}, is not supported for {purpose}; choose a model of type {}",
             json["model_type"],
             able.map(|(family, ..)| *family).collect::<Vec<_>>().join(" or "),
-            if task == Task::Write { ", or serve this one and use --method llm" } else { "" },
         );
+        let problem = match task {
+            Task::Write => {
+                Message::new(problem + ", or put this one on a server").set("method", "llm")
+            }
+            _ => problem.into(),
+        };
         Err(Error::new(name, problem))
     }
 

@@ -1,9 +1,10 @@
 //! Building a stack's layers from their names.
 
+use gistmill_nn::layers::transformer::{Activation, FeedForward, LayerNorm};
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::layers::{Activation, Attention, FeedForward, Heads, Layer, Norm};
+use crate::layers::{Attention, Heads, Layer};
 use crate::weights::{Form, Loader};
 
 /// The names of a layer's parts, after that of the layer and its number.
@@ -31,10 +32,15 @@ pub struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    pub fn norm(&self, name: &str) -> Result<Norm, Error> {
+    pub fn norm(&self, name: &str) -> Result<LayerNorm, Error> {
         let read = |part| self.loader.tensors.read(&format!("{name}.{part}"), &[self.width]);
         let bias = (!self.norm_first).then(|| read("bias")).transpose()?;
-        Ok(Norm { weight: read("weight")?, bias, epsilon: self.epsilon, first: self.norm_first })
+        Ok(LayerNorm {
+            weight: read("weight")?,
+            bias,
+            epsilon: self.epsilon,
+            pre_norm: self.norm_first,
+        })
     }
 
     pub fn heads(&self) -> Heads {

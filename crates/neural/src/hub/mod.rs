@@ -129,8 +129,8 @@ impl Files {
     /// A file of settings; null if there is none.
     pub fn json(&self, file: &str) -> Result<Value, Error> {
         let Ok(path) = self.required(file) else { return Ok(Value::Null) };
-        let bytes = std::fs::read(&path).map_err(|error| Error::broken(&path, error))?;
-        serde_json::from_slice(&bytes).map_err(|error| Error::broken(&path, error))
+        let bytes = std::fs::read(&path).map_err(|error| Error::unreadable(&path, error))?;
+        serde_json::from_slice(&bytes).map_err(|error| Error::unreadable(&path, error))
     }
 
     fn shards(&self) -> Result<Vec<String>, Error> {

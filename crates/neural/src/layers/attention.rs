@@ -2,26 +2,29 @@
 
 use std::ops::Range;
 
+use gistmill_nn::Matrix;
+use gistmill_nn::gemm::{Packed, PackedF16, View, view};
+use gistmill_nn::layers::transformer::CHUNK;
+use gistmill_nn::softmax::exponentiate;
+use gistmill_nn::vector::scale;
 use rayon::prelude::*;
-use rten_tensor::Matrix;
 
-use super::{CHUNK, Heads, RelativeBias};
-use crate::kernels::{Full, Half, Rows, exponentiate, multiply, view};
+use super::{Heads, RelativeBias};
 
 enum Operand {
-    Full(Full),
-    Half(Half),
+    F32(Packed),
+    F16(PackedF16),
 }
 
 impl Operand {
-    fn new(matrix: Matrix, halved: bool) -> Self {
-        if halved { Self::Half(Half::new(matrix)) } else { Self::Full(Full::new(matrix)) }
+    fn new(matrix: View, halved: bool) -> Self {
+        if halved { Self::F16(PackedF16::new(matrix)) } else { Self::F32(Packed::new(matrix)) }
     }
 
     fn apply(&self, left: &[f32], width: usize, out: &mut [f32]) {
         match self {
-            Self::Full(right) => right.apply(view(left, width), out),
-            Self::Half(right) => right.apply(left, out),
+            Self::F32(right) => right.multiply(view(left, width), 0.0, out),
+            Self::F16(right) => right.multiply(left, out),
         }
     }
 }
@@ -35,10 +38,10 @@ pub struct Memory {
 
 impl Heads {
     /// A head's memory of these rows, which end with all heads' keys and then their values.
-    pub(super) fn memory(&self, projected: &Rows, rows: Range<usize>, head: usize) -> Memory {
+    pub(super) fn memory(&self, projected: &Matrix, rows: Range<usize>, head: usize) -> Memory {
         let part = |from_end: usize| {
             let first = projected.width - from_end * self.width() + head * self.size;
-            projected.part(rows.clone(), first..first + self.size)
+            view(&projected.values, projected.width).slice((rows.clone(), first..first + self.size))
         };
         Memory {
             keys: Operand::new(part(2).transposed(), self.halved),
@@ -50,7 +53,7 @@ impl Heads {
     /// What one head makes of the queries that these rows start with.
     pub(super) fn recall(
         &self,
-        (projected, rows): (&Rows, Range<usize>),
+        (projected, rows): (&Matrix, Range<usize>),
         head: usize,
         memory: &Memory,
         bias: Option<&RelativeBias>,
@@ -71,10 +74,7 @@ impl Heads {
             }
             memory.values.apply(scores, memory.length, queries);
             // The softmax's division is cheaper after the product, where rows are short.
-            queries
-                .chunks_mut(self.size)
-                .zip(sums)
-                .for_each(|(row, sum)| multiply(row, sum.recip()));
+            queries.chunks_mut(self.size).zip(sums).for_each(|(row, sum)| scale(row, sum.recip()));
         }
         queries
     }
@@ -84,7 +84,7 @@ impl Heads {
         &self,
         sequences: usize,
         recall: impl Fn(usize, usize) -> Vec<f32> + Sync,
-    ) -> Rows {
+    ) -> Matrix {
         let tasks = (0..sequences * self.count).into_par_iter().with_max_len(2);
         let parts: Vec<_> =
             tasks.map(|task| recall(task / self.count, task % self.count)).collect();
@@ -94,6 +94,6 @@ impl Heads {
                 heads.iter().for_each(|head| values.extend_from_slice(&head[start..][..self.size]));
             }
         }
-        Rows { width: self.width(), values }
+        Matrix { width: self.width(), values }
     }
 }

@@ -4,13 +4,16 @@
 //! well: each step has a slot, and attends to the slots of the steps that led to it.
 
 use gistmill_decode::Step;
+use gistmill_nn::Matrix;
+use gistmill_nn::reduce::dot;
+use gistmill_nn::softmax::exponentiate;
+use gistmill_nn::vector::{add_scaled, scale, vectorized};
 use rayon::prelude::*;
 
 use super::attention::Memory;
 use super::encoder::runs;
 use super::{Heads, Stack};
 use crate::error::Error;
-use crate::kernels::{Rows, add, dot, exponentiate, multiply, vectorized};
 
 /// What a decoder keeps about one source.
 pub struct Reading {
@@ -47,12 +50,12 @@ impl Reading {
 
 impl Stack {
     /// Begins to decode from an encoder's states.
-    pub fn read(&self, encoded: &Rows) -> Reading {
+    pub fn read(&self, encoded: &Matrix) -> Reading {
         let crosses = self.layers.iter().filter_map(|layer| layer.cross.as_ref());
         let source = crosses.map(|(_, project)| {
             let (projected, heads) =
                 (project.apply(encoded), (0..self.heads.count).into_par_iter());
-            heads.map(|head| self.heads.memory(&projected, 0..encoded.count(), head)).collect()
+            heads.map(|head| self.heads.memory(&projected, 0..encoded.height(), head)).collect()
         });
         Reading {
             source: source.collect(),
@@ -62,7 +65,7 @@ impl Stack {
     }
 
     /// The state after each step of each reading, end to end.
-    pub fn decode(&self, readings: &mut [(&mut Reading, &[Step])]) -> Result<Rows, Error> {
+    pub fn decode(&self, readings: &mut [(&mut Reading, &[Step])]) -> Result<Matrix, Error> {
         let (mut tokens, mut paths, heads) = (Vec::new(), Vec::new(), &self.heads);
         for (index, (reading, steps)) in readings.iter_mut().enumerate() {
             for (step, path) in steps.iter().zip(reading.admit(steps)) {
@@ -79,7 +82,7 @@ impl Stack {
                 past.resize_with(past.len().max(slot + 1), Vec::new);
                 projected.row(row)[heads.width()..].clone_into(&mut past[slot]);
             }
-            let mut recalled = Rows::zeros(rows.count(), heads.width());
+            let mut recalled = Matrix::zeros(rows.height(), heads.width());
             let each = recalled.values.par_chunks_mut(heads.width()).zip(&paths).enumerate();
             each.for_each(|(row, (out, (reading, path)))| {
                 heads.look_back(projected.row(row), &readings[*reading].0.past[depth], path, out);
@@ -117,12 +120,12 @@ impl Heads {
                 for (head, scores) in scores.chunks_mut(length).enumerate() {
                     self.bias.as_ref().inspect(|bias| bias.add(head, length - 1, scores));
                     let (_, sum) = exponentiate(scores);
-                    multiply(scores, sum.recip());
+                    scale(scores, sum.recip());
                 }
                 for (at, &slot) in path.iter().enumerate() {
                     let values = past[slot][self.width()..].chunks_exact(size);
                     for (head, (out, value)) in out.chunks_exact_mut(size).zip(values).enumerate() {
-                        add(out, scores[head * length + at], value);
+                        add_scaled(out, scores[head * length + at], value);
                     }
                 }
             },

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Norm;
+use gistmill_nn::Matrix;
+use gistmill_nn::layers::transformer::LayerNorm;
+use gistmill_nn::vector::{add, scale};
+
 use crate::error::Error;
-use crate::kernels::{Rows, add};
 use crate::weights::Tensors;
 
 /// A table of vectors that stays in its file. It can be most of a model, and a text needs little of it.
@@ -36,21 +38,21 @@ pub struct Embedding {
     pub positions: Option<(Table, usize)>,
     /// For the first and second text of a pair.
     pub kinds: Option<Table>,
-    pub norm: Option<Norm>,
+    pub norm: Option<LayerNorm>,
 }
 
 impl Embedding {
     /// The vectors of tokens, each with its position and kind.
-    pub fn apply(&self, tokens: impl Iterator<Item = (u32, usize, u8)>) -> Result<Rows, Error> {
-        let mut rows = Rows::zeros(0, self.words.width);
+    pub fn apply(&self, tokens: impl Iterator<Item = (u32, usize, u8)>) -> Result<Matrix, Error> {
+        let mut rows = Matrix::zeros(0, self.words.width);
         for (token, position, kind) in tokens {
             let mut row = self.words.row(token as usize)?;
-            row.iter_mut().for_each(|value| *value *= self.scale);
+            scale(&mut row, self.scale);
             if let Some(kinds) = &self.kinds {
-                add(&mut row, 1.0, &kinds.row(usize::from(kind).min(kinds.rows - 1))?);
+                add(&mut row, &kinds.row(usize::from(kind).min(kinds.rows - 1))?);
             }
             if let Some((positions, first)) = &self.positions {
-                add(&mut row, 1.0, &positions.row(first + position)?);
+                add(&mut row, &positions.row(first + position)?);
             }
             rows.values.append(&mut row);
         }

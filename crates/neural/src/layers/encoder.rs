@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use gistmill_nn::Matrix;
+
 use super::Stack;
 use crate::error::Error;
-use crate::kernels::Rows;
 
 /// A text, or a pair of them, with its special tokens.
 #[derive(Debug, Clone, Default)]
@@ -22,7 +23,7 @@ pub fn runs(lengths: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
 
 impl Stack {
     /// The last states of one sequence's tokens.
-    pub fn encode(&self, sequence: &Sequence) -> Result<Rows, Error> {
+    pub fn encode(&self, sequence: &Sequence) -> Result<Matrix, Error> {
         self.encode_all(std::slice::from_ref(sequence), self.layers.len(), false)
     }
 
@@ -33,7 +34,7 @@ impl Stack {
         sequences: &[Sequence],
         layers: usize,
         first_only: bool,
-    ) -> Result<Rows, Error> {
+    ) -> Result<Matrix, Error> {
         let tokens = sequences.iter().flat_map(|Sequence { tokens, kinds }| {
             tokens
                 .iter()
@@ -52,7 +53,7 @@ impl Stack {
                 heads.recall((&projected, asking), head, &memory, heads.bias.as_ref())
             });
             if narrows {
-                rows = rows.pick(runs.iter().map(|run| run.start));
+                rows = rows.select_rows(runs.iter().map(|run| run.start));
             }
             layer.own.norm.after(&mut rows, &layer.own.output.apply(&recalled));
             layer.feed_forward.apply(&mut rows);
@@ -60,7 +61,7 @@ impl Stack {
         Ok(self.finish(rows))
     }
 
-    pub(super) fn finish(&self, rows: Rows) -> Rows {
+    pub(super) fn finish(&self, rows: Matrix) -> Matrix {
         match &self.last_norm {
             Some(norm) => norm.apply(rows),
             None => rows,

@@ -4,28 +4,20 @@ mod attention;
 mod decoder;
 mod embedding;
 mod encoder;
-mod feed_forward;
-mod linear;
-mod norm;
+
 mod relative;
 
 pub use decoder::Reading;
 pub use embedding::{Embedding, Table};
 pub use encoder::Sequence;
-pub use feed_forward::{Activation, FeedForward};
-pub use linear::Linear;
-pub use norm::Norm;
+use gistmill_nn::layers::transformer::{FeedForward, LayerNorm, Linear};
 pub use relative::RelativeBias;
-
-/// How many rows a thread takes at a time: enough to pay for reading the weights, and few enough that
-/// what is made of them stays in its cache. It is a multiple of every kernel's tile.
-const CHUNK: usize = 48;
 
 /// An encoder or a decoder.
 pub struct Stack {
     pub embedding: Embedding,
     pub layers: Vec<Layer>,
-    pub last_norm: Option<Norm>,
+    pub last_norm: Option<LayerNorm>,
     pub heads: Heads,
 }
 
@@ -40,7 +32,7 @@ pub struct Layer {
 pub struct Attention {
     pub project: Linear,
     pub output: Linear,
-    pub norm: Norm,
+    pub norm: LayerNorm,
 }
 
 /// What all of a stack's attention has in common.

@@ -35,7 +35,7 @@ impl RelativeBias {
         let near = &bias[self.reach.saturating_sub(position)..];
         let (close, far_ahead) = rest.split_at_mut(near.len().min(rest.len()));
         far_back.iter_mut().for_each(|score| *score += bias[0]);
-        crate::kernels::add(close, 1.0, near);
+        gistmill_nn::vector::add(close, near);
         far_ahead.iter_mut().for_each(|score| *score += bias[2 * self.reach]);
     }
 }

@@ -8,16 +8,18 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub use prepared::prepared;
 pub use tensors::Tensors;
 
+use gistmill_nn::gemm::{Calibration, PackedInt8, Quantized};
+use gistmill_nn::layers::transformer::Linear;
+
 use crate::error::Error;
-use crate::kernels::{Int8, Profile, Quantized};
-use crate::layers::{Linear, Table};
+use crate::layers::Table;
 
 /// How linear maps are to be made.
 pub enum Form {
     /// In f32.
     Full,
     /// In plain int8, each keeping a profile of the first inputs that it gets.
-    Observing(Mutex<Vec<(Source, Arc<OnceLock<Profile>>)>>),
+    Observing(Mutex<Vec<(Source, Arc<OnceLock<Calibration>>)>>),
     /// In int8, from a file that was prepared with such profiles.
     Prepared(Tensors),
 }
@@ -59,8 +61,8 @@ impl Source {
         Ok(())
     }
 
-    fn quantize(&self, tensors: &Tensors, profile: Profile) -> Result<Quantized, Error> {
-        Quantized::new(self.bias(tensors)?, profile, |visit| self.rows(tensors, visit))
+    fn quantize(&self, tensors: &Tensors, calibration: Calibration) -> Result<Quantized, Error> {
+        Quantized::new(self.bias(tensors)?, calibration, |visit| self.rows(tensors, visit))
     }
 }
 
@@ -77,20 +79,22 @@ impl Loader<'_> {
             self.tensors.check(&format!("{name}.weight"), &[outputs, inputs])?;
         }
         let (all, source) = (names.len() * outputs, Source { names, inputs, outputs });
-        let int8 = |quantized, seen| Linear::int8(Int8::new(quantized, inputs), inputs, all, seen);
+        let int8 = |quantized, observer| {
+            Linear::int8(PackedInt8::new(quantized, inputs), inputs, all, observer)
+        };
         Ok(match self.form {
             Form::Full => {
                 let mut weights = Vec::with_capacity(all * inputs);
                 source.rows(self.tensors, &mut |row| weights.extend_from_slice(row))?;
-                Linear::full(&weights, source.bias(self.tensors)?)
+                Linear::f32(&weights, source.bias(self.tensors)?)
             }
             Form::Observing(maps) => {
-                let (plain, seen) =
-                    (source.quantize(self.tensors, Profile::plain(inputs))?, Arc::default());
+                let (plain, observer) =
+                    (source.quantize(self.tensors, Calibration::identity(inputs))?, Arc::default());
                 maps.lock()
                     .unwrap_or_else(PoisonError::into_inner)
-                    .push((source, Arc::clone(&seen)));
-                int8(plain, Some(seen))
+                    .push((source, Arc::clone(&observer)));
+                int8(plain, Some(observer))
             }
             Form::Prepared(file) => int8(prepared::read(file, &source)?, None),
         })

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use gistmill_nn::gemm::{Calibration, Quantized};
 use rayon::prelude::*;
 use ring::digest::{SHA256, digest};
 use safetensors::Dtype;
@@ -10,7 +11,6 @@ use safetensors::Dtype;
 use super::{Form, Loader, Source, Tensors, tensors};
 use crate::error::Error;
 use crate::hub;
-use crate::kernels::{Profile, Quantized};
 
 /// It is part of each file's name. A change to the quantization or to the sample text must raise it.
 const VERSION: u32 = 2;
@@ -36,9 +36,10 @@ pub fn prepared<T>(
     let Form::Observing(maps) = form else { unreachable!("it was made so above") };
     let mut maps = maps.into_inner().unwrap_or_else(PoisonError::into_inner);
     maps.sort_by(|a, b| a.0.names.cmp(&b.0.names));
-    let entries = maps.par_iter().map(|(source, seen)| {
-        let profile = seen.get().cloned().unwrap_or_else(|| Profile::plain(source.inputs));
-        let Quantized { weights, terms } = source.quantize(weights, profile)?;
+    let entries = maps.par_iter().map(|(source, observer)| {
+        let calibration =
+            observer.get().cloned().unwrap_or_else(|| Calibration::identity(source.inputs));
+        let Quantized { weights, terms } = source.quantize(weights, calibration)?;
         let (sum, [of_weights, of_terms, of_sum]) = (checksum(&weights, &terms), names(source));
         let terms = terms.iter().flat_map(|term| term.to_le_bytes()).collect();
         Ok([
@@ -70,7 +71,7 @@ fn location(paths: &[PathBuf], purpose: &str) -> Result<(PathBuf, PathBuf), Erro
     let (mut place, mut state) = (String::from(purpose), VERSION.to_string());
     for path in paths {
         let described = path.canonicalize().and_then(|real| Ok((real, path.metadata()?)));
-        let (real, metadata) = described.map_err(|error| Error::broken(path, error))?;
+        let (real, metadata) = described.map_err(|error| Error::unreadable(path, error))?;
         place += &real.to_string_lossy();
         state += &format!(" {} {:?}", metadata.len(), metadata.modified().ok());
     }

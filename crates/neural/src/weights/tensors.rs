@@ -60,7 +60,8 @@ impl Tensors {
                 let file = RandomAccessFile::open(path)?;
                 header(&file, path.metadata()?.len()).map(|header| (file, header))
             };
-            let (file, (start, metadata)) = open().map_err(|cause| Error::broken(path, cause))?;
+            let (file, (start, metadata)) =
+                open().map_err(|cause| Error::unreadable(path, cause))?;
             for (name, info) in metadata.tensors() {
                 let start = start + info.data_offsets.0 as u64;
                 tensors
@@ -102,7 +103,7 @@ impl Tensors {
         let place = &self.places[name];
         let (path, file) = &self.files[place.file];
         file.read_exact_at(place.start + from as u64, out)
-            .map_err(|error| Error::broken(path, error))
+            .map_err(|error| Error::unreadable(path, error))
     }
 
     /// Some of the numbers of a tensor that was checked.

@@ -10,10 +10,10 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gistmill_decode::{Hypothesis, Search, Settings};
+use gistmill_nn::softmax::log_softmax;
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::kernels::log_softmax;
 use crate::layers::{Reading, Sequence, Stack};
 use crate::model::Model;
 use crate::pool::with_threads;

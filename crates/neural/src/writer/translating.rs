@@ -1,7 +1,7 @@
 //! A writer as a translator, for the pairs of languages that its configuration lists.
 
-use gistmill_core::Language;
 use gistmill_core::generate::Translator;
+use gistmill_core::{Language, Message};
 
 use super::{EncoderDecoder, GenerationConfig, settings};
 use crate::error::Error;
@@ -27,11 +27,11 @@ impl Translator for TranslationPipeline {
             .collect();
         let known = if known.is_empty() { "nothing".into() } else { known.join(", ") };
         let problem = format!(
-            "it cannot translate {} to {} (it translates {known}); give --endpoint with a server that can",
+            "it cannot translate {} to {} (it translates {known}); give a server that can",
             from.name(),
             to.name()
         );
-        Err(Error::new(&self.0.model.files.name, problem).into())
+        Err(Error::new(&self.0.model.files.name, Message::new(problem).option("endpoint")).into())
     }
 
     fn translate(
@@ -45,9 +45,8 @@ impl Translator for TranslationPipeline {
         let (prefix, settings) =
             settings::for_task(model, &task(from, to), &GenerationConfig::default())?;
         let too_long = || {
-            let problem =
-                "a sentence is too long for it to translate; give a budget, or --endpoint";
-            Error::new(&model.files.name, problem)
+            let problem = "a sentence is too long for it to translate; give a budget, or a server";
+            Error::new(&model.files.name, Message::new(problem).option("endpoint"))
         };
         let request = |text: &&str| match model.tokenizer.encode(&format!("{prefix}{text}"))? {
             tokens if tokens.len() > model.room(false) => Err(too_long()),

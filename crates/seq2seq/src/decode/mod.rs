@@ -1,17 +1,17 @@
 //! Writing a summary: the scores that the shared search asks for, for any network.
 
+mod generator;
 mod trace;
 
-use candle_core::{Result, Tensor};
 use gistmill_core::Language;
 use gistmill_decode::{Hypothesis, Settings, Step, Stopping};
 pub use trace::{OutputWord, Trace, Word};
 
 use crate::error::Error;
-use crate::extractive::Extractive;
-use crate::layers::{Dropout, select};
+use crate::layers::Dropout;
 use crate::model::Model;
-use crate::networks::{Encoded, Rows, shortlist};
+use crate::networks::{Encoded, Extractive, Rows, shortlist};
+use crate::tensor::Tensor;
 use crate::text::{self, END, START, Source, Token, UNKNOWN, is_numeric};
 
 /// What the network did at one step of a search.
@@ -41,9 +41,9 @@ impl<'a> Decoder<'a> {
         model: &'a Model,
         source: &'a [&'a Source; 1],
         extractive: Option<Extractive>,
-    ) -> Result<Self> {
+    ) -> Self {
         let (card, copies) = (&model.card, &source[0].copies);
-        let encoded = model.net.body.encode(source, &mut Dropout::none())?;
+        let encoded = model.net.body.encode(source, &mut Dropout::none());
         let outputs = card.vocabulary.outputs();
         let listed = shortlist(card.design.shortlist, outputs, copies.iter());
         // A number is only ever the source's: the vocabulary does not know its digits.
@@ -51,7 +51,7 @@ impl<'a> Decoder<'a> {
             [UNKNOWN, START].contains(&id)
                 || is_numeric(card.vocabulary.word(id)) && !copies.contains(&id)
         };
-        Ok(Self {
+        Self {
             model,
             state: encoded.start.clone(),
             encoded: Encoded { covered: card.covered, ..encoded },
@@ -63,11 +63,11 @@ impl<'a> Decoder<'a> {
             barred: (0..outputs as u32).filter(is_barred).map(|id| id as usize).collect(),
             first: 0,
             looks: Vec::new(),
-        })
+        }
     }
 
     /// For each step, the log-probability of every word of the extended vocabulary.
-    pub fn probabilities(&mut self, steps: &[Step]) -> Result<Vec<f32>> {
+    pub fn probabilities(&mut self, steps: &[Step]) -> Vec<f32> {
         let (Model { card, net, .. }, source) = (self.model, self.encoded.sources[0]);
         let written = steps.iter().map(|step| {
             let before = step.after.map_or(&[][..], |after| &self.looks[after].written);
@@ -83,28 +83,26 @@ impl<'a> Decoder<'a> {
         };
         let parents = steps.iter().map(|step| step.after.map_or(0, |after| after - self.first));
         let state = self.state[..self.encoded.start.len()].iter();
-        let state = state.map(|part| select(part, parents.clone())).collect::<Result<Vec<_>>>()?;
+        let state: Vec<_> = state.map(|part| part.select(parents.clone())).collect();
         (self.state, self.first) =
-            (net.body.advance(&self.encoded, &state, &rows)?, self.looks.len());
+            (net.body.advance(&self.encoded, &state, &rows), self.looks.len());
 
-        let prediction = net.body.predict(&self.encoded, &self.state, &rows)?;
-        let [attention, generate] = [prediction.attention, prediction.generate]
-            .map(|tensor| tensor.map_or(Ok(vec![Vec::new(); steps.len()]), |it| it.to_vec2()));
-        let distributions = net.output.distributions(&prediction.hidden, &self.left_out)?;
+        let prediction = net.body.predict(&self.encoded, &self.state, &rows);
+        let distributions = net.output.distributions(&prediction.hidden, &self.left_out);
         let mut scores = Vec::new();
-        for (((written, attention), generate), distribution) in (written.into_iter())
-            .zip(attention?)
-            .zip(generate?)
-            .zip(distributions.chunks(card.vocabulary.outputs()))
-        {
-            let look = Look { written, attention, generate: generate.first().copied() };
+        let distributions = distributions.chunks(card.vocabulary.outputs());
+        for (at, (written, distribution)) in written.into_iter().zip(distributions).enumerate() {
+            let attention =
+                prediction.attention.as_ref().map_or_default(|all| all.matrix().row(at).into());
+            let generate = prediction.generate.as_ref().map(|all| all.values()[at]);
+            let look = Look { written, attention, generate };
             match look.generate {
                 Some(generate) => self.mix(distribution, generate, &look.attention, &mut scores),
                 None => scores.extend_from_slice(distribution),
             }
             self.looks.push(look);
         }
-        Ok(scores)
+        scores
     }
 
     /// Adds a row in which words are generated or copied. See's model sums the two ways to a word, and
@@ -124,8 +122,8 @@ impl<'a> Decoder<'a> {
     }
 
     /// The same with ABS+'s features, and without the words that may not be written.
-    pub fn scores(&mut self, steps: &[Step]) -> Result<Vec<f32>> {
-        let mut scores = self.probabilities(steps)?;
+    pub fn scores(&mut self, steps: &[Step]) -> Vec<f32> {
+        let mut scores = self.probabilities(steps);
         let width = scores.len() / steps.len();
         for (row, look) in scores.chunks_mut(width).zip(&self.looks[self.first..]) {
             if let Some(extractive) = self.extractive {
@@ -133,7 +131,7 @@ impl<'a> Decoder<'a> {
             }
             self.barred.iter().for_each(|&word| row[word] = f32::NEG_INFINITY);
         }
-        Ok(scores)
+        scores
     }
 }
 
@@ -146,20 +144,15 @@ pub(crate) struct Reading<'a> {
 
 impl Model {
     /// Its summary of as much of a text as its window holds, with what it attended to and copied.
-    pub fn trace(&self, text: &str, language: Language) -> std::result::Result<Trace, Error> {
-        crate::pool(1)?.install(|| self.best(text, language, None))
+    pub fn trace(&self, text: &str, language: Language) -> Result<Trace, Error> {
+        Ok(crate::pool(1)?.install(|| self.best(text, language, None)))
     }
 
     /// The same in about this many words at most.
-    pub(crate) fn best(
-        &self,
-        text: &str,
-        language: Language,
-        words: Option<usize>,
-    ) -> std::result::Result<Trace, Error> {
+    pub(crate) fn best(&self, text: &str, language: Language, words: Option<usize>) -> Trace {
         let reading = self.read(text, language);
-        let (found, looks) = self.search(&reading, words, self.card.extractive)?;
-        Ok(Trace::new(&reading, found.first(), &looks, &self.card.vocabulary))
+        let (found, looks) = self.search(&reading, words, self.card.extractive);
+        Trace::new(&reading, found.first(), &looks, &self.card.vocabulary)
     }
 
     pub(crate) fn read<'a>(&self, text: &'a str, language: Language) -> Reading<'a> {
@@ -176,9 +169,9 @@ impl Model {
         reading: &Reading,
         words: Option<usize>,
         extractive: Option<Extractive>,
-    ) -> Result<(Vec<Hypothesis>, Vec<Look>)> {
+    ) -> (Vec<Hypothesis>, Vec<Look>) {
         if reading.tokens.is_empty() {
-            return Ok(Default::default());
+            return Default::default();
         }
         let (card, overrides) = (&self.card, self.overrides);
         let most =
@@ -195,8 +188,8 @@ impl Model {
             ..Settings::new(START, Some(END), most + 2)
         };
         let source = [&reading.source];
-        let mut decoder = Decoder::new(self, &source, extractive)?;
-        let found = gistmill_decode::search(settings, &[]).run(|steps| decoder.scores(steps))?;
-        Ok((found, decoder.looks))
+        let mut decoder = Decoder::new(self, &source, extractive);
+        let found = gistmill_decode::search(settings, &[]).run(|steps| decoder.scores(steps));
+        (found, decoder.looks)
     }
 }

@@ -1,17 +1,20 @@
 //! Additive attention (Bahdanau et al. 2015): word i scores v · tanh(key_i + query + w coverage_i).
 //!
-//! The plain form makes several tensors of rows × words × width at every step, and they are most of its
-//! time. The fused one makes none. It also takes no tanh: that of k + q is 1 - 2 / (1 + e^2k e^2q), and a
-//! key's power is found once for all the steps.
+//! Unfused, it makes several tensors of rows × words × width at every step, which take most of its time.
+//! The fused form makes none. It also computes no tanh: tanh(k + q) = 1 - 2 / (1 + e^2k e^2q), and a key's
+//! exponential serves all the steps.
 
 use std::sync::Arc;
 
-use candle_core::{Device, Result, Tensor};
+use gistmill_nn::activation::exp;
+use gistmill_nn::matrix::row;
+use gistmill_nn::reduce::dot_serial;
+use gistmill_nn::vector::{add, add_scaled_fma, vectorized};
 use rayon::prelude::*;
 
-use super::fused::{locked, record, values};
-use super::kernels::{add, add_scaled, dot, exp, row, vectorized};
 use super::{Linear, Memory, Parameter, Spans, Weights};
+use crate::error::Result;
+use crate::tensor::{Tensor, columns, locked, on_gpu, record};
 
 pub struct Attention {
     key: Linear,
@@ -33,13 +36,12 @@ impl Attention {
     }
 
     /// The keys of an encoder's states, for [`scores`](Self::scores).
-    pub fn keys(&self, states: &Tensor, spans: &Spans) -> Result<Memory> {
-        let mut keys = Memory::new(&self.key.apply(&[states])?, spans, self.score.fused)?;
-        if self.score.fused {
-            let powers = powers(&values(&keys.vectors)?);
-            keys.vectors = Tensor::from_vec(powers, keys.vectors.shape(), &Device::Cpu)?;
-        }
-        Ok(keys)
+    pub fn keys(&self, states: &Tensor, spans: &Spans) -> Memory {
+        let keys = self.key.apply(&[states]);
+        Memory::new(
+            &if keys.is_on_gpu() { keys } else { keys.with_values(exps(keys.values())) },
+            spans,
+        )
     }
 
     /// Each word's score, for a query made of these inputs.
@@ -49,35 +51,40 @@ impl Attention {
         inputs: &[&Tensor],
         coverage: Option<&Tensor>,
         owners: &[usize],
-    ) -> Result<Tensor> {
-        let queries = self.query.apply(inputs)?;
-        let Some(token) = &keys.token else {
-            let mut sums = keys.padded(owners)?.broadcast_add(&queries.unsqueeze(1)?)?;
-            if let Some(coverage) = coverage {
-                sums = (sums + coverage.unsqueeze(2)?.broadcast_mul(&self.coverage.tensor)?)?;
+    ) -> Tensor {
+        let queries = self.query.apply(inputs);
+        let inputs: Vec<_> =
+            [&queries].into_iter().chain(coverage).chain([&keys.vectors]).collect();
+        on_gpu!(
+            (owners.len(), keys.spans.longest()),
+            &[&[&self.score.tensor(), &self.coverage.tensor()], &inputs[..]].concat(),
+            |x| {
+                let (v, w, queries, vectors) = (&x[0], &x[1], &x[2], &x[x.len() - 1]);
+                let mut sums =
+                    keys.padded(vectors, owners)?.broadcast_add(&queries.unsqueeze(1)?)?;
+                if coverage.is_some() {
+                    sums = (sums + x[3].unsqueeze(2)?.broadcast_mul(w)?)?;
+                }
+                sums.tanh()?.broadcast_mul(v)?.sum(2)
             }
-            return sums.tanh()?.broadcast_mul(&self.score.tensor)?.sum(2);
-        };
+        );
         let step = Step {
             keys: keys.clone(),
             owners: owners.to_vec(),
-            queries: powers(&values(&queries)?),
-            coverage: coverage
-                .map(|coverage| values(coverage).map(|it| it.to_vec()))
-                .transpose()?,
+            queries: exps(queries.values()),
+            coverage: coverage.map(|coverage| coverage.values().to_vec()),
             weights: [self.score.clone(), self.coverage.clone()],
         };
-        let inputs: Vec<_> = [&queries].into_iter().chain(coverage).chain([token]).collect();
-        let scores = (step.forward()?, keys.spans.longest());
-        let [scores] = record(&inputs, [scores], move |[given]| step.backward(given))?;
-        Ok(scores)
+        let scores = Tensor::new(step.forward(), keys.spans.longest());
+        let [scores] = record(&inputs, [scores], move |[given]| step.backward(given));
+        scores
     }
 }
 
 /// e^2x of each.
-fn powers(x: &[f32]) -> Vec<f32> {
-    let mut powers = x.to_vec();
-    powers.par_chunks_mut(1 << 16).for_each(|part| {
+fn exps(x: &[f32]) -> Vec<f32> {
+    let mut exps = x.to_vec();
+    exps.par_chunks_mut(1 << 16).for_each(|part| {
         vectorized(
             #[inline(always)]
             || {
@@ -87,10 +94,10 @@ fn powers(x: &[f32]) -> Vec<f32> {
             },
         );
     });
-    powers
+    exps
 }
 
-/// One fused use. Its keys and queries are powers.
+/// One fused call. Its keys and queries are exponentiated.
 struct Step {
     keys: Memory,
     owners: Vec<usize>,
@@ -120,8 +127,9 @@ impl Step {
         }
     }
 
-    fn forward(&self) -> Result<Vec<f32>> {
-        let (v, w) = (&*values(&self.weights[0].tensor)?, &*values(&self.weights[1].tensor)?);
+    fn forward(&self) -> Vec<f32> {
+        let weights = self.weights.each_ref().map(|weight| weight.tensor());
+        let [v, w] = weights.each_ref().map(Tensor::values);
         self.keys.map(&self.owners, self.keys.spans.longest(), |at, keys, scores| {
             let mut active = vec![0.0; v.len()];
             vectorized(
@@ -129,7 +137,7 @@ impl Step {
                 || {
                     for (word, key) in keys.chunks_exact(v.len()).enumerate() {
                         self.activate(at, word, key, w, &mut active);
-                        scores[word] = dot(v, &active);
+                        scores[word] = dot_serial(v, &active);
                     }
                 },
             );
@@ -137,15 +145,16 @@ impl Step {
     }
 
     /// The gradients of the queries and of any coverage.
-    fn backward(&self, given: &[f32]) -> Result<Vec<Vec<f32>>> {
-        let (v, w) = (&*values(&self.weights[0].tensor)?, &*values(&self.weights[1].tensor)?);
+    fn backward(&self, given: &[f32]) -> Vec<Vec<f32>> {
+        let weights = self.weights.each_ref().map(|weight| weight.tensor());
+        let [v, w] = weights.each_ref().map(Tensor::values);
         let (width, words) = (v.len(), self.keys.spans.longest());
         // A row holds the gradients of v, w, its query and its coverage.
         let found = self.keys.map(&self.owners, 3 * width + words, |at, keys, found| {
             let (dv, found) = found.split_at_mut(width);
             let (dw, found) = found.split_at_mut(width);
             let (dquery, dcoverage) = found.split_at_mut(width);
-            let dkeys = &mut locked(&self.keys.gathered[self.owners[at]]).sum;
+            let dkeys = &mut locked(&self.keys.gradients[self.owners[at]]).sum;
             dkeys.resize(keys.len(), 0.0);
             let mut active = vec![0.0; width];
             vectorized(
@@ -154,30 +163,27 @@ impl Step {
                     let pairs = keys.chunks_exact(width).zip(dkeys.chunks_exact_mut(width));
                     for (word, (key, dkey)) in pairs.enumerate() {
                         self.activate(at, word, key, w, &mut active);
-                        spread(given[at * words + word], v, &mut active, dv, dquery, dkey);
+                        backward_word(given[at * words + word], v, &mut active, dv, dquery, dkey);
                         if let Some(covered) = self.covered(at, word) {
-                            add_scaled(dw, covered, &active);
-                            dcoverage[word] = dot(w, &active);
+                            add_scaled_fma(dw, covered, &active);
+                            dcoverage[word] = dot_serial(w, &active);
                         }
                     }
                 },
             );
-        })?;
-        let columns = |start: usize, length: usize| {
-            found.chunks(3 * width + words).map(move |row| &row[start..start + length])
-        };
+        });
+        let part =
+            |at: usize, length| columns(&found, 3 * width + words, at * width..at * width + length);
         for (at, weight) in self.weights.iter().enumerate() {
-            weight.with_gradient(|sum| columns(at * width, width).for_each(|row| add(sum, row)));
+            weight.with_gradient(|sum| part(at, width).chunks(width).for_each(|row| add(sum, row)));
         }
-        let dcoverage = self.coverage.as_ref().map(|_| columns(3 * width, words));
-        let parts = [columns(2 * width, width)].into_iter().chain(dcoverage);
-        Ok(parts.map(|rows| Vec::from_iter(rows).concat()).collect())
+        [part(2, width)].into_iter().chain(self.coverage.as_ref().map(|_| part(3, words))).collect()
     }
 }
 
-/// Passes one score's gradient back, and turns each tanh into the gradient of its argument.
+/// Backpropagates one score's gradient, and turns each tanh into the gradient of its argument.
 #[inline(always)]
-fn spread(
+fn backward_word(
     given: f32,
     v: &[f32],
     active: &mut [f32],

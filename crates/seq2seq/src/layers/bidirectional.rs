@@ -1,15 +1,16 @@
-//! A recurrent network that reads each text both ways. Fused, the whole pass is one operation, and the two
-//! directions run side by side.
+//! A bidirectional RNN. When fused, the whole pass is one operation, and the directions run in parallel.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use candle_core::{DType, Result, Tensor};
+use gistmill_nn::Matrix;
+use gistmill_nn::matrix::{row, row_mut};
+use gistmill_nn::vector::add;
 
 use super::cell::Step;
-use super::fused::{record, values};
-use super::kernels::{add, gather, row, row_mut};
-use super::{Cell, Gating, Spans, Weights, select};
+use super::{Cell, Gating, Spans, Weights};
+use crate::error::Result;
+use crate::tensor::{Tensor, record};
 
 pub struct Bidirectional([Cell; 2]);
 
@@ -53,37 +54,35 @@ impl Bidirectional {
         inputs: usize,
         size: usize,
     ) -> Result<Self> {
-        let mut cell = |way| Cell::new(weights, &format!("{name}.{way}"), gating, inputs, size);
+        let mut cell =
+            |direction| Cell::new(weights, &format!("{name}.{direction}"), gating, inputs, size);
         Ok(Self([cell("forward")?, cell("backward")?]))
     }
 
     /// Each word's hidden state, then each text's last hidden state and last cell. A row of each has both
     /// directions side by side.
-    pub fn apply(&self, x: &Tensor, spans: &Spans) -> Result<[Tensor; 3]> {
-        let [one, other] = [0, 1].map(|way| Pass {
-            cell: self.0[way].clone(),
-            schedule: Schedule::new(spans, way == 1),
-            way,
+    pub fn apply(&self, x: &Tensor, spans: &Spans) -> [Tensor; 3] {
+        let [one, other] = [0, 1].map(|direction| Pass {
+            cell: self.0[direction].clone(),
+            schedule: Schedule::new(spans, direction == 1),
+            direction,
             steps: Vec::new(),
         });
-        let weight = &self.0[0].input.weight;
-        if !weight.fused {
-            let (one, other) = (one.plainly(x)?, other.plainly(x)?);
-            let both = |at: usize| Tensor::cat(&[&one[at], &other[at]], 1);
-            return Ok([both(0)?, both(1)?, both(2)?]);
+        let weight = self.0[0].input.weight.tensor();
+        if weight.is_on_gpu() {
+            let (one, other) = (one.unfused(x), other.unfused(x));
+            return std::array::from_fn(|at| Tensor::concat(&[&one[at], &other[at]]));
         }
-        let (words, width) = (&*values(x)?, 2 * self.0[0].size);
+        let (words, width) = (x.matrix(), 2 * self.0[0].size);
         let (one, other) = rayon::join(|| one.forward(words), || other.forward(words));
-        let (one, other) = (one?, other?);
         let mut outputs =
-            [x.dim(0)?, spans.count(), spans.count()].map(|rows| vec![0.0; rows * width]);
+            [x.height, spans.count(), spans.count()].map(|rows| vec![0.0; rows * width]);
         one.write(&mut outputs);
         other.write(&mut outputs);
-        record(&[x, &weight.tensor], outputs.map(|output| (output, width)), move |given| {
-            let (one, other) = rayon::join(|| one.backward(given), || other.backward(given));
-            let mut dx = one?;
-            add(&mut dx, &other?);
-            Ok(vec![dx])
+        record(&[x, &weight], outputs.map(|output| Tensor::new(output, width)), move |given| {
+            let (mut dx, other) = rayon::join(|| one.backward(given), || other.backward(given));
+            add(&mut dx, &other);
+            vec![dx]
         })
     }
 }
@@ -93,32 +92,31 @@ struct Pass {
     cell: Cell,
     schedule: Schedule,
     /// Which half of an output's row is its own.
-    way: usize,
+    direction: usize,
     /// Each step's input and result.
     steps: Vec<(Vec<f32>, Step)>,
 }
 
 impl Pass {
-    fn plainly(&self, x: &Tensor) -> Result<[Tensor; 3]> {
+    fn unfused(&self, x: &Tensor) -> [Tensor; 3] {
         let Schedule { words, steps, texts, ends } = &self.schedule;
-        let zeros = Tensor::zeros((texts.len(), self.cell.size), DType::F32, x.device())?;
-        let (mut hiddens, mut cells) = (vec![zeros.clone()], vec![zeros]);
+        let zeros = Tensor::zeros(texts.len(), self.cell.size);
+        let mut states = vec![[zeros.clone(), zeros]];
         for (at, step) in steps.iter().enumerate() {
-            let x = select(x, words[step.clone()].iter().copied())?;
-            let live = |states: &[Tensor]| states[at].narrow(0, 0, step.len());
-            let [hidden, cell] = self.cell.apply(&[&x], [&live(&hiddens)?, &live(&cells)?])?;
-            hiddens.push(hidden);
-            cells.push(cell);
+            let x = x.select(words[step.clone()].iter().copied());
+            let previous = states[at].each_ref().map(|part| part.truncate(step.len()));
+            states.push(self.cell.apply(&[&x], previous.each_ref()));
         }
-        let (hiddens, cells) = (Tensor::cat(&hiddens[1..], 0)?, Tensor::cat(&cells[1..], 0)?);
-        let mut places: Vec<_> = (0..words.len()).collect();
+        let all =
+            |part| Tensor::stack(&Vec::from_iter(states[1..].iter().map(|state| &state[part])));
+        let (hiddens, cells, mut places) = (all(0), all(1), Vec::from_iter(0..words.len()));
         places.sort_by_key(|&place| words[place]);
-        let last = |all| select(all, ends.iter().map(|&(step, place)| steps[step].start + place));
-        Ok([select(&hiddens, places)?, last(&hiddens)?, last(&cells)?])
+        let last = || ends.iter().map(|&(step, place)| steps[step].start + place);
+        [hiddens.select(places), hiddens.select(last()), cells.select(last())]
     }
 
     /// The state before a step, of the texts that it reads.
-    fn before<'a>(&'a self, step: usize, zeros: &'a [f32]) -> [&'a [f32]; 2] {
+    fn previous_state<'a>(&'a self, step: usize, zeros: &'a [f32]) -> [&'a [f32]; 2] {
         let length = self.schedule.steps[step].len() * self.cell.size;
         [0, 1].map(|part| match step.checked_sub(1) {
             Some(last) => &self.steps[last].1.state[part][..length],
@@ -130,30 +128,31 @@ impl Pass {
         vec![0.0; self.schedule.texts.len() * self.cell.size]
     }
 
-    fn forward(mut self, x: &[f32]) -> Result<Self> {
-        let (zeros, inputs) = (self.zeros(), self.cell.input.weight.shape.0);
+    fn forward(mut self, x: &Matrix) -> Self {
+        let zeros = self.zeros();
         for (at, step) in self.schedule.steps.iter().enumerate() {
-            let x = gather(x, inputs, self.schedule.words[step.clone()].iter().copied());
-            let result = self.cell.forward(&x, self.before(at, &zeros))?;
+            let x = x.select_rows(self.schedule.words[step.clone()].iter().copied()).values;
+            let result = self.cell.forward(&x, self.previous_state(at, &zeros));
             self.steps.push((x, result));
         }
-        Ok(self)
+        self
     }
 
     fn write(&self, [states, last @ ..]: &mut [Vec<f32>; 3]) {
         let size = self.cell.size;
         let hiddens = self.steps.iter().flat_map(|(_, step)| step.state[0].chunks(size));
         for (word, hidden) in self.schedule.words.iter().zip(hiddens) {
-            row_mut(states, size, 2 * word + self.way).copy_from_slice(hidden);
+            row_mut(states, size, 2 * word + self.direction).copy_from_slice(hidden);
         }
         for (text, &(step, place)) in self.schedule.ends.iter().enumerate() {
             for (last, state) in last.iter_mut().zip(&self.steps[step].1.state) {
-                row_mut(last, size, 2 * text + self.way).copy_from_slice(row(state, size, place));
+                row_mut(last, size, 2 * text + self.direction)
+                    .copy_from_slice(row(state, size, place));
             }
         }
     }
 
-    fn backward(self, [dstates, dlast @ ..]: [&[f32]; 3]) -> Result<Vec<f32>> {
+    fn backward(self, [dstates, dlast @ ..]: [&[f32]; 3]) -> Vec<f32> {
         let (size, inputs) = (self.cell.size, self.cell.input.weight.shape.0);
         let Schedule { words, steps, texts, .. } = &self.schedule;
         let (zeros, mut dx) = (self.zeros(), vec![0.0; words.len() * inputs]);
@@ -162,19 +161,23 @@ impl Pass {
             let words = &words[steps[at].clone()];
             for (carried, dlast) in carried.iter_mut().zip(dlast) {
                 for text in &texts[carried.len() / size..words.len()] {
-                    carried.extend_from_slice(row(dlast, size, 2 * text + self.way));
+                    carried.extend_from_slice(row(dlast, size, 2 * text + self.direction));
                 }
             }
             for (dh, word) in carried[0].chunks_mut(size).zip(words) {
-                add(dh, row(dstates, size, 2 * word + self.way));
+                add(dh, row(dstates, size, 2 * word + self.direction));
             }
-            let (found, earlier) =
-                self.cell.backward(x, self.before(at, &zeros), step, [&carried[0], &carried[1]])?;
+            let (found, earlier) = self.cell.backward(
+                x,
+                self.previous_state(at, &zeros),
+                step,
+                [&carried[0], &carried[1]],
+            );
             for (found, &word) in found.chunks(inputs).zip(words) {
                 row_mut(&mut dx, inputs, word).copy_from_slice(found);
             }
             carried = earlier;
         }
-        Ok(dx)
+        dx
     }
 }

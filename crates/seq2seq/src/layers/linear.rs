@@ -1,12 +1,13 @@
-//! Linear maps and tables of embeddings.
+//! Linear layers and embeddings.
 
 use std::sync::Arc;
 
-use candle_core::{Result, Tensor};
+use gistmill_nn::gemm::view;
+use gistmill_nn::vector::add;
 
-use super::fused::{Joined, record, values};
-use super::kernels::{add, gather, matrix, multiply, row_mut};
-use super::{Parameter, Weights, select};
+use super::{Parameter, Weights};
+use crate::error::Result;
+use crate::tensor::{Tensor, add_to_rows, on_gpu, record};
 
 /// x W + b.
 #[derive(Clone)]
@@ -33,44 +34,41 @@ impl Linear {
         Ok(Self { weight, bias: None })
     }
 
-    /// The map of its inputs, set side by side.
-    pub fn apply(&self, inputs: &[&Tensor]) -> Result<Tensor> {
-        if !self.weight.fused {
-            let product = Tensor::cat(inputs, 1)?.matmul(&self.weight.tensor)?;
-            return match &self.bias {
-                Some(bias) => product.broadcast_add(&bias.tensor),
-                None => Ok(product),
-            };
+    /// Applies it to the concatenation of the inputs.
+    pub fn apply(&self, inputs: &[&Tensor]) -> Tensor {
+        let (x, weight, this) = (Tensor::concat(inputs), self.weight.tensor(), self.clone());
+        #[cfg(feature = "gpu")]
+        if let Some(bias) = self.bias.as_ref().map(|bias| bias.tensor()) {
+            on_gpu!((x.height, weight.width), &[&x, &weight, &bias], |x| x[0]
+                .matmul(&x[1])?
+                .broadcast_add(&x[2]));
         }
-        let (x, this) = (Joined::new(inputs)?, self.clone());
-        let y = self.forward(&values(&x.tensor)?)?;
-        let inputs = [inputs, &[&self.weight.tensor]].concat();
-        let [y] = record(&inputs, [(y, self.weight.shape.1)], move |[dy]| {
-            Ok(x.split(this.backward(&values(&x.tensor)?, dy)?))
-        })?;
-        Ok(y)
+        on_gpu!((x.height, weight.width), &[&x, &weight], |x| x[0].matmul(&x[1]));
+        let (y, input) = (Tensor::new(self.forward(x.values()), weight.width), x.matrix().clone());
+        let [y] = record(&[&x, &weight], [y], move |[dy]| vec![this.backward(&input.values, dy)]);
+        y
     }
 
-    pub(super) fn forward(&self, x: &[f32]) -> Result<Vec<f32>> {
+    pub(super) fn forward(&self, x: &[f32]) -> Vec<f32> {
         let (inputs, outputs) = self.weight.shape;
-        let (mut y, kept) = match &self.bias {
-            Some(bias) => (values(&bias.tensor)?.repeat(x.len() / inputs), 1.0),
+        let (mut y, beta) = match &self.bias {
+            Some(bias) => (bias.tensor().values().repeat(x.len() / inputs), 1.0),
             None => (vec![0.0; x.len() / inputs * outputs], 0.0),
         };
-        multiply(&mut y, kept, matrix(x, inputs), &*self.weight.packed(false)?);
-        Ok(y)
+        self.weight.packed(false).multiply(view(x, inputs), beta, &mut y);
+        y
     }
 
-    /// Learns from the gradient of y, and gives that of x.
-    pub(super) fn backward(&self, x: &[f32], dy: &[f32]) -> Result<Vec<f32>> {
+    /// Accumulates the parameters' gradients from that of y, and returns that of x.
+    pub(super) fn backward(&self, x: &[f32], dy: &[f32]) -> Vec<f32> {
         let outputs = self.weight.shape.1;
-        self.weight.learn(x, dy);
+        self.weight.accumulate(x, dy);
         if let Some(bias) = &self.bias {
             bias.with_gradient(|sum| dy.chunks(outputs).for_each(|row| add(sum, row)));
         }
         let mut dx = vec![0.0; x.len()];
-        multiply(&mut dx, 0.0, matrix(dy, outputs), &*self.weight.packed(true)?);
-        Ok(dx)
+        self.weight.packed(true).multiply(view(dy, outputs), 0.0, &mut dx);
+        dx
     }
 }
 
@@ -83,21 +81,18 @@ impl Embedding {
     }
 
     /// A row for each run of `joined` ids, with their vectors side by side.
-    pub fn apply(&self, ids: impl IntoIterator<Item = u32>, joined: usize) -> Result<Tensor> {
+    pub fn apply(&self, ids: impl IntoIterator<Item = u32>, joined: usize) -> Tensor {
         let ids: Vec<_> = ids.into_iter().map(|id| id as usize).collect();
-        let (table, width) = (self.0.clone(), self.0.shape.1);
-        if !table.fused {
-            return select(&table.tensor, ids)?.reshape(((), joined * width));
+        let (parameter, table) = (self.0.clone(), self.0.tensor());
+        if table.is_on_gpu() {
+            return table.select(ids).reshape(joined * table.width);
         }
-        let rows = gather(&values(&table.tensor)?, width, ids.iter().copied());
-        let [rows] = record(&[&self.0.tensor], [(rows, joined * width)], move |[given]| {
-            table.with_gradient(|sum| {
-                for (&id, given) in ids.iter().zip(given.chunks(width)) {
-                    add(row_mut(sum, width, id), given);
-                }
+        let rows = table.matrix().select_rows(ids.iter().copied()).values;
+        let [rows] =
+            record(&[&table], [Tensor::new(rows, joined * table.width)], move |[given]| {
+                parameter.with_gradient(|sum| add_to_rows(sum, &ids, given));
+                Vec::new()
             });
-            Ok(Vec::new())
-        })?;
-        Ok(rows)
+        rows
     }
 }

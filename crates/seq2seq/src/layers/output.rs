@@ -6,15 +6,16 @@
 
 use std::sync::{Arc, Mutex};
 
-use candle_core::{Result, Tensor};
+use gistmill_nn::Matrix;
+use gistmill_nn::activation::exp;
+use gistmill_nn::gemm::{Packed, add_transposed_product, view};
+use gistmill_nn::reduce::{self, dot_serial, sum_serial};
+use gistmill_nn::vector::{add, vectorized};
 use rayon::prelude::*;
 
-use super::fused::{locked, record, values};
-use super::kernels::{
-    Packed, add, add_transposed_product, dot, exp, gather, matrix, multiply, pack, row, row_mut,
-    sum_of, vectorized,
-};
-use super::{Parameter, Weights, select, tabulate};
+use super::{Parameter, Weights};
+use crate::error::Result;
+use crate::tensor::{Tensor, add_to_rows, locked, on_gpu, record};
 
 /// The words in a block: a multiple of the matrix kernels' six rows that fits their depth of 256.
 const BLOCK: usize = 252;
@@ -27,15 +28,15 @@ pub struct Output {
     /// A row for each word.
     weight: Arc<Parameter>,
     bias: Arc<Parameter>,
-    /// The blocks' memory, kept from batch to batch because the system is slow to give it anew.
+    /// The blocks' memory, kept from batch to batch because the system is slow to allocate it anew.
     spare: Arc<Mutex<Vec<Vec<f32>>>>,
 }
 
-/// For some words and every target, e to the logit less the block's greatest.
+/// For some words and every target, the exponential of the logit minus the block's maximum.
 struct Block {
     words: Vec<usize>,
-    powers: Vec<f32>,
-    greatest: Vec<f32>,
+    exps: Vec<f32>,
+    max: Vec<f32>,
     sums: Vec<f32>,
 }
 
@@ -48,128 +49,111 @@ impl Output {
         })
     }
 
-    /// For each row, the log-probability of every word, among those that are not `left_out`.
-    pub fn distributions(&self, hidden: &Tensor, left_out: &[usize]) -> Result<Vec<f32>> {
+    /// For each row, the log-probability of every word, among those that are not `excluded`.
+    pub fn distributions(&self, hidden: &Tensor, excluded: &[usize]) -> Vec<f32> {
         let (words, width) = self.weight.shape;
-        let mut scores = values(&self.bias.tensor)?.repeat(hidden.dim(0)?);
-        let weight = self.weight.packed(true)?;
-        multiply(&mut scores, 1.0, matrix(&values(hidden)?, width), &weight);
+        let mut scores = self.bias.tensor().values().repeat(hidden.height);
+        self.weight.packed(true).multiply(view(hidden.values(), width), 1.0, &mut scores);
         for row in scores.chunks_mut(words) {
-            left_out.iter().for_each(|&word| row[word] = f32::NEG_INFINITY);
+            excluded.iter().for_each(|&word| row[word] = f32::NEG_INFINITY);
             vectorized(
                 #[inline(always)]
-                || normalize(row),
+                || log_softmax(row),
             );
         }
-        Ok(scores)
+        scores
     }
 
     /// The log-probability of each row's target among `words`, which are sorted and hold every target.
-    pub fn log_probability(
-        &self,
-        hidden: &Tensor,
-        targets: &[usize],
-        words: &[usize],
-    ) -> Result<Tensor> {
+    pub fn log_probability(&self, hidden: &Tensor, targets: &[usize], words: &[usize]) -> Tensor {
         let places: Vec<_> =
             targets.iter().map(|target| words.partition_point(|word| word < target)).collect();
-        if !self.weight.fused {
-            let weight = select(&self.weight.tensor, words.iter().copied())?;
-            let bias = select(&self.bias.tensor.reshape(((), 1))?, words.iter().copied())?;
-            let logits = hidden.matmul(&weight.t()?)?.broadcast_add(&bias.t()?)?;
-            let places = tabulate((places.len(), 1), hidden.device(), |row, _| places[row] as u32)?;
+        let (matrix, bias) = (self.weight.tensor(), self.bias.tensor());
+        on_gpu!((targets.len(), 1), &[hidden, &matrix, &bias], |x| {
+            use crate::tensor::gpu::{gather, select};
+            let (weight, bias) = (select(&x[1], words)?, select(&x[2].reshape(((), 1))?, words)?);
+            let logits = x[0].matmul(&weight.t()?)?.broadcast_add(&bias.t()?)?;
             let logits = logits.broadcast_sub(&logits.detach().max_keepdim(1)?)?;
-            return logits.gather(&places, 1)? - logits.exp()?.sum_keepdim(1)?.log()?;
-        }
-        let (x, width) = (&*values(hidden)?, self.weight.shape.1);
-        let (weight, bias) = (&*values(&self.weight.tensor)?, &*values(&self.bias.tensor)?);
-        let columns = pack(matrix(x, width).transposed());
+            gather(&logits, &places)? - logits.exp()?.sum_keepdim(1)?.log()?
+        });
+        let (x, weight, bias) = (hidden.matrix(), matrix.matrix(), bias.values());
+        let columns = Packed::new(view(&x.values, x.width).transposed());
         let blocks: Vec<_> = (words.par_chunks(BLOCK))
             .map(|words| self.block(words, weight, bias, &columns, targets.len()))
             .collect();
         let normalizer = |at: usize| {
-            let greatest = blocks.iter().map(|block| block.greatest[at]).fold(f32::MIN, f32::max);
-            let parts = blocks.iter().map(|it| it.sums[at] * (it.greatest[at] - greatest).exp());
-            greatest + parts.sum::<f32>().ln()
+            let max = blocks.iter().map(|block| block.max[at]).fold(f32::MIN, f32::max);
+            let parts = blocks.iter().map(|it| it.sums[at] * (it.max[at] - max).exp());
+            max + parts.sum::<f32>().ln()
         };
         let normalizers: Vec<_> = (0..targets.len()).map(normalizer).collect();
         let result = targets.iter().enumerate().map(|(at, &target)| {
             vectorized(
                 #[inline(always)]
-                || {
-                    dot(row(weight, width, target), row(x, width, at)) + bias[target]
-                        - normalizers[at]
-                },
+                || dot_serial(weight.row(target), x.row(at)) + bias[target] - normalizers[at],
             )
         });
-        let result = (result.collect(), 1);
-        let pass =
-            Pass { layer: self.clone(), hidden: hidden.detach(), places, blocks, normalizers };
-        let inputs = [hidden, &self.weight.tensor];
-        let [result] = record(&inputs, [result], move |[given]| Ok(vec![pass.backward(given)?]))?;
-        Ok(result)
+        let result = Tensor::new(result.collect(), 1);
+        let pass = Pass { layer: self.clone(), hidden: x.clone(), places, blocks, normalizers };
+        let [result] =
+            record(&[hidden, &matrix], [result], move |[given]| vec![pass.backward(given)]);
+        result
     }
 
     fn block(
         &self,
         words: &[usize],
-        weight: &[f32],
+        weight: &Matrix,
         bias: &[f32],
         columns: &Packed,
         targets: usize,
     ) -> Block {
-        let width = self.weight.shape.1;
-        let mut powers = locked(&self.spare).pop().unwrap_or_default();
-        powers.resize(words.len() * targets, 0.0);
-        let weight = gather(weight, width, words.iter().copied());
-        multiply(&mut powers, 0.0, matrix(&weight, width), columns);
-        let (mut greatest, mut sums) = (vec![f32::MIN; targets], vec![0.0; targets]);
+        let mut exps = locked(&self.spare).pop().unwrap_or_default();
+        exps.resize(words.len() * targets, 0.0);
+        let rows = weight.select_rows(words.iter().copied());
+        columns.multiply(view(&rows.values, rows.width), 0.0, &mut exps);
+        let (mut max, mut sums) = (vec![f32::MIN; targets], vec![0.0; targets]);
         vectorized(
             #[inline(always)]
             || {
-                for (logits, &word) in powers.chunks_exact(targets).zip(words) {
+                for (logits, &word) in exps.chunks_exact(targets).zip(words) {
                     let bias = bias[word];
-                    for (greatest, logit) in greatest.iter_mut().zip(logits) {
-                        *greatest = if logit + bias > *greatest { logit + bias } else { *greatest };
+                    for (max, logit) in max.iter_mut().zip(logits) {
+                        *max = if logit + bias > *max { logit + bias } else { *max };
                     }
                 }
-                for (logits, &word) in powers.chunks_exact_mut(targets).zip(words) {
+                for (logits, &word) in exps.chunks_exact_mut(targets).zip(words) {
                     let bias = bias[word];
-                    for ((logit, greatest), sum) in logits.iter_mut().zip(&greatest).zip(&mut sums)
-                    {
-                        *logit = exp(*logit + bias - greatest);
+                    for ((logit, max), sum) in logits.iter_mut().zip(&max).zip(&mut sums) {
+                        *logit = exp(*logit + bias - max);
                         *sum += *logit;
                     }
                 }
             },
         );
-        Block { words: words.to_vec(), powers, greatest, sums }
+        Block { words: words.to_vec(), exps, max, sums }
     }
 }
 
 /// Turns logits into log-probabilities.
 #[inline(always)]
-fn normalize(logits: &mut [f32]) {
-    let mut greatest = f32::MIN;
-    for &logit in &*logits {
-        greatest = greatest.max(logit);
-    }
-    let sum = sum_of(
-        logits,
-        logits,
+fn log_softmax(logits: &mut [f32]) {
+    let max = reduce::max(logits, |logit| logit);
+    let sum = sum_serial(
+        [logits; 2],
         #[inline(always)]
-        |logit, _| exp(logit - greatest),
+        |logit, _| exp(logit - max),
     );
-    let normalizer = greatest + sum.ln();
+    let normalizer = max + sum.ln();
     for logit in logits {
         *logit -= normalizer;
     }
 }
 
-/// One fused use.
+/// What one fused call keeps for its backward pass.
 struct Pass {
     layer: Output,
-    hidden: Tensor,
+    hidden: Arc<Matrix>,
     /// Each target's place among the blocks' words.
     places: Vec<usize>,
     blocks: Vec<Block>,
@@ -178,32 +162,28 @@ struct Pass {
 
 impl Drop for Pass {
     fn drop(&mut self) {
-        locked(&self.layer.spare).extend(self.blocks.drain(..).map(|block| block.powers));
+        locked(&self.layer.spare).extend(self.blocks.drain(..).map(|block| block.exps));
     }
 }
 
 impl Pass {
-    fn backward(mut self, given: &[f32]) -> Result<Vec<f32>> {
+    fn backward(mut self, given: &[f32]) -> Vec<f32> {
         let Self { layer, hidden, places, blocks, normalizers } = &mut self;
         let (width, targets) = (layer.weight.shape.1, given.len());
-        let (weight, rows) =
-            (&*values(&layer.weight.tensor)?, pack(matrix(&values(hidden)?, width)));
+        let (weight, rows) = (layer.weight.tensor(), Packed::new(view(&hidden.values, width)));
         let share = blocks.len().div_ceil(TASKS);
         let parts: Vec<_> = layer.weight.with_gradient(|dweight| {
             let (dweight, task) = (Mutex::new(dweight), blocks.par_chunks_mut(share).enumerate());
             let task = task.map(|(task, blocks)| {
                 let (mut dx, mut found) = (vec![0.0; width * targets], Vec::new());
                 for (number, block) in (task * share..).zip(blocks) {
-                    let dbias = block.differentiate(number * BLOCK, places, given, normalizers);
-                    let dlogits = matrix(&block.powers, targets);
-                    let own = gather(weight, width, block.words.iter().copied());
-                    add_transposed_product(&mut dx, matrix(&own, width), dlogits);
+                    let dbias = block.backward(number * BLOCK, places, given, normalizers);
+                    let dlogits = view(&block.exps, targets);
+                    let own = weight.matrix().select_rows(block.words.iter().copied()).values;
+                    add_transposed_product(&mut dx, view(&own, width), dlogits);
                     found.resize(own.len(), 0.0);
-                    multiply(&mut found, 0.0, dlogits, &rows);
-                    let mut dweight = locked(&dweight);
-                    for (&word, found) in block.words.iter().zip(found.chunks(width)) {
-                        add(row_mut(&mut dweight, width, word), found);
-                    }
+                    rows.multiply(dlogits, 0.0, &mut found);
+                    add_to_rows(&mut locked(&dweight), &block.words, &found);
                     layer.bias.with_gradient(|sum| {
                         block.words.iter().zip(dbias).for_each(|(&word, found)| sum[word] += found);
                     });
@@ -220,14 +200,14 @@ impl Pass {
         for (target, dx) in dx.chunks_mut(width).enumerate() {
             dx.iter_mut().zip(sum[target..].iter().step_by(targets)).for_each(|(dx, &x)| *dx = x);
         }
-        Ok(dx)
+        dx
     }
 }
 
 impl Block {
-    /// Turns the powers into the logits' gradients, and gives each word's sum of them. `first` is the
+    /// Turns the exponentials into the logits' gradients, and gives each word's sum of them. `first` is the
     /// place of its first word.
-    fn differentiate(
+    fn backward(
         &mut self,
         first: usize,
         places: &[usize],
@@ -235,14 +215,14 @@ impl Block {
         normalizers: &[f32],
     ) -> Vec<f32> {
         let (targets, mut sums) = (given.len(), vec![0.0; self.words.len()]);
-        let scale = |at: usize| -given[at] * (self.greatest[at] - normalizers[at]).exp();
+        let scale = |at: usize| -given[at] * (self.max[at] - normalizers[at]).exp();
         let scales: Vec<_> = (0..targets).map(scale).collect();
         vectorized(
             #[inline(always)]
             || {
-                for (powers, sum) in self.powers.chunks_exact_mut(targets).zip(&mut sums) {
-                    *sum = dot(powers, &scales);
-                    for (power, scale) in powers.iter_mut().zip(&scales) {
+                for (exps, sum) in self.exps.chunks_exact_mut(targets).zip(&mut sums) {
+                    *sum = dot_serial(exps, &scales);
+                    for (power, scale) in exps.iter_mut().zip(&scales) {
                         *power *= scale;
                     }
                 }
@@ -250,7 +230,7 @@ impl Block {
         );
         for (at, place) in places.iter().enumerate() {
             if let Some(word) = place.checked_sub(first).filter(|&word| word < sums.len()) {
-                self.powers[word * targets + at] += given[at];
+                self.exps[word * targets + at] += given[at];
                 sums[word] += given[at];
             }
         }

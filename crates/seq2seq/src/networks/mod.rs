@@ -2,29 +2,30 @@
 //! and decoding are written once, on those three.
 
 mod abs;
-mod loss;
+pub mod extractive;
 mod nallapati;
 mod pointer_generator;
 
-use candle_core::{Result, Tensor};
-pub use loss::shortlist;
+pub use extractive::Extractive;
 
+use crate::error::Result;
 use crate::layers::{Dropout, Memory, Output, Spans, Weights};
 use crate::options::{Design, Kind};
-use crate::text::{Source, Vocabulary};
+use crate::tensor::Tensor;
+use crate::text::{END, Source, UNKNOWN, Vocabulary};
 
 pub trait Network: Send + Sync {
     /// Reads the sources.
-    fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Result<Encoded<'a>>;
+    fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Encoded<'a>;
 
     /// Takes in each row's last word. The result is the new state, and then anything else that
     /// [`predict`](Self::predict) needs.
-    fn advance(&self, _encoded: &Encoded, state: &[Tensor], _rows: &Rows) -> Result<Vec<Tensor>> {
-        Ok(state.to_vec())
+    fn advance(&self, _encoded: &Encoded, state: &[Tensor], _rows: &Rows) -> Vec<Tensor> {
+        state.to_vec()
     }
 
     /// What comes next in each row. Training calls it once, with the rows of all steps.
-    fn predict(&self, encoded: &Encoded, advanced: &[Tensor], rows: &Rows) -> Result<Prediction>;
+    fn predict(&self, encoded: &Encoded, advanced: &[Tensor], rows: &Rows) -> Prediction;
 }
 
 /// A batch of sources, once read.
@@ -98,4 +99,21 @@ fn spans(sources: &[&Source]) -> Spans {
 
 fn words<'a>(sources: &'a [&Source]) -> impl Iterator<Item = u32> + use<'a> {
     sources.iter().flat_map(|source| &source.words).copied()
+}
+
+/// The words of a softmax, in order. Under the large-vocabulary trick they are those that are needed, topped
+/// up to `size` with the commonest.
+pub fn shortlist<'a>(
+    size: Option<usize>,
+    outputs: usize,
+    needed: impl Iterator<Item = &'a u32>,
+) -> Vec<usize> {
+    let Some(size) = size else { return (0..outputs).collect() };
+    let mut chosen = vec![false; outputs];
+    for id in needed.chain(&[UNKNOWN, END]).map(|&id| id as usize).filter(|&id| id < outputs) {
+        chosen[id] = true;
+    }
+    let room = size.saturating_sub(chosen.iter().filter(|&&chosen| chosen).count());
+    chosen.iter_mut().filter(|chosen| !**chosen).take(room).for_each(|chosen| *chosen = true);
+    (0..outputs).filter(|&word| chosen[word]).collect()
 }

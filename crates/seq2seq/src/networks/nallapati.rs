@@ -3,14 +3,13 @@
 //! The switch points by the attention itself, which has the paper's form for the pointer, with a tanh
 //! inside. The large-vocabulary trick belongs to the softmax, and so is in `loss`.
 
-use candle_core::{Result, Tensor};
-
 use super::{Encoded, Network, Prediction, Rows, spans, words};
+use crate::error::Result;
 use crate::layers::{
     Attention, Bidirectional, Cell, Dropout, Embedding, Gating, Linear, Memory, Spans, Weights,
-    select, sigmoid, tabulate,
 };
 use crate::options::Design;
+use crate::tensor::Tensor;
 use crate::text::{FEATURE_VALUES, FEATURES, Source};
 
 /// The size of the vector of a feature's value, or of a sentence's position.
@@ -28,7 +27,6 @@ pub struct Seq2seq {
     decoder: Cell,
     readout: Linear,
     switch: Option<Linear>,
-    fused: bool,
 }
 
 /// A second encoder, which reads sentences, and attention to them.
@@ -58,53 +56,52 @@ impl Seq2seq {
             decoder: Cell::new(weights, "decoder", Gating::Gru, word + states, size)?,
             readout: Linear::new(weights, "readout", all, size)?,
             switch: design.switch.then(|| Linear::new(weights, "switch", all, 1)).transpose()?,
-            fused: weights.backend.fused,
         })
     }
 }
 
 impl Network for Seq2seq {
-    fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Result<Encoded<'a>> {
-        let (mut x, spans) = (self.embedding.apply(words(sources), 1)?, spans(sources));
+    fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Encoded<'a> {
+        let (mut x, spans) = (self.embedding.apply(words(sources), 1), spans(sources));
         if let Some(features) = &self.features {
             let values = sources.iter().flat_map(|source| &source.features).copied();
-            x = Tensor::cat(&[x, features.apply(values, FEATURES)?], 1)?;
+            x = Tensor::concat(&[&x, &features.apply(values, FEATURES)]);
         }
-        let [states, last, _] = self.encoder.apply(&dropout.apply(x)?, &spans)?;
-        let mut memories =
-            vec![Memory::new(&states, &spans, self.fused)?, self.attention.keys(&states, &spans)?];
+        let [states, last, _] = self.encoder.apply(&dropout.apply(x), &spans);
+        let mut memories = vec![Memory::new(&states, &spans), self.attention.keys(&states, &spans)];
         if let Some(hierarchy) = &self.hierarchy {
-            memories.push(hierarchy.keys(sources, &states)?);
+            memories.push(hierarchy.keys(sources, &states));
         }
-        let start = vec![self.bridge.apply(&[&last])?.tanh()?];
-        Ok(Encoded { sources, memories, start, covered: false })
+        let start = vec![self.bridge.apply(&[&last]).tanh()];
+        Encoded { sources, memories, start, covered: false }
     }
 
-    fn advance(&self, encoded: &Encoded, state: &[Tensor], rows: &Rows) -> Result<Vec<Tensor>> {
+    fn advance(&self, encoded: &Encoded, state: &[Tensor], rows: &Rows) -> Vec<Tensor> {
         let (states, keys, owners) = (&encoded.memories[0], &encoded.memories[1], &rows.owners);
-        let (before, word) = (&state[0], self.embedding.apply(rows.last_words(), 1)?);
-        let mut scores = self.attention.scores(keys, &[before, &word], None, owners)?;
+        let (before, word) = (&state[0], self.embedding.apply(rows.last_words(), 1));
+        let mut scores = self.attention.scores(keys, &[before, &word], None, owners);
         if let Some(Hierarchy { attention, .. }) = &self.hierarchy {
-            let sentences =
-                attention.scores(&encoded.memories[2], &[before, &word], None, owners)?;
-            scores = rescale(&scores, &sentences, encoded.sources, owners)?;
+            let sentences = attention.scores(&encoded.memories[2], &[before, &word], None, owners);
+            scores = rescale(&scores, &sentences, encoded.sources, owners);
         }
-        let attention = states.spans.softmax(&scores, owners)?;
-        let context = states.weigh(&attention, owners)?;
-        let [hidden, _] = self.decoder.apply(&[&word, &context], [before, before])?;
-        Ok(vec![hidden, word, context, attention])
+        let attention = states.spans.softmax(&scores, owners);
+        let context = states.weighted_sum(&attention, owners);
+        // Through a node of its own, the decoder's gradient is added to the word's last, as seeded runs expect.
+        let [hidden, _] =
+            self.decoder.apply(&[&word.reshape(word.width), &context], [before, before]);
+        vec![hidden, word, context, attention]
     }
 
-    fn predict(&self, _: &Encoded, advanced: &[Tensor], _: &Rows) -> Result<Prediction> {
+    fn predict(&self, _: &Encoded, advanced: &[Tensor], _: &Rows) -> Prediction {
         let [hidden, word, context, attention] = std::array::from_fn(|at| &advanced[at]);
         let all = [hidden, word, context];
-        Ok(Prediction {
+        Prediction {
             // With a tanh here, it saturates while it learns the words' frequencies, and stays so.
-            hidden: self.readout.apply(&all)?,
+            hidden: self.readout.apply(&all),
             attention: Some(attention.clone()),
-            generate: self.switch.as_ref().map(|it| sigmoid(&it.apply(&all)?)).transpose()?,
+            generate: self.switch.as_ref().map(|it| it.apply(&all).sigmoid()),
             coverage: None,
-        })
+        }
     }
 }
 
@@ -123,54 +120,43 @@ impl Hierarchy {
     }
 
     /// It reads a sentence as the state at its last word.
-    fn keys(&self, sources: &[&Source], words: &Tensor) -> Result<Memory> {
+    fn keys(&self, sources: &[&Source], words: &Tensor) -> Memory {
         let spans = Spans::new(sources.iter().map(|source| source.sentences.len()));
         let sentences = Spans::new(sources.iter().flat_map(|source| &source.sentences).copied());
-        let ends = select(words, sentences.iter().map(|sentence| sentence.end - 1))?;
-        let [states, ..] = self.encoder.apply(&ends, &spans)?;
+        let ends = words.select(sentences.iter().map(|sentence| sentence.end - 1));
+        let [states, ..] = self.encoder.apply(&ends, &spans);
         let positions = spans.iter().flat_map(|span| 0..span.len());
-        let positions =
-            self.positions.apply(positions.map(|at| at.min(POSITIONS - 1) as u32), 1)?;
-        self.attention.keys(&Tensor::cat(&[states, positions], 1)?, &spans)
+        let positions = self.positions.apply(positions.map(|at| at.min(POSITIONS - 1) as u32), 1);
+        self.attention.keys(&Tensor::concat(&[&states, &positions]), &spans)
     }
 }
 
 /// Adds each sentence's score to those of its words. The softmax of that is the paper's product of the two
 /// attentions, renormalized.
-fn rescale(
-    words: &Tensor,
-    sentences: &Tensor,
-    sources: &[&Source],
-    owners: &[usize],
-) -> Result<Tensor> {
-    let (mut sentence, mut end) = (0, 0);
-    let numbers = tabulate(words.dims2()?, words.device(), |row, word| {
-        let lengths = &sources[owners[row]].sentences;
-        if word == 0 {
-            (sentence, end) = (0, lengths[0]);
-        } else if word == end && sentence + 1 < lengths.len() {
-            sentence += 1;
-            end += lengths[sentence];
+fn rescale(words: &Tensor, sentences: &Tensor, sources: &[&Source], owners: &[usize]) -> Tensor {
+    let mut numbers = Vec::with_capacity(words.height * words.width);
+    for (row, &owner) in owners.iter().enumerate() {
+        for (sentence, &length) in sources[owner].sentences.iter().enumerate() {
+            numbers.extend(std::iter::repeat_n(sentence, length));
         }
-        sentence as u32
-    })?;
-    words + sentences.gather(&numbers, 1)?
+        // Padding is masked later, so any sentence will do for it.
+        numbers.resize((row + 1) * words.width, 0);
+    }
+    words.add(&sentences.gather(numbers))
 }
 
 #[test]
 fn hierarchical_attention_is_the_renormalized_product() {
-    let row =
-        |values: &[f32]| Tensor::new(vec![values.to_vec()], &candle_core::Device::Cpu).unwrap();
+    let row = |values: &[f32]| Tensor::new(values.to_vec(), values.len());
     let source =
         Source { words: vec![0; 3], copies: vec![], sentences: vec![2, 1], features: vec![] };
     // Words of 0.5, 0.25 and 0.25. Even sentences leave them so; 0.2 and 0.8 give 2, 1 and 4 sevenths.
     for (sentences, wanted) in
         [([0.5, 0.5], [0.5, 0.25, 0.25]), ([0.2, 0.8], [2., 1., 4.].map(|n| n / 7.))]
     {
-        let [words, sentences] =
-            [row(&[0.5, 0.25, 0.25]), row(&sentences)].map(|it| it.log().unwrap());
-        let scores = rescale(&words, &sentences, &[&source], &[0]).unwrap();
-        let found = Spans::new([3]).softmax(&scores, &[0]).unwrap().to_vec2::<f32>().unwrap();
-        assert!(found[0].iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-6), "{found:?}");
+        let [words, sentences] = [row(&[0.5, 0.25, 0.25]), row(&sentences)].map(|it| it.ln());
+        let scores = rescale(&words, &sentences, &[&source], &[0]);
+        let found = Spans::new([3]).softmax(&scores, &[0]).values().to_vec();
+        assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-6), "{found:?}");
     }
 }

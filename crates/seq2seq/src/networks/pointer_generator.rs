@@ -1,13 +1,13 @@
 //! The pointer-generator (See, Liu and Manning 2017), as their code has it: the attention and p_gen see the
 //! decoder's cell as well as its hidden state, and its input is a map of the last word and the last context.
 
-use candle_core::{DType, Result, Tensor};
-
 use super::{Encoded, Network, Prediction, Rows, spans, words};
+use crate::error::Result;
 use crate::layers::{
-    Attention, Bidirectional, Cell, Dropout, Embedding, Gating, Linear, Memory, Weights, sigmoid,
+    Attention, Bidirectional, Cell, Dropout, Embedding, Gating, Linear, Memory, Weights,
 };
 use crate::options::Design;
+use crate::tensor::Tensor;
 use crate::text::Source;
 
 pub struct PointerGenerator {
@@ -20,7 +20,6 @@ pub struct PointerGenerator {
     attention: Attention,
     readout: Linear,
     switch: Linear,
-    fused: bool,
 }
 
 impl PointerGenerator {
@@ -38,47 +37,45 @@ impl PointerGenerator {
             attention: Attention::new(weights, "attention", states, 2 * size)?,
             readout: Linear::new(weights, "readout", size + states, size)?,
             switch: Linear::new(weights, "switch", states + 2 * size + word, 1)?,
-            fused: weights.backend.fused,
         })
     }
 }
 
 impl Network for PointerGenerator {
-    fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Result<Encoded<'a>> {
-        let (x, spans) = (dropout.apply(self.embedding.apply(words(sources), 1)?)?, spans(sources));
-        let [states, hidden, cell] = self.encoder.apply(&x, &spans)?;
-        let zeros = |width| Tensor::zeros((sources.len(), width), DType::F32, x.device());
+    fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Encoded<'a> {
+        let (x, spans) = (dropout.apply(self.embedding.apply(words(sources), 1)), spans(sources));
+        let [states, hidden, cell] = self.encoder.apply(&x, &spans);
+        let zeros = |width| Tensor::zeros(sources.len(), width);
         let start = vec![
-            self.bridges[0].apply(&[&hidden])?.relu()?,
-            self.bridges[1].apply(&[&cell])?.relu()?,
-            zeros(states.dim(1)?)?,
-            zeros(spans.longest())?,
+            self.bridges[0].apply(&[&hidden]).relu(),
+            self.bridges[1].apply(&[&cell]).relu(),
+            zeros(states.width),
+            zeros(spans.longest()),
         ];
-        let memories =
-            vec![Memory::new(&states, &spans, self.fused)?, self.attention.keys(&states, &spans)?];
-        Ok(Encoded { sources, memories, start, covered: false })
+        let memories = vec![Memory::new(&states, &spans), self.attention.keys(&states, &spans)];
+        Encoded { sources, memories, start, covered: false }
     }
 
-    fn advance(&self, encoded: &Encoded, state: &[Tensor], rows: &Rows) -> Result<Vec<Tensor>> {
+    fn advance(&self, encoded: &Encoded, state: &[Tensor], rows: &Rows) -> Vec<Tensor> {
         let (states, keys, owners) = (&encoded.memories[0], &encoded.memories[1], &rows.owners);
         let [hidden, cell, context, coverage] = std::array::from_fn(|at| &state[at]);
-        let x = self.input.apply(&[&self.embedding.apply(rows.last_words(), 1)?, context])?;
-        let [hidden, cell] = self.decoder.apply(&[&x], [hidden, cell])?;
+        let x = self.input.apply(&[&self.embedding.apply(rows.last_words(), 1), context]);
+        let [hidden, cell] = self.decoder.apply(&[&x], [hidden, cell]);
         let heeded = encoded.covered.then_some(coverage);
-        let scores = self.attention.scores(keys, &[&hidden, &cell], heeded, owners)?;
-        let attention = states.spans.softmax(&scores, owners)?;
-        let (context, after) = (states.weigh(&attention, owners)?, (coverage + &attention)?);
-        Ok(vec![hidden, cell, context, after, x, attention, coverage.clone()])
+        let scores = self.attention.scores(keys, &[&hidden, &cell], heeded, owners);
+        let attention = states.spans.softmax(&scores, owners);
+        let (context, after) = (states.weighted_sum(&attention, owners), coverage.add(&attention));
+        vec![hidden, cell, context, after, x, attention, coverage.clone()]
     }
 
-    fn predict(&self, encoded: &Encoded, advanced: &[Tensor], _: &Rows) -> Result<Prediction> {
+    fn predict(&self, encoded: &Encoded, advanced: &[Tensor], _: &Rows) -> Prediction {
         let [hidden, cell, context, _, x, attention, coverage] =
             std::array::from_fn(|at| &advanced[at]);
-        Ok(Prediction {
-            hidden: self.readout.apply(&[hidden, context])?,
+        Prediction {
+            hidden: self.readout.apply(&[hidden, context]),
             attention: Some(attention.clone()),
-            generate: Some(sigmoid(&self.switch.apply(&[context, hidden, cell, x])?)?),
+            generate: Some(self.switch.apply(&[context, hidden, cell, x]).sigmoid()),
             coverage: encoded.covered.then(|| coverage.clone()),
-        })
+        }
     }
 }

@@ -21,12 +21,12 @@ fn toys() -> impl Iterator<Item = Model> {
 /// The scores of what may follow these words, from a decoder that has seen nothing else.
 fn next(model: &Model, source: &Source, written: &[u32]) -> Vec<f32> {
     let source = [source];
-    let mut decoder = Decoder::new(model, &source, None).unwrap();
+    let mut decoder = Decoder::new(model, &source, None);
     let steps = [START].iter().chain(written).enumerate();
     let mut rows =
         steps.map(|(at, &token)| decoder.scores(&[Step { after: at.checked_sub(1), token }]));
     let first = rows.next().unwrap();
-    rows.fold(first, |_, row| row).unwrap()
+    rows.fold(first, |_, row| row)
 }
 
 /// The best mean score and its words, of all that go on from `written` for `room` more.
@@ -56,8 +56,8 @@ fn one_beam_is_greedy_and_a_full_beam_is_exhaustive() {
         let source = model.read("hen Kim. fox", Language::ENGLISH).source;
         let run = |search: &mut dyn Search| {
             let source = [&source];
-            let mut decoder = Decoder::new(&model, &source, None).unwrap();
-            search.run(|steps| decoder.scores(steps)).unwrap().remove(0)
+            let mut decoder = Decoder::new(&model, &source, None);
+            search.run(|steps| decoder.scores(steps)).remove(0)
         };
         let settings = Settings::new(START, Some(END), 4);
         let greedy = run(&mut Greedy::new(settings.clone(), &[]));
@@ -77,12 +77,12 @@ fn decoding_gives_the_probabilities_that_training_does() {
     for model in toys().filter(|it| !it.card.design.switch && it.card.design.shortlist.is_none()) {
         let example = &examples(&model, &[pair("red Kim fox. hen Kim", "Kim fox Lee red")])[0];
         let (source, mut loss) = ([&example.source], 0.0);
-        let mut decoder = Decoder::new(&model, &source, None).unwrap();
+        let mut decoder = Decoder::new(&model, &source, None);
         let mut coverage = vec![0.0; example.source.words.len()];
         for (at, (&token, &target)) in
             [START].iter().chain(&example.targets).zip(&example.targets).enumerate()
         {
-            let row = decoder.probabilities(&[Step { after: at.checked_sub(1), token }]).unwrap();
+            let row = decoder.probabilities(&[Step { after: at.checked_sub(1), token }]);
             assert!((row.iter().map(|score| score.exp()).sum::<f32>() - 1.0).abs() < 1e-4);
             loss -= row[target as usize];
             for (covered, weight) in coverage.iter_mut().zip(&decoder.looks[at].attention) {
@@ -90,8 +90,7 @@ fn decoding_gives_the_probabilities_that_training_does() {
                 *covered += weight;
             }
         }
-        let trained =
-            model.loss(&[example], &mut Dropout::none()).unwrap().to_scalar::<f32>().unwrap();
+        let trained = model.loss(&[example], &mut Dropout::none()).scalar().unwrap();
         assert!(
             (loss / example.targets.len() as f32 - trained).abs() < 1e-4,
             "{}",

@@ -1,20 +1,19 @@
-use candle_core::{Device, Tensor};
-
 use super::{examples, pair, reports, variants};
-use crate::layers::{Array, Backend, Dropout, Parameter};
+use crate::layers::{Dropout, Parameter};
+use crate::tensor::{Device, Tensor};
 use crate::text::Example;
 use crate::{Kind, Model, Optimizer, Options, Pair, Settings, Trainer};
 
 /// A model whose weights are all far from zero, so that every path carries a gradient.
-fn shaken(kind: Kind, options: &Options, pairs: &[Pair], fused: bool) -> (Model, Vec<Example>) {
-    let (backend, settings) =
-        (Backend { device: Device::Cpu, fused }, Settings::new(kind, options).unwrap());
-    let mut model = Trainer::on(backend, &settings, pairs, pairs, 1).unwrap().model;
+fn shaken(kind: Kind, options: &Options, pairs: &[Pair], device: Device) -> (Model, Vec<Example>) {
+    let settings = Settings { device, ..Settings::new(kind, options).unwrap() };
+    let mut model = Trainer::new(&settings, pairs, pairs, 1).unwrap().model;
     model.card.covered = settings.coverage_steps > 0;
     let mut random = fastrand::Rng::with_seed(1);
     for parameter in &model.net.weights.all {
-        let values =
-            (0..parameter.tensor.elem_count()).map(|_| (random.f32() - 0.5) * 1.5).collect();
+        let values = (0..parameter.shape.0 * parameter.shape.1)
+            .map(|_| (random.f32() - 0.5) * 1.5)
+            .collect();
         set(parameter, values);
     }
     // Without the first pair, a shortlist leaves words out.
@@ -23,20 +22,17 @@ fn shaken(kind: Kind, options: &Options, pairs: &[Pair], fused: bool) -> (Model,
 }
 
 fn set(parameter: &Parameter, values: Vec<f32>) {
-    parameter.set(&Tensor::from_vec(values, parameter.shape, &Device::Cpu).unwrap()).unwrap();
+    parameter.update(|old| old.copy_from_slice(&values));
 }
 
 fn loss(model: &Model, examples: &[Example]) -> Tensor {
-    model.loss(&Vec::from_iter(examples), &mut Dropout::none()).unwrap()
+    model.loss(&Vec::from_iter(examples), &mut Dropout::none())
 }
 
 fn gradients(model: &Model, examples: &[Example]) -> Vec<Vec<f32>> {
-    let found = loss(model, examples).backward().unwrap();
-    let gradient = |parameter: &Parameter| match found.get(&parameter.tensor) {
-        Some(gradient) => Array::of(gradient).unwrap().values,
-        None => parameter.with_gradient(|gradient| gradient.to_vec()),
-    };
-    model.net.weights.all.iter().map(|parameter| gradient(parameter)).collect()
+    let weights = &model.net.weights;
+    weights.backward(&loss(model, examples)).unwrap();
+    weights.all.iter().map(|parameter| parameter.with_gradient(|all| all.to_vec())).collect()
 }
 
 fn few() -> Vec<Pair> {
@@ -50,14 +46,14 @@ fn distance(a: &[f32], b: &[f32]) -> f32 {
 #[test]
 fn gradients_equal_finite_differences() {
     for (kind, options) in variants() {
-        let (model, examples) = shaken(kind, &options, &few(), true);
+        let (model, examples) = shaken(kind, &options, &few(), Device::Cpu);
         let mut random = fastrand::Rng::with_seed(2);
         for (parameter, gradient) in model.net.weights.all.iter().zip(gradients(&model, &examples))
         {
             let name = format!("{} of {}", parameter.name, model.describe());
             let norm = gradient.iter().map(|value| value * value).sum::<f32>().sqrt();
             assert_eq!(norm == 0.0, name.contains(".coverage of") && !model.card.covered, "{name}");
-            let weights = Array::of(&parameter.tensor).unwrap().values;
+            let weights = parameter.tensor().values().to_vec();
             // Along the gradient an error of scale shows most; a random way shows a part that is missing.
             let along = gradient.iter().map(|value| value / norm.max(1e-9)).collect();
             let size = (weights.len() as f32).sqrt();
@@ -66,7 +62,7 @@ fn gradients_equal_finite_differences() {
             for way in [along, across] as [Vec<f32>; 2] {
                 let at = |step: f32| {
                     set(parameter, weights.iter().zip(&way).map(|(w, d)| w + step * d).collect());
-                    loss(&model, &examples).to_scalar::<f32>().unwrap()
+                    loss(&model, &examples).scalar().unwrap()
                 };
                 // A step may cross a kink of a maximum, and then a shorter one does not.
                 let measured =
@@ -80,8 +76,11 @@ fn gradients_equal_finite_differences() {
     }
 }
 
+/// candle's CPU back end stands in for a GPU, unless `cuda` is on.
+#[cfg(feature = "gpu")]
 #[test]
-fn fused_layers_equal_plain_ones() {
+fn fused_layers_equal_those_for_gpus() {
+    let gpu = Device::Gpu(candle_core::Device::cuda_if_available(0).unwrap());
     // Enough words and rows for several blocks of the softmax, and for products that do not wait.
     let long = |at: usize| {
         let word =
@@ -94,8 +93,8 @@ fn fused_layers_equal_plain_ones() {
     let large = (Kind::PointerGenerator, wide, (0..9).map(long).collect());
     for (kind, options, pairs) in cases.chain([large]) {
         let [(fused, examples), (plain, _)] =
-            [true, false].map(|it| shaken(kind, &options, &pairs, it));
-        let [a, b] = [&fused, &plain].map(|it| loss(it, &examples).to_scalar::<f32>().unwrap());
+            [Device::Cpu, gpu.clone()].map(|it| shaken(kind, &options, &pairs, it));
+        let [a, b] = [&fused, &plain].map(|it| loss(it, &examples).scalar().unwrap());
         assert!((a - b).abs() < 1e-4, "{}: {a}, {b}", fused.describe());
         let both = gradients(&fused, &examples).into_iter().zip(gradients(&plain, &examples));
         for (parameter, (a, b)) in fused.net.weights.all.iter().zip(both) {
@@ -105,7 +104,7 @@ fn fused_layers_equal_plain_ones() {
 }
 
 #[test]
-fn each_optimizer_takes_its_textbook_first_step_on_either_backend() {
+fn each_optimizer_takes_its_textbook_first_step() {
     type Change = fn(f32) -> f32;
     let rules: [(Optimizer, Change); 4] = [
         (Optimizer::Sgd, |g| 0.1 * g),
@@ -113,18 +112,17 @@ fn each_optimizer_takes_its_textbook_first_step_on_either_backend() {
         (Optimizer::Adadelta, |g| g * (1e-6 / (0.05 * g * g + 1e-6)).sqrt()),
         (Optimizer::Adam, |g| 0.003 * g / (g * g + 1e-13).sqrt()),
     ];
-    for ((optimizer, rule), fused) in rules.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+    for (optimizer, rule) in rules {
         let (kind, options) = variants().swap_remove(0);
         let settings =
             Settings::new(kind, &Options { optimizer: Some(optimizer), ..options }).unwrap();
-        let start =
-            || Trainer::on(Backend { device: Device::Cpu, fused }, &settings, &few(), &few(), 1);
+        let start = || Trainer::new(&settings, &few(), &few(), 1);
         let (before, mut trainer) = (start().unwrap().model, start().unwrap());
         trainer.advance().unwrap();
 
         let gradient = gradients(&before, &examples(&before, &few())).pop().unwrap();
         let wanted: Vec<_> = gradient.iter().map(|&g| -rule(g)).collect();
-        let after = &trainer.model.arrays().unwrap()["output.bias"];
+        let after = &trainer.model.arrays()["output.bias"];
         assert!(distance(&after.values, &wanted) < 1e-6, "{optimizer:?}");
     }
 }

@@ -72,8 +72,8 @@ fn a_run_stops_early_with_its_best_weights_and_then_learns_coverage() {
 
     let model = trainer.model().unwrap();
     let examples = super::examples(&model, &dev);
-    let loss = model.loss(&Vec::from_iter(&examples), &mut crate::layers::Dropout::none()).unwrap();
-    assert!((loss.to_scalar::<f32>().unwrap() - progress.best.unwrap().dev).abs() < 1e-4);
+    let loss = model.loss(&Vec::from_iter(&examples), &mut crate::layers::Dropout::none());
+    assert!((loss.scalar().unwrap() - progress.best.unwrap().dev).abs() < 1e-4);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_loss_that_is_not_finite_is_an_error() {
         let mut trainer = trainer(kind, &options, &reports(4, 0));
         trainer.advance().unwrap();
         let table = trainer.model.net.weights.all.iter().find(|it| it.name == "embedding").unwrap();
-        table.set(&(&table.tensor * f64::NAN).unwrap()).unwrap();
+        table.update(|values| values.fill(f32::NAN));
         assert!(matches!(trainer.to_bytes(), Err(Error::NotFinite(1))));
         assert!(
             matches!(trainer.advance(), Err(Error::NotFinite(2))),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gistmill_core::Language;
+use gistmill_core::{Language, Message};
 use rayon::prelude::*;
 
 use crate::error::Error;
@@ -31,11 +31,9 @@ impl Data {
         let languages = languages(train);
         if design.feature_rich && languages.first().is_some_and(|it| it != Language::ENGLISH.code())
         {
-            return Err(Error::Data(
-                "the feature-rich encoder's tagger knows only English; train without it, or give \
-                 --language en if the texts are English"
-                    .into(),
-            ));
+            let problem = "the feature-rich encoder's tagger knows only English; train without it, or \
+                           name the language if the texts are English";
+            return Err(Error::Data(Message::new(problem).set("language", "en")));
         }
         let vocabulary = Vocabulary::new(train, &design);
         let mut checksum = crc32fast::Hasher::new();

@@ -2,6 +2,8 @@
 //! stop.
 
 mod data;
+mod loss;
+mod mert;
 mod optimizer;
 mod state;
 
@@ -13,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::Arrays;
 use crate::error::Error;
-use crate::layers::{Backend, Dropout, Origin};
+use crate::layers::{Dropout, Init};
 use crate::model::{Card, Model};
 use crate::options::{Optimizer, Settings};
 use crate::text::Pair;
@@ -92,28 +94,18 @@ impl Trainer {
         dev: &[Pair],
         threads: usize,
     ) -> Result<Self, Error> {
-        Self::on(Backend::on(settings.device.clone()), settings, train, dev, threads)
-    }
-
-    pub(crate) fn on(
-        backend: Backend,
-        settings: &Settings,
-        train: &[Pair],
-        dev: &[Pair],
-        threads: usize,
-    ) -> Result<Self, Error> {
         // glibc gives freed memory back to the system, which is slow to lend it again at the next step.
         // Once it has freed a block of this size it keeps twice as much. No page of it is touched.
         drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
         let pool = crate::pool(threads)?;
         let (data, card) = pool.install(|| Data::new(settings, train, dev))?;
         let random = fastrand::Rng::with_seed(settings.given.seed);
-        let model = Model::new(card, backend, Origin::Random(random))?;
+        let model = Model::new(card, Init::Random(random, settings.device.clone()))?;
         Ok(Self {
             settings: settings.clone(),
             data,
-            descent: Descent::new(settings.optimizer, &model.net.weights.all)?,
-            best: model.arrays()?,
+            descent: Descent::new(settings.optimizer, &model.net.weights.all),
+            best: model.arrays(),
             model,
             progress: Progress::default(),
             pool: pool.into(),
@@ -209,9 +201,10 @@ impl Trainer {
         let (rate, number) = (self.rate(), self.progress.steps + 1);
         let seed = !seed_of(self.settings.given.seed, number);
         let batch = self.data.batch(self.progress.steps);
-        let loss = self.model.loss(&batch, &mut Dropout::new(self.settings.dropout, seed))?;
-        let value = loss.to_scalar::<f32>()?;
-        if !value.is_finite() || !self.descent.step(&loss.backward()?, rate, number)? {
+        let loss = self.model.loss(&batch, &mut Dropout::new(self.settings.dropout, seed));
+        let value = loss.scalar()?;
+        self.model.net.weights.backward(&loss)?;
+        if !value.is_finite() || !self.descent.step(rate, number) {
             return Err(Error::NotFinite(number));
         }
         (self.progress.steps, self.progress.loss) = (number, value);
@@ -232,7 +225,7 @@ impl Trainer {
     pub fn dev_loss(&self) -> Result<f32, Error> {
         let examples = Vec::from_iter(&self.data.dev);
         let part = |batch: &[_]| {
-            let loss = self.model.loss(batch, &mut Dropout::none())?.to_scalar::<f32>()?;
+            let loss = self.model.loss(batch, &mut Dropout::none()).scalar()?;
             Ok(loss * batch.len() as f32 / examples.len() as f32)
         };
         self.pool.install(|| examples.chunks(self.settings.batch).map(part).sum())
@@ -256,7 +249,7 @@ impl Trainer {
         // One miss may be chance.
         progress.halvings += i32::from(progress.misses.is_multiple_of(2) && progress.misses > 0);
         if gain > 0.0 {
-            (progress.best, self.best) = (Some(point), self.model.arrays()?);
+            (progress.best, self.best) = (Some(point), self.model.arrays());
         }
         self.count_time();
         Ok(())
@@ -267,7 +260,7 @@ impl Trainer {
         if !self.is_validated() && self.progress.steps > 0 {
             self.validate()?;
         }
-        self.load_weights(self.best.clone())?;
+        self.load_weights(&self.best);
         let steps = self.progress.steps;
         self.progress.covered_until =
             self.has_converged().then_some(steps + self.settings.coverage_steps);
@@ -279,6 +272,6 @@ impl Trainer {
     /// The model of the best validation so far; before any, the untrained one.
     pub fn model(&self) -> Result<Model, Error> {
         let covered = self.progress.best.is_some_and(|best| best.covered);
-        Model::with_weights(Card { covered, ..self.model.card.clone() }, self.best.clone())
+        Model::new(Card { covered, ..self.model.card.clone() }, Init::Stored(self.best.clone()))
     }
 }

@@ -1,28 +1,79 @@
-//! From gradients to new weights.
+//! The optimizers, with gradient clipping. They run on the CPU, wherever the gradient was computed.
 //!
-//! Each rule is written once, for any number-like thing: a float in the fused loop, and a whole tensor on
-//! other devices. A row without a gradient, such as that of a word which the batch lacks, is left alone.
+//! Updates are sparse: a row with no gradient, such as that of a word which the batch lacks, is skipped.
 
-use std::ops::{Add, Div, Mul};
 use std::sync::Arc;
 
-use candle_core::backprop::GradStore;
-use candle_core::{Result, Tensor};
+use gistmill_nn::reduce::dot_serial;
+use gistmill_nn::{Matrix, vectorized};
 use rayon::prelude::*;
 
 use crate::layers::Parameter;
-use crate::layers::fused::edit;
-use crate::layers::kernels::{dot, vectorized};
 use crate::options::Optimizer;
 
-/// The gradient is scaled down to this norm, as in See et al.
-const GREATEST_NORM: f32 = 2.0;
+/// The gradient is clipped to this norm, as in See et al.
+const MAX_NORM: f32 = 2.0;
 /// About how many weights make a thread's task.
 const TASK: usize = 1 << 15;
+/// Adam's β1 and β2.
+const BETAS: [f32; 2] = [0.9, 0.999];
 
-trait Number: Clone + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self> {
-    fn affine(self, scale: f32, shift: f32) -> Self;
-    fn sqrt(self) -> Self;
+/// An optimizer with its state.
+pub struct Descent {
+    optimizer: Optimizer,
+    pub parameters: Vec<Arc<Parameter>>,
+    /// Two running averages or sums for each weight.
+    pub moments: Vec<[Matrix; 2]>,
+}
+
+impl Descent {
+    pub fn new(optimizer: Optimizer, parameters: &[Arc<Parameter>]) -> Self {
+        let zeros = |it: &Arc<Parameter>| [(); 2].map(|()| Matrix::zeros(it.shape.0, it.shape.1));
+        Self {
+            optimizer,
+            parameters: parameters.to_vec(),
+            moments: parameters.iter().map(zeros).collect(),
+        }
+    }
+
+    /// Takes the step with this number, counted from 1, and clears the gradients. If they are not finite,
+    /// it changes nothing and returns false.
+    pub fn step(&mut self, mut rate: f32, number: usize) -> bool {
+        let norm = self.parameters.iter().map(|it| squared_norm(it)).sum::<f32>().sqrt();
+        if !norm.is_finite() {
+            return false;
+        }
+        if self.optimizer == Optimizer::Adam {
+            let [first, second] = BETAS.map(|beta| 1.0 - beta.powf(number as f32));
+            rate *= second.sqrt() / first;
+        }
+        let update = Update { optimizer: self.optimizer, rate, scale: (MAX_NORM / norm).min(1.0) };
+        for (parameter, [first, second]) in self.parameters.iter().zip(&mut self.moments) {
+            let width = parameter.shape.1;
+            parameter.update(|weights| {
+                parameter.with_gradient(|gradient| {
+                    let all = [weights, gradient, &mut first.values, &mut second.values];
+                    let [a, b, c, d] =
+                        all.map(|it| it.par_chunks_mut(TASK.next_multiple_of(width)));
+                    (a, b, c, d)
+                        .into_par_iter()
+                        .for_each(|parts| update.apply_to_rows(width, parts.into()));
+                });
+            });
+        }
+        true
+    }
+}
+
+fn squared_norm(parameter: &Parameter) -> f32 {
+    let square = |part: &[f32]| {
+        vectorized(
+            #[inline(always)]
+            || dot_serial(part, part),
+        )
+    };
+    let parts: Vec<_> = parameter.with_gradient(|all| all.par_chunks(TASK).map(square).collect());
+    parts.iter().sum()
 }
 
 /// One step's rule.
@@ -30,37 +81,33 @@ trait Number: Clone + Add<Output = Self> + Mul<Output = Self> + Div<Output = Sel
 struct Update {
     optimizer: Optimizer,
     rate: f32,
-    /// What clipping leaves of the gradient.
+    /// The factor by which the gradient is clipped.
     scale: f32,
 }
 
 impl Update {
-    /// The new weight and the new moments.
+    /// Updates the moments, and returns what the weight loses at a rate of 1.
     #[inline(always)]
-    fn apply<N: Number>(self, weight: N, gradient: N, [first, second]: [N; 2]) -> (N, [N; 2]) {
-        let g = gradient.affine(self.scale, 0.0);
-        let square = g.clone() * g.clone();
-        // The shift keeps a fading mean out of the subnormal floats, which are slow.
-        let mean =
-            |old: N, new: N, kept: f32| old.affine(kept, 1e-30) + new.affine(1.0 - kept, 0.0);
-        let root = |x: &N, shift: f32| x.clone().affine(1.0, shift).sqrt();
-        let (change, moments) = match self.optimizer {
-            Optimizer::Sgd => (g, [first, second]),
+    fn direction(optimizer: Optimizer, g: f32, first: &mut f32, second: &mut f32) -> f32 {
+        // The small term keeps a decaying mean out of the subnormal floats, which are slow.
+        let mean = |old: f32, new: f32, beta: f32| old.mul_add(beta, 1e-30) + new * (1.0 - beta);
+        match optimizer {
+            Optimizer::Sgd => g,
             Optimizer::Adagrad => {
-                let second = second + square;
-                (g / root(&second, 0.1), [first, second])
+                *second += g * g;
+                g / (*second + 0.1).sqrt()
             }
             Optimizer::Adadelta => {
-                let second = mean(second, square, 0.95);
-                let change = g * root(&first, 1e-6) / root(&second, 1e-6);
-                (change.clone(), [mean(first, change.clone() * change, 0.95), second])
+                *second = mean(*second, g * g, 0.95);
+                let change = g * (*first + 1e-6).sqrt() / (*second + 1e-6).sqrt();
+                *first = mean(*first, change * change, 0.95);
+                change
             }
             Optimizer::Adam => {
-                let (first, second) = (mean(first, g, ADAM[0]), mean(second, square, ADAM[1]));
-                (first.clone() / root(&second, 1e-16), [first, second])
+                (*first, *second) = (mean(*first, g, BETAS[0]), mean(*second, g * g, BETAS[1]));
+                *first / (*second + 1e-16).sqrt()
             }
-        };
-        (weight + change.affine(-self.rate, 0.0), moments)
+        }
     }
 
     /// Updates some rows, and clears their gradient.
@@ -100,150 +147,8 @@ impl Update {
         for (((weight, g), first), second) in
             weights.iter_mut().zip(gradient).zip(first).zip(second)
         {
-            (*weight, [*first, *second]) =
-                Self { optimizer, ..self }.apply(*weight, std::mem::take(g), [*first, *second]);
+            *weight -= self.rate
+                * Self::direction(optimizer, std::mem::take(g) * self.scale, first, second);
         }
     }
 }
-
-/// How much of each of its means Adam keeps at a step.
-const ADAM: [f32; 2] = [0.9, 0.999];
-
-/// An optimizer with its state.
-pub struct Descent {
-    optimizer: Optimizer,
-    pub parameters: Vec<Arc<Parameter>>,
-    /// Two running figures for each weight.
-    pub moments: Vec<[Tensor; 2]>,
-}
-
-impl Descent {
-    pub fn new(optimizer: Optimizer, parameters: &[Arc<Parameter>]) -> Result<Self> {
-        let zeros = |it: &Arc<Parameter>| Ok([it.tensor.zeros_like()?, it.tensor.zeros_like()?]);
-        let moments = parameters.iter().map(zeros).collect::<Result<_>>()?;
-        Ok(Self { optimizer, parameters: parameters.to_vec(), moments })
-    }
-
-    /// Takes the step with this number, counted from 1. If the gradient is not finite, it changes nothing
-    /// and says so.
-    pub fn step(&mut self, found: &GradStore, mut rate: f32, number: usize) -> Result<bool> {
-        let squares = self.parameters.iter().map(|parameter| square_norm(parameter, found));
-        let norm = squares.sum::<Result<f32>>()?.sqrt();
-        if !norm.is_finite() {
-            return Ok(false);
-        }
-        if self.optimizer == Optimizer::Adam {
-            let [first, second] = ADAM.map(|kept| 1.0 - kept.powf(number as f32));
-            rate *= second.sqrt() / first;
-        }
-        let update =
-            Update { optimizer: self.optimizer, rate, scale: (GREATEST_NORM / norm).min(1.0) };
-        for (parameter, moments) in self.parameters.iter().zip(&mut self.moments) {
-            if parameter.fused {
-                fused(update, parameter, moments)?;
-            } else if let Some(gradient) = found.get(&parameter.tensor) {
-                plainly(update, parameter, &gradient.detach(), moments)?;
-            }
-        }
-        Ok(true)
-    }
-}
-
-fn square_norm(parameter: &Parameter, found: &GradStore) -> Result<f32> {
-    if !parameter.fused {
-        return found.get(&parameter.tensor).map_or(Ok(0.0), |it| it.sqr()?.sum_all()?.to_scalar());
-    }
-    let square = |part: &[f32]| {
-        vectorized(
-            #[inline(always)]
-            || dot(part, part),
-        )
-    };
-    let parts: Vec<_> = parameter.with_gradient(|all| all.par_chunks(TASK).map(square).collect());
-    Ok(parts.iter().sum())
-}
-
-fn fused(update: Update, parameter: &Parameter, [first, second]: &[Tensor; 2]) -> Result<()> {
-    let width = parameter.shape.1;
-    let size = TASK.next_multiple_of(width);
-    let run = |all: [&mut [f32]; 4]| {
-        let [a, b, c, d] = all.map(|values| values.par_chunks_mut(size));
-        (a, b, c, d).into_par_iter().for_each(|parts| update.apply_to_rows(width, parts.into()));
-        Ok(())
-    };
-    parameter.unpack();
-    edit(&parameter.tensor, |weights| {
-        edit(first, |first| {
-            edit(second, |second| parameter.with_gradient(|it| run([weights, it, first, second])))
-        })
-    })
-}
-
-fn plainly(
-    update: Update,
-    parameter: &Parameter,
-    gradient: &Tensor,
-    moments: &mut [Tensor; 2],
-) -> Result<()> {
-    let (old, whole) = (parameter.tensor.detach(), |it: &Tensor| Whole(Ok(it.clone())));
-    let (weights, new) = update.apply(whole(&old), whole(gradient), moments.each_ref().map(whole));
-    let touched = gradient.abs()?.max_keepdim(1)?.gt(0.0)?.broadcast_as(gradient.shape())?;
-    let choose = |new: Whole, old: &Tensor| {
-        touched.where_cond(&new.0.map_err(candle_core::Error::Msg)?, old)
-    };
-    for (moment, new) in moments.iter_mut().zip(new) {
-        *moment = choose(new, moment)?;
-    }
-    parameter.set(&choose(weights, &old)?)
-}
-
-impl Number for f32 {
-    #[inline(always)]
-    fn affine(self, scale: f32, shift: f32) -> f32 {
-        self.mul_add(scale, shift)
-    }
-
-    #[inline(always)]
-    fn sqrt(self) -> f32 {
-        self.sqrt()
-    }
-}
-
-/// A tensor, or the first error on the way to it.
-#[derive(Clone)]
-struct Whole(std::result::Result<Tensor, String>);
-
-impl Whole {
-    fn then(self, work: impl FnOnce(&Tensor) -> Result<Tensor>) -> Self {
-        Self(self.0.and_then(|tensor| work(&tensor).map_err(|error| error.to_string())))
-    }
-
-    fn with(self, other: Self, work: fn(&Tensor, &Tensor) -> Result<Tensor>) -> Self {
-        Self(other.0.and_then(|other| self.then(|tensor| work(tensor, &other)).0))
-    }
-}
-
-impl Number for Whole {
-    fn affine(self, scale: f32, shift: f32) -> Self {
-        self.then(|tensor| tensor.affine(scale.into(), shift.into()))
-    }
-
-    fn sqrt(self) -> Self {
-        self.then(Tensor::sqrt)
-    }
-}
-
-macro_rules! operator {
-    ($name:ident, $method:ident) => {
-        impl $name for Whole {
-            type Output = Self;
-
-            fn $method(self, other: Self) -> Self {
-                self.with(other, Tensor::$method)
-            }
-        }
-    };
-}
-operator!(Add, add);
-operator!(Mul, mul);
-operator!(Div, div);

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Progress, Trainer};
 use crate::checkpoint::{self, Arrays, damaged};
 use crate::error::Error;
-use crate::layers::{Array, Parameter};
+use crate::layers::Parameter;
 
 const MOMENTS: [&str; 2] = ["first", "second"];
 
@@ -37,13 +37,13 @@ impl Trainer {
     /// All that it takes to go on exactly from here.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let mut arrays = Arrays::new();
-        for (part, weights) in [("best", self.best.clone()), ("last", self.model.arrays()?)] {
+        for (part, weights) in [("best", self.best.clone()), ("last", self.model.arrays())] {
             arrays
                 .extend(weights.into_iter().map(|(name, array)| (format!("{part}/{name}"), array)));
         }
         for (parameter, moments) in self.descent.parameters.iter().zip(&self.descent.moments) {
             for (part, moment) in MOMENTS.iter().zip(moments) {
-                arrays.insert(format!("{part}/{}", parameter.name), Array::of(moment)?);
+                arrays.insert(format!("{part}/{}", parameter.name), moment.clone());
             }
         }
         if arrays.values().any(|array| array.values.iter().any(|value| !value.is_finite())) {
@@ -69,7 +69,9 @@ impl Trainer {
         }
         let mut take = |part: &str, parameter: &Parameter| {
             let name = format!("{part}/{}", parameter.name);
-            let array = arrays.remove(&name).filter(|array| array.shape == parameter.shape);
+            let array = arrays
+                .remove(&name)
+                .filter(|array| (array.height(), array.width) == parameter.shape);
             array.ok_or_else(|| damaged(format!("it has no `{name}` of the right shape")))
         };
         let mut last = Arrays::new();
@@ -77,10 +79,10 @@ impl Trainer {
             self.best.insert(parameter.name.clone(), take("best", parameter)?);
             last.insert(parameter.name.clone(), take("last", parameter)?);
             for (part, moment) in MOMENTS.iter().zip(moments) {
-                *moment = take(part, parameter)?.into_tensor(parameter.tensor.device())?;
+                *moment = take(part, parameter)?;
             }
         }
-        self.load_weights(last)?;
+        self.load_weights(&last);
         self.model.card.covered = progress.covered_from.is_some();
         self.progress = progress;
         // A lower bound may end the run where it stands.
@@ -90,12 +92,9 @@ impl Trainer {
         Ok(())
     }
 
-    pub(super) fn load_weights(&self, mut arrays: Arrays) -> Result<(), Error> {
+    pub(super) fn load_weights(&self, arrays: &Arrays) {
         for parameter in &self.descent.parameters {
-            if let Some(array) = arrays.remove(&parameter.name) {
-                parameter.set(&array.into_tensor(parameter.tensor.device())?)?;
-            }
+            parameter.update(|values| values.copy_from_slice(&arrays[&parameter.name].values));
         }
-        Ok(())
     }
 }

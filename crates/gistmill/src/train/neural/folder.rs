@@ -81,9 +81,10 @@ impl<'a> Folder<'a> {
 
     /// Why a run stopped, and what is left of it.
     pub fn failure(&self, error: gistmill_seq2seq::Error) -> Error {
+        let error = gistmill_core::Diagnostic::render(&error, gistmill_core::Style::Flag);
         Error::Model(match self.path.join(MODEL_FILE).exists() {
             true => format!("{error} ({} keeps the last good checkpoint)", self.path.display()),
-            false => error.to_string(),
+            false => error,
         })
     }
 }

@@ -15,12 +15,14 @@ use experience::Experience;
 use foldhash::HashMap;
 use gistmill_core::analysis::{Term, TermKey};
 use gistmill_core::rank::Worth;
+use gistmill_nn::Matrix;
+use gistmill_nn::activation::fast_sigmoid;
+use gistmill_nn::layers::mlp::{Mlp, Part};
 use serde::{Deserialize, Serialize};
 pub use train::WordTargets;
 pub(crate) use train::labels;
 
-use crate::features::{Feature, Table, Topic, scaled, words};
-use crate::solvers::network::{Network, Part};
+use crate::features::{Feature, Topic, scaled, words};
 
 /// The size of a word's vector.
 const D: usize = 4;
@@ -37,8 +39,8 @@ pub struct Networks {
     vocabulary: Vocabulary,
     /// The columns of the sentence features that describe the whole topic; both networks read them.
     shared: Vec<usize>,
-    words: Network<16, 2>,
-    sentences: Network<32, 1>,
+    words: Mlp<16, 2>,
+    sentences: Mlp<32, 1>,
 }
 
 /// The known words. Entry 0 stands for all others.
@@ -135,12 +137,6 @@ fn per_length(hits: f32, words: usize) -> f32 {
     hits / (words as f32 + 8.0)
 }
 
-/// The logistic function, with e^x as (1 + x/256)^256. That is as good to train with, and much quicker.
-#[inline]
-fn logistic(logit: f32) -> f32 {
-    1.0 / (1.0 + (0..8).fold(1.0 - logit.clamp(-20.0, 20.0) / 256.0, |power, _| power * power))
-}
-
 /// What a shared content word, stop word or filler counts for. ROUGE counts all alike, which would
 /// reward talk that says nothing.
 pub fn weight(term: &Term) -> f32 {
@@ -151,7 +147,7 @@ pub fn weight(term: &Term) -> f32 {
 struct Overlaps {
     /// Each sentence's expected overlap for its length.
     expected: Vec<f32>,
-    derived: Table,
+    derived: Matrix,
 }
 
 impl Overlaps {
@@ -186,7 +182,7 @@ impl Overlaps {
             relative,
             of_content.clone(),
         ];
-        Self { expected, derived: Table::of_columns(n, columns.into_iter()) }
+        Self { expected, derived: Matrix::from_columns(n, columns.into_iter()) }
     }
 }
 
@@ -196,22 +192,22 @@ pub struct Reading<'a> {
     words: Words,
     entries: Vec<u32>,
     overlaps: Overlaps,
-    pub sentences: Table,
+    pub sentences: Matrix,
     pub worth: Vec<Worth>,
     pub trust: f32,
 }
 
 impl Networks {
-    fn topic_inputs(&self, sentences: &Table) -> Vec<f32> {
+    fn topic_inputs(&self, sentences: &Matrix) -> Vec<f32> {
         self.shared.iter().map(|&at| sentences.row(0)[at]).collect()
     }
 
     fn worth(
         &self,
         words: &Words,
-        features: &Table,
+        features: &Matrix,
         entries: &[u32],
-        sentences: &Table,
+        sentences: &Matrix,
     ) -> Vec<Worth> {
         let topic = [(words::COUNT + D, &self.topic_inputs(sentences)[..])];
         let (shared, _) = self.words.forward(self.words.biases(), &topic);
@@ -227,7 +223,7 @@ impl Networks {
             .zip(features.rows())
             .for_each(|(outputs, row)| *outputs = odds(*outputs, row));
         // And this is vectorized.
-        chances.as_flattened_mut().iter_mut().for_each(|odds| *odds = logistic(*odds));
+        chances.as_flattened_mut().iter_mut().for_each(|odds| *odds = fast_sigmoid(*odds));
         let worth = |([first, again], term): ([f32; 2], &Term)| Worth {
             first: first * weight(term),
             again,

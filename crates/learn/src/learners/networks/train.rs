@@ -4,16 +4,18 @@ use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashSet};
 use gistmill_core::analysis::Term;
-use gistmill_core::numeric::Adam;
+use gistmill_nn::Matrix;
+use gistmill_nn::activation::fast_sigmoid;
+use gistmill_nn::layers::mlp::Mlp;
+use gistmill_nn::optimizer::{Adam, adagrad};
 
 use super::experience::{self, Experience};
 use super::{
-    D, DERIVED, Networks, Overlaps, Vector, Vocabulary, Words, logistic, per_length, sentence_parts,
+    D, DERIVED, Networks, Overlaps, Vector, Vocabulary, Words, per_length, sentence_parts,
 };
 use crate::example::LabelledExample;
-use crate::features::{Feature, Group, Table, Topic, words};
+use crate::features::{Feature, Group, Topic, words};
 use crate::labels::Reference;
-use crate::solvers::network::Network;
 
 /// What a shared bigram adds to a label, where a word adds 1.
 const BIGRAM: f32 = 2.0;
@@ -26,7 +28,7 @@ const SLIGHT: f32 = 1e-3;
 /// What the references say of a topic's words.
 pub struct WordTargets {
     words: Words,
-    features: Table,
+    features: Matrix,
     /// For each term, averaged over the references: whether it is used; how often a use is followed by
     /// another; and how often one could be, since the text has more.
     uses: Vec<[f32; 3]>,
@@ -128,9 +130,7 @@ impl VectorSteps {
     ) {
         let squares = &mut self.0[entry as usize][role];
         *squares += slopes.iter().map(|slope| slope * slope).sum::<f32>();
-        let (vector, rate) =
-            (&mut networks.vocabulary.entries[entry as usize].1[role], rate / squares.sqrt());
-        *vector = std::array::from_fn(|at| vector[at] - rate * slopes[at]);
+        adagrad(&mut networks.vocabulary.entries[entry as usize].1[role], &slopes, *squares, rate);
     }
 }
 
@@ -158,8 +158,8 @@ impl Networks {
                 cases.chunk_by(|a, b| a.example.source == b.example.source).map(shapes),
             ),
             vocabulary,
-            words: Network::new(words::COUNT + D + shared.len(), rng),
-            sentences: Network::new(2 * D + DERIVED + features.len(), rng),
+            words: Mlp::new(words::COUNT + D + shared.len(), rng),
+            sentences: Mlp::new(2 * D + DERIVED + features.len(), rng),
             shared,
         };
         // What no example has, such as a title, must move no score by the chance of its first weights.
@@ -192,14 +192,15 @@ impl Networks {
                     super::word_parts(features.row(term), &self.vocabulary.vectors(entry)[0]);
                 let (sums, outputs) = self.words.forward(&shared, &[features, vector]);
                 let ([first, again], [used, followed, could]) =
-                    (super::odds(outputs, features.1).map(logistic), uses[term]);
+                    (super::odds(outputs, features.1).map(fast_sigmoid), uses[term]);
                 let slopes =
                     [first - used, again * could - followed].map(|slope| slope / (length + 10.0));
-                let at_sums =
+                let dsums =
                     self.words.backward(&sums, &[features, vector, topic], slopes, &mut gradient);
                 if entry > 0 {
-                    let slopes =
-                        std::array::from_fn(|at| self.words.slope_at(words::COUNT + at, &at_sums));
+                    let slopes = std::array::from_fn(|at| {
+                        self.words.input_gradient(words::COUNT + at, &dsums)
+                    });
                     vectors.take(self, entry, 0, slopes, 0.3 * left);
                 }
             }
@@ -257,14 +258,14 @@ impl Networks {
                 }
                 let slope = slope.abs().max(SLIGHT).copysign(slope);
                 let parts = sentence_parts(wording, overlaps, i, example.sentences.row(i));
-                let at_sums = self.sentences.backward(sums, &parts, [slope], &mut gradient);
+                let dsums = self.sentences.backward(sums, &parts, [slope], &mut gradient);
                 let terms = words.sentence(i);
                 let scale = (terms.len() as f32).sqrt().recip();
                 for (role, terms, scale) in
                     [(1, terms, scale), (2, &terms[..terms.len().min(2)], 1.0)]
                 {
                     let slopes = std::array::from_fn(|at| {
-                        scale * self.sentences.slope_at((role - 1) * D + at, &at_sums)
+                        scale * self.sentences.input_gradient((role - 1) * D + at, &dsums)
                     });
                     for entry in
                         terms.iter().map(|&term| entries[term as usize]).filter(|&entry| entry > 0)

@@ -3,8 +3,10 @@
 use std::array::from_fn;
 
 use foldhash::HashMap;
+use gistmill_nn::layers::dense::{Dense, DenseTrainer};
+use gistmill_nn::optimizer::adagrad;
+use gistmill_nn::vector::add;
 
-use super::dense::{Dense, Training, add_scaled};
 use super::{Index, JOINED, Layers, Network, SCALE, Vector, WIDTH, lstm};
 use crate::compress::features::Features;
 use crate::model::Key;
@@ -25,7 +27,7 @@ pub struct Learner {
     /// Each embedding, with the sum of its squared slopes.
     embeddings: Vec<(Vector, f32)>,
     layers: Layers,
-    optimizers: ([Training<{ 4 * WIDTH }>; 2], Training<WIDTH>, Training<3>),
+    optimizers: ([DenseTrainer<{ 4 * WIDTH }>; 2], DenseTrainer<WIDTH>, DenseTrainer<3>),
     sentences: usize,
     random: fastrand::Rng,
 }
@@ -57,9 +59,9 @@ impl Learner {
             output: Dense::random(WIDTH, &mut random),
         };
         let optimizers = (
-            layers.lstms.each_ref().map(Training::new),
-            Training::new(&layers.hidden),
-            Training::new(&layers.output),
+            layers.lstms.each_ref().map(DenseTrainer::new),
+            DenseTrainer::new(&layers.hidden),
+            DenseTrainer::new(&layers.output),
         );
         Self { index, embeddings, layers, optimizers, sentences: 0, random }
     }
@@ -73,16 +75,17 @@ impl Learner {
         let rows: Vec<_> = features.iter().map(rows).collect();
         let embed = |rows: &Vec<usize>| {
             let mut sums = [0.0; WIDTH];
-            rows.iter().for_each(|&row| add_scaled(&mut sums, 1.0, &self.embeddings[row].0));
+            rows.iter().for_each(|&row| add(&mut sums, &self.embeddings[row].0));
             sums.map(|sum| sum.max(0.0))
         };
         let words: Vec<_> = rows.iter().map(embed).collect();
-        for (rows, slope) in rows.iter().zip(self.slopes(tree, &words, stays)) {
-            let square = slope.iter().map(|slope| slope * slope).sum::<f32>() / WIDTH as f32;
+        for (rows, gradient) in rows.iter().zip(self.gradients(tree, &words, stays)) {
+            let square =
+                gradient.iter().map(|gradient| gradient * gradient).sum::<f32>() / WIDTH as f32;
             for &row in rows {
                 let (embedding, squares) = &mut self.embeddings[row];
                 *squares += square;
-                add_scaled(embedding, -EMBEDDING_RATE * left / squares.sqrt(), &slope);
+                adagrad(embedding, &gradient, *squares, EMBEDDING_RATE * left);
             }
         }
         self.sentences += 1;
@@ -98,7 +101,7 @@ impl Learner {
     }
 
     /// Gathers the layers' gradients of the cross-entropy, and returns its slope at each word.
-    fn slopes(&mut self, tree: &Tree, words: &[Vector], stays: &[bool]) -> Vec<Vector> {
+    fn gradients(&mut self, tree: &Tree, words: &[Vector], stays: &[bool]) -> Vec<Vector> {
         let (layers, (lstms, hidden_layer, output)) = (&self.layers, &mut self.optimizers);
         let (reading, last) = (layers.read(words), words.len() - 1);
         let [mut own, mut forward, mut backward] = from_fn(|_| vec![[0.0; WIDTH]; words.len()]);
@@ -106,18 +109,19 @@ impl Learner {
             let (joined, hidden, chances) = layers.judge(&reading, i, word.head);
             let mut errors = chances.map(|chance| chance - f32::from(stays[i]));
             errors[usize::from(word.head.is_some_and(|head| !stays[head]))] = 0.0;
-            let slope = hidden_layer.back(
+            let gradient = hidden_layer.backward(
                 &layers.hidden,
                 &joined,
-                &output.back(&layers.output, &hidden, &errors),
+                &output.backward(&layers.output, &hidden, &errors),
             );
-            for (i, parts) in [i].into_iter().chain(word.head).zip(slope.as_chunks().0.chunks(3)) {
+            for (i, parts) in [i].into_iter().chain(word.head).zip(gradient.as_chunks().0.chunks(3))
+            {
                 let sums = [&mut own[i], &mut forward[i], &mut backward[last - i]];
-                sums.into_iter().zip(parts).for_each(|(sum, part)| add_scaled(sum, 1.0, part));
+                sums.into_iter().zip(parts).for_each(|(sum, part): (_, &Vector)| add(sum, part));
             }
         }
-        for (way, slopes) in [&mut forward, &mut backward].into_iter().enumerate() {
-            lstm::back(&layers.lstms[way], &mut lstms[way], &reading.steps[way], slopes);
+        for (way, gradients) in [&mut forward, &mut backward].into_iter().enumerate() {
+            lstm::backward(&layers.lstms[way], &mut lstms[way], &reading.steps[way], gradients);
         }
         (0..=last)
             .map(|i| from_fn(|unit| own[i][unit] + forward[i][unit] + backward[last - i][unit]))

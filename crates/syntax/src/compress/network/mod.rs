@@ -3,29 +3,26 @@
 //! A word's features are embedded and summed, an LSTM reads the sentence each way, and a hidden layer
 //! joins what they make of the word and of its head. Only the commonest features have embeddings.
 
-mod dense;
 mod learner;
 mod lstm;
 
 use std::array::from_fn;
 
-use dense::{Dense, sigmoid};
 use gistmill_core::frame::Fault;
+use gistmill_nn::activation::{Activations, Pade};
+use gistmill_nn::layers::dense::Dense;
 pub use learner::Learner;
-use lstm::{Lstm, Step};
+use lstm::{Lstm, Step, Vector, WIDTH};
 
 use super::features::Features;
 use crate::model::Key;
 use crate::model::file::Section;
 use crate::tree::Tree;
 
-const WIDTH: usize = 32;
 /// A word and its head, each as it was embedded and as it was read each way.
 const JOINED: usize = 6 * WIDTH;
 /// A stored embedding is this many times its value.
 const SCALE: f32 = 128.0;
-
-type Vector = [f32; WIDTH];
 
 /// The layers above the embeddings.
 #[derive(Debug, Clone)]
@@ -47,8 +44,8 @@ impl Layers {
         Reading {
             words,
             steps: [
-                lstm::run(&self.lstms[0], words.iter()),
-                lstm::run(&self.lstms[1], words.iter().rev()),
+                lstm::forward(&self.lstms[0], words.iter()),
+                lstm::forward(&self.lstms[1], words.iter().rev()),
             ],
         }
     }
@@ -63,8 +60,8 @@ impl Layers {
         let view = |i: usize| [words[i], steps[0][i].output, steps[1][words.len() - 1 - i].output];
         let views = [view(word), head.map_or([[0.0; WIDTH]; 3], view)];
         let joined = from_fn(|i| views.as_flattened().as_flattened()[i]);
-        let hidden = self.hidden.apply(&joined).map(|unit| unit.max(0.0));
-        (joined, hidden, self.output.apply(&hidden).map(sigmoid))
+        let hidden = self.hidden.forward(&joined).map(|unit| unit.max(0.0));
+        (joined, hidden, self.output.forward(&hidden).map(Pade::sigmoid))
     }
 }
 

@@ -1,18 +1,22 @@
-//! The position-wise sublayer.
+//! The feed-forward sublayer.
 
 use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::{ApproxGelu, Gelu, LeakyRelu, Silu};
 
-use super::{Linear, Norm};
-use crate::kernels::Rows;
+use super::{LayerNorm, Linear};
+use crate::Matrix;
 
+/// Its activation function.
 #[derive(Clone, Copy)]
 pub enum Activation {
+    /// ReLU.
     Relu,
+    /// GELU.
     Gelu,
     /// GELU by its approximation with tanh.
     TanhGelu,
+    /// SiLU, or swish.
     Silu,
 }
 
@@ -27,19 +31,25 @@ impl Activation {
     }
 }
 
+/// Two linear layers, with their norm and residual connection.
 pub struct FeedForward {
-    /// Where it has twice as many outputs as `down` has inputs, the first half gates the second.
+    /// The first layer. If it has twice as many outputs as `down` has inputs, the first half gates the second.
     pub up: Linear,
+    /// Applied between the layers.
     pub activation: Activation,
+    /// The second layer.
     pub down: Linear,
-    pub norm: Norm,
+    /// The norm.
+    pub norm: LayerNorm,
 }
 
 impl FeedForward {
-    pub fn apply(&self, rows: &mut Rows) {
-        let (input, mut change) = (self.norm.before(rows), Rows::zeros(rows.count(), rows.width));
-        let (size, inner) = (self.up.chunk(rows.count()) * rows.width, self.down.inputs);
-        input.values.par_chunks(size).zip(change.values.par_chunks_mut(size)).for_each(
+    /// Updates the residual stream.
+    pub fn apply(&self, rows: &mut Matrix) {
+        let (input, mut output) =
+            (self.norm.before(rows), Matrix::zeros(rows.height(), rows.width));
+        let (size, inner) = (self.up.chunk(rows.height()) * rows.width, self.down.inputs);
+        input.values.par_chunks(size).zip(output.values.par_chunks_mut(size)).for_each(
             |(input, out)| {
                 let mut hidden = vec![0.0; input.len() / self.up.inputs * self.up.outputs];
                 self.up.apply_to(input, &mut hidden);
@@ -59,6 +69,6 @@ impl FeedForward {
             },
         );
         drop(input);
-        self.norm.after(rows, &change);
+        self.norm.after(rows, &output);
     }
 }

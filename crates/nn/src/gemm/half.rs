@@ -1,37 +1,40 @@
 //! Products with a matrix that is stored in f16, for attention's keys and values.
 //!
-//! Each step of decoding reads all of them for a few rows, so their size sets the pace. Eight bits would be
+//! Each step of decoding reads all of them for a few rows, so it is bound by their size. Eight bits would be
 //! too few: the many small weights of attention would round to nothing.
 
 use rten_simd::ops::{BitOps, Extend, NarrowSaturate, NumOps};
 use rten_simd::{Isa, SimdOp, f16};
+use rten_tensor::MatrixLayout;
 use rten_tensor::prelude::*;
-use rten_tensor::{Matrix, MatrixLayout};
 
-/// The right-hand side, in panels of as many columns as a vector of f16 holds.
-pub struct Half {
+use super::View;
+
+/// A right-hand matrix, in panels of as many columns as a vector of f16 holds.
+pub struct PackedF16 {
     columns: usize,
     panels: Vec<f16>,
 }
 
-impl Half {
-    pub fn new(matrix: Matrix) -> Self {
+impl PackedF16 {
+    /// Rounds and packs it.
+    pub fn new(matrix: View) -> Self {
         Pack(matrix).dispatch()
     }
 
-    /// `left` has whole rows, each as long as this matrix is high.
-    pub fn apply(&self, left: &[f32], out: &mut [f32]) {
+    /// `out = left * self`
+    pub fn multiply(&self, left: &[f32], out: &mut [f32]) {
         Product { left, right: self, out }.dispatch();
     }
 }
 
-struct Pack<'a>(Matrix<'a>);
+struct Pack<'a>(View<'a>);
 
 impl SimdOp for Pack<'_> {
-    type Output = Half;
+    type Output = PackedF16;
 
     #[inline(always)]
-    fn eval<I: Isa>(self, isa: I) -> Half {
+    fn eval<I: Isa>(self, isa: I) -> PackedF16 {
         let ([depth, columns], lanes) = (self.0.shape(), isa.f16().len());
         let mut panels = vec![f16::from_bits(0); depth * columns.next_multiple_of(lanes)];
         let mut panel = vec![0.0; depth * lanes];
@@ -47,13 +50,13 @@ impl SimdOp for Pack<'_> {
                 isa.f16().store(isa.f32().narrow_saturate(low, high), packed);
             }
         }
-        Half { columns: self.0.cols(), panels }
+        PackedF16 { columns: self.0.cols(), panels }
     }
 }
 
 struct Product<'a> {
     left: &'a [f32],
-    right: &'a Half,
+    right: &'a PackedF16,
     out: &'a mut [f32],
 }
 
@@ -62,7 +65,7 @@ impl SimdOp for Product<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
-        let (Half { columns, panels }, lanes) = (self.right, isa.f16().len());
+        let (PackedF16 { columns, panels }, lanes) = (self.right, isa.f16().len());
         let depth = panels.len() / columns.next_multiple_of(lanes);
         for (index, panel) in panels.chunks_exact(depth * lanes).enumerate() {
             // Four rows keep both multipliers busy, and more would spill the registers of AVX2.
@@ -117,7 +120,7 @@ fn tile<I: Isa, const ROWS: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernels::view;
+    use crate::gemm::view;
 
     #[test]
     fn products_of_any_shape_equal_the_plain_ones() {
@@ -128,7 +131,7 @@ mod tests {
             let mut numbers = |count| Vec::from_iter((0..count).map(|_| f32::from(random.i8(..))));
             let (left, right) = (numbers(rows * depth), numbers(columns * depth));
             let mut out = vec![f32::NAN; rows * columns];
-            Half::new(view(&right, depth).transposed()).apply(&left, &mut out);
+            PackedF16::new(view(&right, depth).transposed()).multiply(&left, &mut out);
             let plain = |row: &[f32], column: &[f32]| {
                 row.iter().zip(column).map(|(a, b)| a * b).sum::<f32>()
             };

@@ -1,22 +1,22 @@
-//! Evening out a map's inputs (SmoothQuant, Xiao et al. 2023).
+//! Calibration that smooths a layer's inputs (SmoothQuant, Xiao et al. 2023).
 //!
 //! A few channels of a transformer's activations are far larger than the rest, and would take all of a
 //! row's range. So inputs are centred and those channels scaled down, and the weights and bias make up
 //! for both.
 
-use super::Bytes;
-use crate::kernels::{dot, total};
+use super::quantize::QuantizedRows;
+use crate::reduce::{dot, sum};
 
 /// How much of a channel's excess moves into the weights, as a power. More costs them their precision.
 const SHIFT: f32 = 0.4;
 
-/// What the inputs of a map were like.
+/// Statistics of a layer's typical inputs.
 #[derive(Debug, Clone)]
-pub struct Profile {
+pub struct Calibration {
     pub(super) centres: Vec<f32>,
     /// What each channel is multiplied by once it is centred.
     pub(super) factors: Vec<f32>,
-    /// The usual row's scale, over the sum of its values' sizes.
+    /// The usual row's scale, over the sum of its absolute values.
     pub(super) coarseness: f32,
 }
 
@@ -27,12 +27,13 @@ fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
     *values.select_nth_unstable_by(place, f32::total_cmp).1
 }
 
-impl Profile {
-    /// The profile that changes nothing.
-    pub fn plain(width: usize) -> Self {
+impl Calibration {
+    /// The calibration that changes nothing.
+    pub fn identity(width: usize) -> Self {
         Self { centres: vec![0.0; width], factors: vec![1.0; width], coarseness: f32::INFINITY }
     }
 
+    /// Calibrates on these rows.
     pub fn of(inputs: &[f32], width: usize) -> Self {
         let channels = (0..width).map(|channel| {
             let values: Vec<_> = inputs[channel..].iter().step_by(width).copied().collect();
@@ -44,17 +45,17 @@ impl Profile {
         let usual = (dot(&sizes, &sizes) / width as f32).sqrt().max(f32::MIN_POSITIVE);
         let factors: Vec<_> =
             sizes.iter().map(|size| (usual / size.max(usual)).powf(SHIFT)).collect();
-        let (mut rows, mut even) = (Bytes::new(0, width), vec![0.0; width]);
+        let (mut rows, mut smoothed) = (QuantizedRows::new(0, width), vec![0.0; width]);
         let coarseness = inputs.chunks(width).map(|row| {
-            even_out(row, &centres, &factors, &mut even);
-            rows.push(&even) / total(&even, f32::abs)
+            smooth(row, &centres, &factors, &mut smoothed);
+            rows.push(&smoothed) / sum(&smoothed, f32::abs)
         });
         Self { coarseness: quantile(coarseness, 0.5), centres, factors }
     }
 }
 
 #[inline(always)]
-pub fn even_out(row: &[f32], centres: &[f32], factors: &[f32], out: &mut [f32]) {
+pub fn smooth(row: &[f32], centres: &[f32], factors: &[f32], out: &mut [f32]) {
     for (((out, value), centre), factor) in out.iter_mut().zip(row).zip(centres).zip(factors) {
         *out = (value - centre) * factor;
     }

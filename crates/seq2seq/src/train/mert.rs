@@ -1,17 +1,14 @@
-//! ABS+ (Rush, Chopra and Weston 2015): the network is kept, and each word's score gains features that
-//! reward it for following the source.
-//!
-//! Their weights are tuned by minimum error rate training (Och 2003). The log-probability's stays 1, and each
+//! Tuning ABS+'s feature weights by minimum error rate training (Och 2003). The log-probability's stays 1, and each
 //! of the others is searched on a grid, where Och finds the exact steps of the error along a line.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::decode::{Reading, Trace};
 use crate::error::Error;
 use crate::model::Model;
+use crate::networks::extractive::{Extractive, features};
 use crate::text::{Pair, START};
 
 const ROUNDS: usize = 6;
@@ -19,38 +16,6 @@ const GRID: f32 = 0.125;
 /// A round moves a weight by this many steps of the grid at most: further off, its lists say little.
 const STRIDE: i32 = 16;
 const REORDERING: usize = 3;
-
-/// The weights of a matching unigram, bigram and trigram, and of a reordering.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Extractive(pub [f32; 4]);
-
-/// The features of each word that has any, if it came next.
-fn features(source: &[u32], written: &[u32]) -> BTreeMap<u32, [f32; 4]> {
-    let mut all = BTreeMap::<u32, [f32; 4]>::new();
-    let last = source.iter().rposition(|word| Some(word) == written.last());
-    for (at, &word) in source.iter().enumerate() {
-        let follows =
-            |n| written.len() >= n && source[..at].ends_with(&written[written.len() - n..]);
-        let own = [true, follows(1), follows(2), last.is_some_and(|last| at < last)];
-        for (feature, own) in all.entry(word).or_default().iter_mut().zip(own) {
-            *feature = feature.max(own.into());
-        }
-    }
-    all
-}
-
-impl Extractive {
-    fn weigh(self, features: [f32; 4]) -> f32 {
-        self.0.iter().zip(features).map(|(weight, feature)| weight * feature).sum()
-    }
-
-    /// Adds the features to the scores of what may follow `written`.
-    pub fn add(self, source: &[u32], written: &[u32], scores: &mut [f32]) {
-        for (word, features) in features(source, written) {
-            scores[word as usize] += self.weigh(features);
-        }
-    }
-}
 
 /// A summary in an n-best list. Its score and features are means over its words, as the search ranks them.
 struct Candidate {
@@ -102,7 +67,7 @@ impl Model {
                 let reading = self.read(&pair.source, pair.language);
                 self.extend(list, &reading, weights, &|summary| metric(pair, summary))
             });
-            let firsts: Vec<f64> = pool.install(|| firsts.collect::<Result<_, _>>())?;
+            let firsts: Vec<f64> = pool.install(|| firsts.collect());
             tried.push((firsts.iter().sum::<f64>() / pairs.len().max(1) as f64, weights));
             weights = climb(&lists, weights);
         }
@@ -118,8 +83,8 @@ impl Model {
         reading: &Reading,
         weights: Extractive,
         metric: &dyn Fn(&str) -> f64,
-    ) -> Result<f64, Error> {
-        let (found, looks) = self.search(reading, None, Some(weights))?;
+    ) -> f64 {
+        let (found, looks) = self.search(reading, None, Some(weights));
         for summary in &found {
             list.entry(summary.tokens.clone()).or_insert_with(|| {
                 let (mut written, mut means) = (vec![START], [0.0; 4]);
@@ -138,19 +103,6 @@ impl Model {
                 Candidate { log_probability, features: means, quality: metric(&text) }
             });
         }
-        Ok(found.first().map_or(0.0, |first| list[&first.tokens].quality))
+        found.first().map_or(0.0, |first| list[&first.tokens].quality)
     }
-}
-
-#[test]
-fn features_are_those_of_the_paper() {
-    let found = features(&[10, 11, 12, 13, 11, 14], &[START, 10, 11]);
-    let wanted = [
-        (10, [1.0, 0.0, 0.0, 1.0]),
-        (11, [1.0, 0.0, 0.0, 1.0]),
-        (12, [1.0, 1.0, 1.0, 1.0]),
-        (13, [1.0, 0.0, 0.0, 1.0]),
-        (14, [1.0, 1.0, 0.0, 0.0]),
-    ];
-    assert_eq!(found, wanted.into());
 }

@@ -1,25 +1,26 @@
-//! A network with one hidden layer of `H` rectified units and `O` outputs, trained by Adam.
+//! A multilayer perceptron with one hidden layer of `H` ReLU units and `O` outputs, trained by Adam.
 
 use std::array::from_fn;
 
-use gistmill_core::numeric::Adam;
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 use serde::{Deserialize, Serialize};
 
-use super::dot;
+use crate::optimizer::Adam;
+use crate::reduce::dot_short;
+use crate::vector::add_scaled;
 
 /// Its weights, in rows of `H`: one for each input, the hidden biases, one for each output, and the
 /// outputs' biases.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Network<const H: usize, const O: usize>(Vec<f32>);
+pub struct Mlp<const H: usize, const O: usize>(Vec<f32>);
 
 /// Inputs that follow one another, from the one at `start`.
 pub type Part<'a> = (usize, &'a [f32]);
 
 /// Rows of inputs on their way through a network, each from the same sums of its hidden units.
 struct Forward<'a, const H: usize, const O: usize, R, F> {
-    network: &'a Network<H, O>,
+    network: &'a Mlp<H, O>,
     start: &'a [f32; H],
     inputs: R,
     sink: F,
@@ -32,7 +33,7 @@ where
 {
     type Output = ();
 
-    /// Plain loops would do, but the compiler makes branches of the rectifier. Nothing is fused, so the
+    /// Plain loops would do, but the compiler makes branches of the ReLU. Nothing is fused, so the
     /// result is the same on every processor.
     #[inline(always)]
     fn eval<I: Isa>(mut self, isa: I) {
@@ -59,19 +60,21 @@ where
                 ops.store(ops.max(vector, ops.zero()), &mut hidden[at * width..]);
             }
             for (at, output) in outputs.iter_mut().enumerate() {
-                *output = dot(&hidden, &last[at]) + last[O][at];
+                *output = dot_short(&hidden, &last[at]) + last[O][at];
             }
             (self.sink)(&sums, outputs);
         }
     }
 }
 
-impl<const H: usize, const O: usize> Network<H, O> {
+impl<const H: usize, const O: usize> Mlp<H, O> {
+    /// A network with uniform random weights.
     pub fn new(inputs: usize, rng: &mut fastrand::Rng) -> Self {
         let spread = |row: usize| if row < inputs { (6.0 / inputs as f32).sqrt() } else { 0.05 };
         Self((0..(inputs + O + 2) * H).map(|at| spread(at / H) * (2.0 * rng.f32() - 1.0)).collect())
     }
 
+    /// Zeros of the same shape, for a gradient.
     pub fn zeros_like(&self) -> Self {
         Self(vec![0.0; self.0.len()])
     }
@@ -123,36 +126,35 @@ impl<const H: usize, const O: usize> Network<H, O> {
         all
     }
 
-    /// Adds to `gradient` what follows from these slopes of the loss at the outputs, and returns its
-    /// slopes at the sums.
+    /// Adds the weights' gradient to `gradient`, given the outputs', and returns that of the hidden sums.
     pub fn backward(
         &self,
         sums: &[f32; H],
         parts: &[Part],
-        slopes: [f32; O],
+        doutputs: [f32; O],
         gradient: &mut Self,
     ) -> [f32; H] {
         let (rows, gradient) = (self.rows(), gradient.0.as_chunks_mut::<H>().0);
         let biases = rows.len() - O - 2;
-        let mut at_sums = [0.0; H];
-        for (output, slope) in slopes.into_iter().enumerate() {
+        let mut dsums = [0.0; H];
+        for (output, doutput) in doutputs.into_iter().enumerate() {
             let (weights, row) = (&rows[biases + 1 + output], &mut gradient[biases + 1 + output]);
-            let open = sums.map(|sum| if sum > 0.0 { slope } else { 0.0 });
-            *row = from_fn(|unit| row[unit] + open[unit] * sums[unit]);
-            at_sums = from_fn(|unit| at_sums[unit] + open[unit] * weights[unit]);
-            gradient[biases + 1 + O][output] += slope;
+            let active = sums.map(|sum| if sum > 0.0 { doutput } else { 0.0 });
+            *row = from_fn(|unit| row[unit] + active[unit] * sums[unit]);
+            dsums = from_fn(|unit| dsums[unit] + active[unit] * weights[unit]);
+            gradient[biases + 1 + O][output] += doutput;
         }
         for &(start, inputs) in parts.iter().chain(&[(biases, &[1.0][..])]) {
             for (row, input) in gradient[start..].iter_mut().zip(inputs) {
-                *row = from_fn(|unit| row[unit] + input * at_sums[unit]);
+                add_scaled(row, *input, &dsums);
             }
         }
-        at_sums
+        dsums
     }
 
-    /// The loss's slope at an input, from those at the sums.
-    pub fn slope_at(&self, input: usize, at_sums: &[f32; H]) -> f32 {
-        dot(&self.rows()[input], at_sums)
+    /// The gradient of one input, from that of the hidden sums.
+    pub fn input_gradient(&self, input: usize, dsums: &[f32; H]) -> f32 {
+        dot_short(&self.rows()[input], dsums)
     }
 
     /// Takes a step against a gradient, and clears that.
@@ -167,10 +169,10 @@ mod tests {
 
     #[test]
     fn gradient_equals_finite_differences() {
-        let network = Network::<16, 2>::new(3, &mut fastrand::Rng::with_seed(3));
+        let network = Mlp::<16, 2>::new(3, &mut fastrand::Rng::with_seed(3));
         let parts = [(0, &[0.9, -0.4][..]), (2, &[0.7][..])];
-        let forward = |network: &Network<16, 2>| network.forward(network.biases(), &parts);
-        let loss = |network: &Network<16, 2>| dot(&forward(network).1, &[2.0, -3.0]);
+        let forward = |network: &Mlp<16, 2>| network.forward(network.biases(), &parts);
+        let loss = |network: &Mlp<16, 2>| dot_short(&forward(network).1, &[2.0, -3.0]);
         let mut gradient = network.zeros_like();
         network.backward(&forward(&network).0, &parts, [2.0, -3.0], &mut gradient);
         for at in 0..network.0.len() {

@@ -1,6 +1,6 @@
-//! Rounding to eight bits.
+//! Affine quantization to eight bits.
 
-use crate::kernels::greatest;
+use crate::reduce::max;
 
 /// The low byte of each value's multiple of `scale`, rounded, counted from `zero` and at most `most`.
 #[inline(always)]
@@ -16,13 +16,13 @@ pub fn quantize(values: &[f32], scale: f32, zero: f32, most: f32, out: &mut [u8]
 }
 
 /// Rows of inputs, each with a scale and a zero point.
-pub struct Bytes {
+pub struct QuantizedRows {
     pub bytes: Vec<u8>,
     pub scales: Vec<f32>,
     pub zeros: Vec<u8>,
 }
 
-impl Bytes {
+impl QuantizedRows {
     pub fn new(rows: usize, width: usize) -> Self {
         Self { bytes: Vec::with_capacity(rows * width), scales: Vec::new(), zeros: Vec::new() }
     }
@@ -30,7 +30,7 @@ impl Bytes {
     /// Returns the row's scale.
     #[inline(always)]
     pub fn push(&mut self, row: &[f32]) -> f32 {
-        let (below, above) = (greatest(row, |x| -x).max(0.0), greatest(row, |x| x).max(0.0));
+        let (below, above) = (max(row, |x| -x).max(0.0), max(row, |x| x).max(0.0));
         let scale = ((below + above) / 255.0).max(f32::MIN_POSITIVE);
         let (zero, start) = ((below / scale).round(), self.bytes.len());
         self.bytes.resize(start + row.len(), 0);
@@ -40,7 +40,7 @@ impl Bytes {
         scale
     }
 
-    /// Leaves of the last row what rounding lost.
+    /// Replaces the last row that was pushed by its quantization error.
     pub fn subtract_last(&self, row: &mut [f32]) {
         let last = self.scales.len() - 1;
         let (scale, zero, bytes) =

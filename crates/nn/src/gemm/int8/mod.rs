@@ -1,33 +1,35 @@
-//! Linear maps in int8. Each output's weights have a scale, and each input row gets its own as it comes.
+//! Linear layers in int8: weights are quantized per output channel, and inputs dynamically per row.
 
-mod bytes;
-mod profile;
+mod calibration;
+mod quantize;
 
-use bytes::{Bytes, quantize};
-pub use profile::Profile;
-use profile::even_out;
+pub use calibration::Calibration;
+use calibration::smooth;
+use quantize::{QuantizedRows, quantize};
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 
-use super::{add, dot, greatest, total, vectorized, view};
+use super::view;
+use crate::reduce::{dot, max, sum};
+use crate::vector::{add, vectorized};
 
 type Gemm = GemmExecutor<u8, i8, i32>;
 
 /// How many times coarser than usual a row must be to be refined.
 const COARSE: f32 = 3.0;
 
-/// A map as it is stored.
+/// A quantized layer, as it is stored.
 pub struct Quantized {
     /// A row for each output.
     pub weights: Vec<u8>,
-    /// The outputs' scales and biases, then the profile.
+    /// The outputs' scales and biases, then the calibration.
     pub terms: Vec<f32>,
 }
 
 impl Quantized {
-    /// `read` is to hand over each output's weights in turn.
+    /// Quantizes the weights, which `read` passes to its argument for one output after another.
     pub fn new<E>(
         mut bias: Vec<f32>,
-        Profile { centres, factors, coarseness }: Profile,
+        Calibration { centres, factors, coarseness }: Calibration,
         read: impl FnOnce(&mut dyn FnMut(&mut [f32])) -> Result<(), E>,
     ) -> Result<Self, E> {
         let mut weights = vec![0; bias.len() * centres.len()];
@@ -41,7 +43,7 @@ impl Quantized {
                     // Without VNNI, x86 adds the products of two neighbours in 16 bits, and saturates. That cannot
                     // happen while the two weights' sum is within 128, which costs less than giving up a bit.
                     pairs.iter_mut().zip(row.as_chunks().0).for_each(|(sum, [a, b])| *sum = a + b);
-                    let reach = greatest(row, f32::abs).max(greatest(&pairs, f32::abs));
+                    let reach = max(row, f32::abs).max(max(&pairs, f32::abs));
                     let scale = (reach / 127.0).max(f32::MIN_POSITIVE);
                     // Around 256, a negative number's byte is its two's complement.
                     quantize(row, scale, 256.0, 511.0, &mut weights[scales.len() * row.len()..]);
@@ -53,36 +55,38 @@ impl Quantized {
     }
 }
 
-/// A map that is ready to use.
-pub struct Int8 {
+/// A quantized layer that is ready to use.
+pub struct PackedInt8 {
     weights: PackedBMatrix<i8>,
     terms: Vec<f32>,
 }
 
-impl Int8 {
+impl PackedInt8 {
+    /// Packs its weights.
     pub fn new(Quantized { weights, terms }: Quantized, inputs: usize) -> Self {
         let weights = view(bytemuck::cast_slice::<u8, i8>(&weights), inputs);
         Self { weights: Gemm::new().prepack_b(weights.transposed()), terms }
     }
 
-    /// With `refine`, a row that is rounded far more coarsely than usual gets a second product, for what
+    /// Applies the layer. With `refine`, a row that is rounded far more coarsely than usual gets a second product, for what
     /// the rounding lost.
     pub fn apply(&self, input: &[f32], out: &mut [f32], refine: bool) {
         let (inputs, outputs) = (self.weights.rows(), self.weights.cols());
         let (bias, rest) = self.terms[outputs..].split_at(outputs);
         let (centres, factors) = rest.split_at(inputs);
-        let (mut rows, mut even) = (Bytes::new(input.len() / inputs, inputs), vec![0.0; inputs]);
-        let (mut remainders, mut coarse) = (Bytes::new(0, inputs), Vec::new());
+        let (mut rows, mut smoothed) =
+            (QuantizedRows::new(input.len() / inputs, inputs), vec![0.0; inputs]);
+        let (mut remainders, mut coarse) = (QuantizedRows::new(0, inputs), Vec::new());
         let limit = COARSE * self.terms[self.terms.len() - 1];
         vectorized(
             #[inline(always)]
             || {
                 for (index, row) in input.chunks(inputs).enumerate() {
-                    even_out(row, centres, factors, &mut even);
-                    let scale = rows.push(&even);
-                    if refine && scale > limit * total(&even, f32::abs) {
-                        rows.subtract_last(&mut even);
-                        remainders.push(&even);
+                    smooth(row, centres, factors, &mut smoothed);
+                    let scale = rows.push(&smoothed);
+                    if refine && scale > limit * sum(&smoothed, f32::abs) {
+                        rows.subtract_last(&mut smoothed);
+                        remainders.push(&smoothed);
                         coarse.push(index);
                     }
                 }
@@ -93,12 +97,12 @@ impl Int8 {
             let mut more = vec![0.0; coarse.len() * outputs];
             self.multiply(&remainders, &vec![0.0; outputs], &mut more);
             for (index, more) in coarse.into_iter().zip(more.chunks(outputs)) {
-                add(&mut out[index * outputs..], 1.0, more);
+                add(&mut out[index * outputs..], more);
             }
         }
     }
 
-    fn multiply(&self, rows: &Bytes, bias: &[f32], out: &mut [f32]) {
+    fn multiply(&self, rows: &QuantizedRows, bias: &[f32], out: &mut [f32]) {
         let (gemm, zeros) = (Gemm::new(), QuantParams { zero_point: &rows.zeros });
         let left = gemm.prepack_a_quantized(view(&rows.bytes, self.weights.rows()), zeros);
         let left = left.expect("each row has a zero point");
@@ -123,18 +127,19 @@ impl Int8 {
 mod tests {
     use super::*;
 
-    fn apply(weights: &[f32], profile: Profile, input: &[f32]) -> (Vec<f32>, Vec<f32>) {
-        let width = profile.centres.len();
+    fn apply(weights: &[f32], calibration: Calibration, input: &[f32]) -> (Vec<f32>, Vec<f32>) {
+        let width = calibration.centres.len();
         let read = |visit: &mut dyn FnMut(&mut [f32])| {
             weights.to_vec().chunks_mut(width).for_each(visit);
             Ok::<_, ()>(())
         };
-        let quantized = Quantized::new(vec![0.5; weights.len() / width], profile, read).unwrap();
+        let quantized =
+            Quantized::new(vec![0.5; weights.len() / width], calibration, read).unwrap();
         let exact =
             input.chunks(width).flat_map(|x| weights.chunks(width).map(|w| dot(x, w) + 0.5));
         let exact: Vec<_> = exact.collect();
         let mut out = vec![0.0; exact.len()];
-        Int8::new(quantized, width).apply(input, &mut out, true);
+        PackedInt8::new(quantized, width).apply(input, &mut out, true);
         (out, exact)
     }
 
@@ -143,12 +148,12 @@ mod tests {
     fn extreme_values_do_not_saturate() {
         let weights =
             [[1.0; 64], [-1.0; 64], std::array::from_fn(|k| [1.0, 0.0, 1.0, -1.0][k % 4])];
-        let (out, exact) = apply(weights.as_flattened(), Profile::plain(64), &[3.0; 128]);
+        let (out, exact) = apply(weights.as_flattened(), Calibration::identity(64), &[3.0; 128]);
         assert!(out.iter().zip(&exact).all(|(a, b)| (a - b).abs() < 0.01 * b.abs()), "{out:?}");
     }
 
     #[test]
-    fn a_profile_tames_large_channels() {
+    fn calibration_reduces_the_error_from_outlier_channels() {
         let mut random = fastrand::Rng::with_seed(2);
         let weights: Vec<_> = (0..64 * 20).map(|_| random.f32() - 0.5).collect();
         let value = |at: usize| {
@@ -156,12 +161,13 @@ mod tests {
                 + if at % 64 == 7 { 40.0 } else { 0.0 }
         };
         let input: Vec<_> = (0..64 * 50).map(value).collect();
-        let error = |profile| {
-            let (mut out, exact) = apply(&weights, profile, &input);
-            add(&mut out, -1.0, &exact);
+        let error = |calibration| {
+            let (mut out, exact) = apply(&weights, calibration, &input);
+            crate::vector::add_scaled(&mut out, -1.0, &exact);
             (dot(&out, &out) / out.len() as f32).sqrt()
         };
-        let (plain, tamed) = (error(Profile::plain(64)), error(Profile::of(&input, 64)));
-        assert!(tamed < 0.03 && tamed < plain / 4.0, "{tamed} against {plain}");
+        let (identity, tamed) =
+            (error(Calibration::identity(64)), error(Calibration::of(&input, 64)));
+        assert!(tamed < 0.03 && tamed < identity / 4.0, "{tamed} against {identity}");
     }
 }
