@@ -96,7 +96,7 @@ pub fn methods(bench: &Bench) -> Result<()> {
         "snippets" => (name, json!({ "method": name, "query": "government" })),
         _ => (name, json!({ "method": name })),
     };
-    let names = METHODS.iter().filter(|method| !method.generates()).map(|it| it.ranker.name);
+    let names = METHODS.iter().filter(|method| !method.needs.generator).map(|it| it.name);
     let options = [
         ("--query", json!({ "query": "government" })),
         ("--compress", json!({ "compress": true, "words": 60 })),

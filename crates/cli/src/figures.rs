@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use gistmill::score::{Grid, Options, Report};
+use gistmill::score::{Options, Report, TextTable};
+use gistmill::{Diagnostic, Message, Style};
 use serde::Serialize;
 
 use crate::report::{self, Failure};
@@ -56,33 +57,38 @@ impl ReportFlags {
             (false, true) => report.comparison_table(field),
             (false, false) => report.table(),
         };
+        let items = per_item.then_some(Style::Flag);
         if compared {
-            form.render(report.comparison_json(per_item), grid)
+            form.render(report.comparison_json(items), grid)
         } else {
-            form.render(report.json(per_item), grid)
+            form.render(report.json(items), grid)
         }
     }
 }
 
 impl Form {
-    pub fn render(self, json: impl Serialize, grid: impl FnOnce() -> Grid) -> String {
+    pub fn render(self, json: impl Serialize, grid: impl FnOnce() -> TextTable) -> String {
         match self {
             Self::Text => grid().text(),
             Self::Markdown => grid().markdown(),
-            Self::Json => serde_json::to_string_pretty(&json).expect("its keys are strings") + "\n",
+            Self::Json => pretty_json(&json),
         }
     }
+}
+
+pub fn pretty_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("its keys are strings") + "\n"
 }
 
 /// Prints the figures if there are any, then says which of the rows failed.
 pub fn print<'a>(
     text: Option<String>,
-    failures: impl Iterator<Item = &'a str>,
+    failures: impl Iterator<Item = &'a Message>,
     rows: usize,
 ) -> Result<(), Failure> {
     std::io::stdout().write_all(text.as_deref().unwrap_or_default().as_bytes())?;
     let failures: Vec<_> = failures.collect();
-    failures.iter().take(MOST_NAMED).for_each(report::error);
+    failures.iter().take(MOST_NAMED).for_each(|failure| report::error(failure.render(Style::Flag)));
     match failures.len() {
         0 if text.is_some() => Ok(()),
         0 => {

@@ -20,7 +20,7 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 /// Refuses to write, be it through a link or a redirection, to a file that is being read.
-pub fn check_apart(
+pub fn check_not_input(
     outputs: impl IntoIterator<Item: AsRef<Path>>,
     inputs: impl IntoIterator<Item: AsRef<Path>>,
 ) -> Result<(), Failure> {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use gistmill::batch::Input;
-use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::read::rows::{Rows, TableFormat};
 use gistmill::read::{self, ErrorKind, Reader};
 use gistmill::{Corpus, Document, Options, Summarizer};
@@ -227,13 +226,13 @@ impl SummaryFlags {
 
     /// A summarizer with these options, and the files that the flags name.
     pub fn summarizer_for(&self, options: &Options) -> Result<Summarizer, Failure> {
-        self.equip(Summarizer::new(options)?)
+        self.with_texts(Summarizer::new(options)?)
     }
 
     /// Gives a summarizer the files that the flags name.
-    pub fn equip(&self, mut summarizer: Summarizer) -> Result<Summarizer, Failure> {
-        type Give = fn(Summarizer, Corpus) -> Summarizer;
-        let files: [(_, Give); 3] = [
+    pub fn with_texts(&self, mut summarizer: Summarizer) -> Result<Summarizer, Failure> {
+        type AddTexts = fn(Summarizer, Corpus) -> Summarizer;
+        let files: [(_, AddTexts); 3] = [
             (&self.corpus, Summarizer::with_corpus),
             (&self.known, Summarizer::with_known),
             (&self.liked, Summarizer::with_liked),
@@ -262,13 +261,8 @@ fn read_corpus(path: &Path, documents: &mut Vec<Document>) -> Result<(), Failure
         for row in Rows::open(path, Default::default())? {
             let row = row?;
             let place = format!("{}: line {}", path.display(), row.line);
-            let input = row
-                .parse()
-                .map_err(|error| error.render(Style::Flag))
-                .and_then(|mut record| Input::take(&mut record));
-            documents.extend(
-                input.map_err(|cause| Failure::Input(format!("{place}: {cause}")))?.documents,
-            );
+            let input = row.parse().and_then(|mut record| Input::take(&mut record));
+            documents.extend(input.map_err(|cause| Failure::of(place, &cause))?.documents);
         }
     } else {
         match Reader::default().read_path(path) {

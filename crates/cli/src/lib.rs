@@ -68,7 +68,7 @@ enum Command {
 /// takes the process over: it sets the panic hook, and exits on a wrong flag.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     report::silence_parser_panics();
-    gistmill::generators::report_downloads(progress::download);
+    gistmill::pretrained::report_downloads(progress::download);
     let cli = Cli::parse_from(args);
     report::exit(match cli.command.unwrap_or(Command::Summarize(cli.summarize)) {
         Command::Summarize(args) => summarize::run(args),

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use gistmill::batch::{Item, Layout};
 
-use crate::files::check_apart;
+use crate::files::check_not_input;
 use crate::report::Failure;
 
 #[derive(clap::Args)]
@@ -58,11 +58,11 @@ impl Write for Appender {
 }
 
 impl OutputFlags {
-    pub fn check_apart<'a>(
+    pub fn check_not_input<'a>(
         &self,
         inputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<(), Failure> {
-        check_apart([self.output.as_deref().unwrap_or("-".as_ref())], inputs)
+        check_not_input([self.output.as_deref().unwrap_or("-".as_ref())], inputs)
     }
 
     /// Where to write the next row. To resume, it takes the items that the file already has rows for.

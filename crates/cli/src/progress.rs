@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use gistmill::generators::Progress;
+use gistmill::pretrained::Progress;
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use crate::report::note;

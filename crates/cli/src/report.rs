@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use gistmill::render::printable;
+use gistmill::{Diagnostic, Style};
 
 /// Why a command did not do all of its work.
 #[derive(Debug, thiserror::Error)]
@@ -20,18 +21,25 @@ pub enum Failure {
     Reported,
 }
 
+impl Failure {
+    /// An error in the input of this name.
+    pub fn of(input: impl std::fmt::Display, error: &impl Diagnostic) -> Self {
+        Self::Input(format!("{input}: {}", error.render(Style::Flag)))
+    }
+}
+
 impl From<gistmill::Error> for Failure {
     fn from(error: gistmill::Error) -> Self {
         match error {
-            gistmill::Error::Options(message) => Self::Usage(message),
-            other => Self::Input(other.to_string()),
+            gistmill::Error::Options(message) => Self::Usage(message.render(Style::Flag)),
+            other => Self::Input(other.render(Style::Flag)),
         }
     }
 }
 
 impl From<gistmill::read::Error> for Failure {
     fn from(error: gistmill::read::Error) -> Self {
-        Self::Input(error.to_string())
+        Self::Input(error.render(Style::Flag))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::analysis::{Analysis, TermKey, WordList};
+use crate::analysis::{Analysis, WordList};
 use crate::document::BlockKind;
 use crate::language::Language;
 use crate::split::is_punctuated;
@@ -251,47 +251,6 @@ pub(crate) fn denying_lead_in(analysis: &Analysis, item: usize) -> Option<usize>
     let lead = (earliest..=item).rfind(|&i| analysis.kind(i) != BlockKind::ListItem)?;
     let leads = lead < item && analysis.text(lead).ends_with(':');
     (leads && is_negated(analysis, lead)).then_some(lead)
-}
-
-/// What kind of utterance a sentence is.
-#[derive(Debug, Clone, Copy)]
-pub struct Tone {
-    /// Somebody's quoted words, or a part of them.
-    pub is_quotation: bool,
-    /// A question.
-    pub is_question: bool,
-    /// The author says here what the text does or finds.
-    pub states_purpose: bool,
-}
-
-impl Tone {
-    pub(crate) fn of(analysis: &Analysis, sentence: usize) -> Self {
-        let text = analysis.text(sentence);
-        Self {
-            is_quotation: is_quotation(text),
-            is_question: text.ends_with(['?', '？']),
-            states_purpose: states_purpose(analysis, sentence),
-        }
-    }
-}
-
-fn is_quotation(text: &str) -> bool {
-    let marks = |mark: &str| text.matches(mark).count();
-    text.starts_with(['"', '“', '`', '«', '„', '「', '‘', '\''])
-        || memchr::memchr_iter(b'"', text.as_bytes()).fold(false, |open, _| !open)
-        || text.ends_with('”') && marks("“") < marks("”")
-        || text.ends_with("''") && marks("``") < marks("''")
-}
-
-fn states_purpose(analysis: &Analysis, sentence: usize) -> bool {
-    const SUBJECTS: [TermKey; 2] = [TermKey::of_stem("we", true), TermKey::of_stem("this", true)];
-    static CLAIMS: WordList = WordList::new(
-        "propose present introduce show describe develop investigate conclude demonstrate argue \
-        recommend paper article study report",
-    );
-    let keys = analysis.keys(sentence).take(12);
-    let mut subjects = keys.clone().enumerate().filter(|(_, key)| SUBJECTS.contains(key));
-    subjects.any(|(at, _)| keys.clone().skip(at + 1).take(2).any(|key| CLAIMS.has(key)))
 }
 
 /// Whether the sentence is one quotation from end to end.

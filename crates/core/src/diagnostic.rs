@@ -5,10 +5,11 @@
 
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// An option that would mend an error.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Remedy {
     /// Its name, as a field of the options, such as `input_format`.
     pub option: &'static str,
@@ -92,6 +93,11 @@ impl Message {
     pub fn set(mut self, option: &'static str, value: impl Display) -> Self {
         self.remedies.push(Remedy::set(option, value));
         self
+    }
+
+    /// Adds an aside after its text.
+    pub fn noting(self, note: impl Display) -> Self {
+        Self { text: format!("{} ({note})", self.text), ..self }
     }
 
     /// Puts the file, row or model that it is about in front.

@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A range of UTF-8 bytes in a [`Document`]'s text.
 pub type Span = std::range::Range<usize>;
 
 /// The part that a block plays in its document.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum BlockKind {
     /// Running prose.
@@ -94,7 +95,7 @@ pub struct Turn {
 }
 
 /// Where something stands in the source. A reader fills the fields that its format has.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Location {
     /// The line of the source file, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,7 +103,8 @@ pub struct Location {
     /// The page or slide, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<usize>,
-    /// When it is said in a recording.
+    /// When it is said in a recording; in JSON, seconds.
+    #[schemars(with = "Option<f64>")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<Time>,
     /// The message of a mail file, from 1 in the file's order.

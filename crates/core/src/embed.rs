@@ -3,7 +3,6 @@
 use crate::analysis::Analysis;
 use crate::document::fold_whitespace;
 use crate::error::Error;
-use crate::generate::Models;
 use crate::language::Language;
 use crate::sparse::Matrix;
 
@@ -48,13 +47,12 @@ impl Meanings {
         (1.0 + cosine) / 2.0
     }
 
-    /// Those of the input and the query, if an embedder is attached.
-    pub(crate) fn of(analysis: &Analysis, query: Option<&str>) -> Result<Option<Self>, Error> {
-        let Some(embedder) =
-            analysis.attached::<Models>().and_then(|models| models.embedder.as_ref())
-        else {
-            return Ok(None);
-        };
+    /// Embeds the input and the query.
+    pub(crate) fn new(
+        embedder: &dyn Embedder,
+        analysis: &Analysis,
+        query: Option<&str>,
+    ) -> Result<Self, Error> {
         let texts: Vec<_> =
             (0..analysis.len()).map(|i| fold_whitespace(analysis.text(i))).collect();
         let texts: Vec<_> = texts.iter().map(String::as_str).chain(query).collect();
@@ -66,11 +64,7 @@ impl Meanings {
         let centre =
             unit((0..width).map(|column| vectors.iter().map(|vector| vector[column]).sum()));
         let rows = vectors.iter().map(|vector| lifted(vector).into_iter().enumerate());
-        Ok(Some(Self {
-            sentences: Matrix::from_rows(width + 1, rows),
-            query,
-            centre: lifted(&centre),
-        }))
+        Ok(Self { sentences: Matrix::from_rows(width + 1, rows), query, centre: lifted(&centre) })
     }
 
     /// Each sentence's cosine with one of these vectors.

@@ -1,5 +1,7 @@
 //! What can go wrong between a document and its summary.
 
+use crate::diagnostic::{Diagnostic, Message, Remedy};
+
 /// A reason why these documents have no summary.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -30,7 +32,7 @@ pub enum Error {
     #[error(
         "there is no parser for this text's language, {language}; train one on a treebank from \
          universaldependencies.org with `gistmill train parser --data FILE --out PATH` and give it \
-         with --parser PATH, or give --language en if the text is English"
+         as the parser, or name the language if the text is English"
     )]
     NoParser {
         /// The language's name.
@@ -41,7 +43,7 @@ pub enum Error {
     DiscourseTree(String),
     /// A model or a server could not do its part; the text gives the cause and the remedy.
     #[error("{0}")]
-    Model(String),
+    Model(Message),
     /// The input has more sentences than this.
     #[error("the input has over {} million sentences or lines; split it into parts", .0 / 1_000_000)]
     TooManySentences(usize),
@@ -51,4 +53,16 @@ pub enum Error {
     /// Not even one character fits.
     #[error("the budget is too small for any text; raise it")]
     BudgetTooSmall,
+}
+
+impl Diagnostic for Error {
+    fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::NoParser { .. } => {
+                vec![Remedy::set("parser", "PATH"), Remedy::set("language", "en")]
+            }
+            Self::Model(message) => message.remedies(),
+            _ => Vec::new(),
+        }
+    }
 }

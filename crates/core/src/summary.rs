@@ -1,5 +1,6 @@
 //! The one result type.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::document::{Location, Span};
@@ -74,7 +75,7 @@ pub struct Evidence {
 }
 
 /// A generated sentence that the source did not bear out.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Replaced {
     /// What the model wrote.
     pub text: String,
@@ -83,7 +84,7 @@ pub struct Replaced {
 }
 
 /// How a passage relates to its source.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum PassageKind {
@@ -107,7 +108,7 @@ pub struct Match {
 }
 
 /// A heading of an outline.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Heading {
     /// Its text.
     pub text: String,
@@ -128,7 +129,7 @@ pub struct Action {
 }
 
 /// Something that reviews discuss.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Aspect {
     /// Its name, as reviewers write it.
@@ -143,7 +144,7 @@ pub struct Aspect {
 }
 
 /// Why a sentence was chosen.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Explanation {
     /// Its place by the ranker's score, from 1. Equal scores share a place.
@@ -161,7 +162,7 @@ pub struct Explanation {
 }
 
 /// A named part of a score.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Factor {
     /// What it measures.
     pub name: &'static str,

@@ -5,14 +5,19 @@ mod layout;
 use std::path::PathBuf;
 
 use gistmill_core::{Cancel, Corpus, Document, Language, Summary};
-use gistmill_core::{Diagnostic, Style};
+use gistmill_core::{Diagnostic, Message, Style};
 use gistmill_read::rows::{Record, Row};
 use gistmill_read::{Reader, text};
 pub use layout::Layout;
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::options;
-use crate::summarizer::{Particulars, Summarizer};
+use crate::cost::Cost;
+use crate::plan::Plan;
+use crate::render::{self, SummaryJson};
+use crate::summarizer::{InputOptions, Summarizer};
+use crate::{fields, options};
 
 /// What a row asks to have summarized.
 #[derive(Debug, Clone)]
@@ -31,9 +36,23 @@ pub struct Input {
     pub cancel: Option<Cancel>,
 }
 
+/// What to summarize: `text`, `documents`, or files in a form.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "rows are read leniently, cell by cell, and this gives their schema")]
+pub struct InputFields {
+    /// Plain text. Offsets index it unchanged, in code points.
+    text: Option<String>,
+    /// Several texts, for one summary. Each is a string, or a list of your own sentences.
+    documents: Option<Vec<Value>>,
+    /// The first document's title.
+    title: Option<String>,
+    /// Texts that the reader knows, in the same form.
+    background: Option<Vec<Value>>,
+}
+
 impl Input {
     /// Takes its fields from a row. A document is a string, or a list of the caller's own sentences.
-    pub fn take(record: &mut Record) -> Result<Self, String> {
+    pub fn take(record: &mut Record) -> Result<Self, Message> {
         let given = text_fields(record).map(|field| record.take(field?));
         let texts = match given {
             [Some(text), None, None]
@@ -56,8 +75,7 @@ impl Input {
         if let Some(first) = documents.first_mut() {
             first.title = title;
         }
-        let language = options::language(record.take_text("language")?.as_deref());
-        let language = language.map_err(|error| error.to_string())?;
+        let language = options::language(record.take_text("language")?.as_deref())?;
         let background = match record.take("background") {
             Some(Value::Array(texts)) => texts,
             text => text.into_iter().collect(),
@@ -74,10 +92,22 @@ impl Input {
         })
     }
 
+    /// The bytes of its texts.
+    pub fn size(&self) -> usize {
+        let documents = self.documents.iter().chain(&self.background);
+        documents.map(|document| document.text().len()).sum::<usize>()
+            + self.query.as_ref().map_or(0, String::len)
+    }
+
+    /// The cost of its summary.
+    pub fn cost(&self, plan: &Plan) -> Cost {
+        plan.cost(self.size(), self.query.as_deref())
+    }
+
     /// Its summary.
     pub fn summarize(&self, summarizer: &Summarizer) -> Result<Summary, crate::Error> {
         let known = (!self.background.is_empty()).then(|| Corpus::new(self.background.clone()));
-        let own = Particulars {
+        let own = InputOptions {
             language: self.language,
             query: self.query.as_deref(),
             known: known.as_ref(),
@@ -88,8 +118,8 @@ impl Input {
     }
 }
 
-fn document(value: Value) -> Result<Document, String> {
-    let wrong = || "a text must be a string, or a list of sentences that are strings".to_owned();
+fn document(value: Value) -> Result<Document, Message> {
+    let wrong = || "a text must be a string, or a list of sentences that are strings".into();
     match value {
         Value::String(text) => Ok(text::parse(text)),
         Value::Array(units) => {
@@ -136,7 +166,7 @@ pub struct Outcome {
     /// The row's other columns, if they were asked for.
     pub kept: Map<String, Value>,
     /// Its summary and the documents that the summary indexes, or an error that names its line or file.
-    pub result: Result<(Summary, Vec<Document>), String>,
+    pub result: Result<(Summary, Vec<Document>), Message>,
 }
 
 /// How to summarize items. Use [`map_in_order`](crate::parallel::map_in_order) to run it over many.
@@ -156,14 +186,12 @@ impl Batch<'_> {
         match item {
             Item::Row(row) => self.summarize_row(row),
             Item::File(path, id) => {
-                let read =
-                    self.reader.read_path(path).map_err(|error| error.kind.render(Style::Flag));
+                let read = self.reader.read_path(path).map_err(|error| error.kind.message());
                 let result = read.and_then(|documents| {
-                    let summary =
-                        self.summarizer.summarize(&documents).map_err(|error| error.to_string())?;
+                    let summary = self.summarizer.summarize(&documents)?;
                     Ok((summary, documents))
                 });
-                let result = result.map_err(|cause| format!("{id}: {cause}"));
+                let result = result.map_err(|cause| cause.about(&id));
                 Outcome { id: id.into(), kept: Map::new(), result }
             }
         }
@@ -171,21 +199,19 @@ impl Batch<'_> {
 
     fn summarize_row(&self, row: Row) -> Outcome {
         let (line, mut id, mut kept) = (row.line, Value::from(row.number), Map::new());
-        let result =
-            row.parse().map_err(|error| error.render(Style::Flag)).and_then(|mut record| {
-                if self.keep {
-                    let cell = |(name, value): (&String, &Value)| {
-                        Some((kept_name(&record, name)?, value.clone()))
-                    };
-                    kept = record.cells().iter().filter_map(cell).collect();
-                }
-                id = record.take("id").unwrap_or(id.take());
-                let input = Input::take(&mut record)?;
-                let summary =
-                    input.summarize(self.summarizer).map_err(|error| error.to_string())?;
-                Ok((summary, input.documents))
-            });
-        Outcome { id, kept, result: result.map_err(|cause| format!("line {line}: {cause}")) }
+        let result = row.parse().and_then(|mut record| {
+            if self.keep {
+                let cell = |(name, value): (&String, &Value)| {
+                    Some((kept_name(&record, name)?, value.clone()))
+                };
+                kept = record.cells().iter().filter_map(cell).collect();
+            }
+            id = record.take("id").unwrap_or(id.take());
+            let input = Input::take(&mut record)?;
+            let summary = input.summarize(self.summarizer)?;
+            Ok((summary, input.documents))
+        });
+        Outcome { id, kept, result: result.map_err(|cause| cause.about(format!("line {line}"))) }
     }
 }
 
@@ -196,15 +222,11 @@ fn text_fields(record: &Record) -> [Option<&'static str>; 3] {
 }
 
 /// Checks that a row, or a table's header as a row of nulls, has a column for the text.
-pub fn check_has_text(record: &Record) -> Result<(), String> {
+pub fn check_has_text(record: &Record) -> Result<(), Message> {
     if TEXT_FIELDS.iter().any(|field| record.has(field)) {
         return Ok(());
     }
-    let names: Vec<_> = record.names().take(12).collect();
-    Err(format!(
-        "it has no `text`, `sentences` or `documents`; name the column with --column text=NAME (it has: {})",
-        names.join(", ")
-    ))
+    Err(fields::missing_column(record, "`text`, `sentences` or `documents`", "text"))
 }
 
 /// What the output calls a column that it keeps. One with the name of an output field is prefixed.
@@ -215,25 +237,47 @@ pub fn kept_name(record: &Record, name: &str) -> Option<String> {
     (!used.any(|field| record.stands_for(name, field))).then_some(name_out)
 }
 
+/// An output row.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Row")]
+pub struct RowJson<'a> {
+    /// The row's own, or its number from 1.
+    id: &'a Value,
+    #[serde(flatten)]
+    kept: &'a Map<String, Value>,
+    #[serde(flatten)]
+    result: RowResult<'a>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum RowResult<'a> {
+    Detailed(SummaryJson<'a>),
+    Text {
+        summary: String,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        warnings: Vec<String>,
+    },
+    Failed {
+        /// Why the row has no summary.
+        error: String,
+    },
+}
+
 impl Outcome {
-    /// Its output row: `id`, the kept columns, and `summary` or `error`. `detailed` adds the fields of
-    /// [`render::json`](crate::render::json).
-    pub fn to_json(&self, detailed: bool) -> Value {
-        let mut row = Map::from_iter([("id".to_owned(), self.id.clone())]);
-        row.extend(self.kept.clone());
-        match &self.result {
+    /// Its output row: `id`, the kept columns, and `summary` or else `error`, in this style. `detailed` adds
+    /// the fields of [`render::json`].
+    pub fn to_json(&self, detailed: bool, style: Style) -> RowJson<'_> {
+        let result = match &self.result {
             Ok((summary, documents)) if detailed => {
-                row.extend(crate::render::json(summary, documents))
+                RowResult::Detailed(render::json(summary, documents))
             }
-            Ok((summary, documents)) => {
-                row.insert("summary".into(), summary.to_string().into());
-                let warnings = crate::render::warnings(summary, documents);
-                if !warnings.is_empty() {
-                    row.insert("warnings".into(), warnings.into());
-                }
-            }
-            Err(error) => drop(row.insert("error".into(), error.as_str().into())),
-        }
-        row.into()
+            Ok((summary, documents)) => RowResult::Text {
+                summary: summary.to_string(),
+                warnings: render::warnings(summary, documents),
+            },
+            Err(error) => RowResult::Failed { error: error.render(style) },
+        };
+        RowJson { id: &self.id, kept: &self.kept, result }
     }
 }

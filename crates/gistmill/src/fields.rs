@@ -4,7 +4,10 @@
 
 use std::str::FromStr;
 
+use gistmill_core::Message;
 use gistmill_read::Reader;
+use gistmill_read::rows::Record;
+use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
@@ -34,17 +37,24 @@ pub fn parse<T: Named>(mut fields: Fields) -> Result<T, Error> {
             let error = T::deserialize(Fields::from_iter([(name.clone(), value)])).err()?;
             let known = names::<T>();
             Some(match known.contains(&name) {
-                true => Error::Options(format!("option `{name}` is wrong: {}", plainly(&error))),
+                true => Error::options(format!("option `{name}` is wrong: {}", plainly(&error))),
                 false => Error::unknown("option", &name, known.iter().map(String::as_str)),
             })
         };
-        fields.into_iter().find_map(alone).unwrap_or_else(|| Error::Options(whole.to_string()))
+        fields.into_iter().find_map(alone).unwrap_or_else(|| Error::options(whole.to_string()))
     })
 }
 
 /// The same for those of the fields that are the struct's own, which it removes.
 pub fn take<T: Named>(fields: &mut Fields) -> Result<T, Error> {
     parse(names::<T>().iter().filter_map(|name| fields.shift_remove_entry(name)).collect())
+}
+
+/// The error for a row that has no column for this field.
+pub(crate) fn missing_column(record: &Record, wanted: &str, field: &str) -> Message {
+    let names = Vec::from_iter(record.names().take(12)).join(", ");
+    Message::new(format!("it has no {wanted} (it has: {names}); name the column"))
+        .set("column", format!("{field}=NAME"))
 }
 
 /// serde's message, without Rust's names for types.
@@ -60,10 +70,10 @@ fn plainly(error: &serde_json::Error) -> String {
     })
 }
 
-/// How to read files, under the names of the command's flags.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// How to read files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Reading {
+pub struct ReadOptions {
     /// Their format; by default the one that each one's name or first bytes suggest.
     pub input_format: Option<String>,
     /// Their encoding, where they have no byte-order mark; by default UTF-8.
@@ -92,7 +102,7 @@ fn sections<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error>
     }
 }
 
-impl Reading {
+impl ReadOptions {
     /// Checks the options.
     pub fn reader(&self) -> Result<Reader, Error> {
         Ok(Reader {
@@ -114,5 +124,5 @@ impl Reading {
 }
 
 fn parsed<T: FromStr<Err = String>>(text: &Option<String>) -> Result<Option<T>, Error> {
-    text.as_deref().map(str::parse).transpose().map_err(Error::Options)
+    text.as_deref().map(str::parse).transpose().map_err(Error::options)
 }

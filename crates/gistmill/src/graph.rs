@@ -3,42 +3,65 @@
 use gistmill_core::compose::Draft;
 use gistmill_core::sparse::Neighbours;
 use gistmill_core::{Analysis, Document};
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::error::Error;
-use crate::render;
-use crate::summarizer::{Particulars, Summarizer};
+use crate::render::{self, SentenceJson};
+use crate::summarizer::{InputOptions, Summarizer};
 
 /// More sentences than this cannot be told apart in a picture.
 const MOST_NODES: usize = 120;
 /// How many of its nearest neighbours each sentence is linked to.
 const LINKS: usize = 3;
 
+/// The best sentences, linked to their nearest neighbours by tf-idf cosine.
+#[derive(Serialize, JsonSchema)]
+pub struct Graph {
+    /// The number of sentences in the input.
+    candidates: usize,
+    /// The best 120, in source order.
+    nodes: Vec<Node>,
+    /// From each node to its three nearest.
+    edges: Vec<Edge>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Node {
+    #[serde(flatten)]
+    sentence: SentenceJson,
+    document: usize,
+    score: f64,
+    rank: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Edge {
+    from: usize,
+    to: usize,
+    cosine: f64,
+}
+
 impl Summarizer {
-    /// The best sentences as `nodes`, in source order, each with its `document`, the ranker's `score`
-    /// and its `rank` among the `candidates`; and `edges` to their nearest neighbours by tf-idf cosine.
-    pub fn graph(&self, documents: &[Document], own: Particulars) -> Result<Value, Error> {
-        self.with_recipe(documents, own, |analysis, recipe| {
-            if analysis.is_empty() {
-                return Err(gistmill_core::Error::NoWords);
-            }
-            Ok(describe(analysis, &Draft::new(analysis, recipe)?.focused.ranking.scores))
+    /// The sentence graph, with its ranker's scores.
+    pub fn graph(&self, documents: &[Document], own: InputOptions) -> Result<Graph, Error> {
+        self.with_pipeline(documents, own, |analysis, pipeline, _| {
+            Ok(describe(analysis, &Draft::new(analysis, pipeline)?.ranking().scores))
         })
     }
 }
 
-fn describe(analysis: &Analysis, scores: &[f64]) -> Value {
+fn describe(analysis: &Analysis, scores: &[f64]) -> Graph {
     let mut best = Vec::from_iter(0..analysis.len());
     best.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     best.truncate(MOST_NODES);
     best.sort_unstable();
 
-    let nodes = render::sentences(analysis, best.iter().copied()).map(|(sentence, mut node)| {
-        node["document"] = analysis.sentences()[sentence].document.into();
-        node["score"] = scores[sentence].into();
-        node["rank"] =
-            (best.iter().filter(|&&other| scores[other] > scores[sentence]).count() + 1).into();
-        node
+    let nodes = render::sentences(analysis, best.iter().copied()).map(|(index, sentence)| Node {
+        sentence,
+        document: analysis.sentences()[index].document,
+        score: scores[index],
+        rank: best.iter().filter(|&&other| scores[other] > scores[index]).count() + 1,
     });
     let vectors = analysis.vectors().select_rows(&best);
     let (mut neighbours, mut edges) = (Neighbours::new(&vectors), Vec::new());
@@ -52,8 +75,6 @@ fn describe(analysis: &Analysis, scores: &[f64]) -> Value {
     }
     edges.sort_by_key(|&(from, to, _)| (from, to));
     edges.dedup_by_key(|&mut (from, to, _)| (from, to));
-    let edges = edges
-        .into_iter()
-        .map(|(from, to, cosine)| json!({ "from": from, "to": to, "cosine": cosine }));
-    json!({ "candidates": analysis.len(), "nodes": nodes.collect::<Value>(), "edges": edges.collect::<Value>() })
+    let edges = edges.into_iter().map(|(from, to, cosine)| Edge { from, to, cosine });
+    Graph { candidates: analysis.len(), nodes: nodes.collect(), edges: edges.collect() }
 }

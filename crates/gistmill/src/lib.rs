@@ -13,24 +13,24 @@
 //!
 //! For files, several documents or your own sentences, make [`Document`]s with [`read`] or
 //! [`Document::from_sentences`] and give them to a [`Summarizer`]. Every front end turns its flags or
-//! fields into the one [`Options`] type, so none holds any logic.
+//! fields into the one [`Options`] type and reads the [`Plan`] that they resolve to, so none holds any logic.
 
 pub mod batch;
-mod destination;
+mod cost;
 mod error;
 pub mod eval;
 pub mod fields;
-#[cfg(feature = "neural")]
-pub mod generators;
-#[cfg(not(feature = "neural"))]
-#[path = "no_generators.rs"]
-mod generators;
 mod graph;
 pub mod methods;
 pub mod model;
 mod options;
+mod output_file;
 pub mod parallel;
+mod plan;
+#[cfg(feature = "neural")]
+pub mod pretrained;
 pub mod render;
+mod resources;
 pub mod score;
 #[cfg(feature = "seq2seq")]
 pub mod seq2seq;
@@ -38,27 +38,28 @@ mod summarizer;
 mod svg;
 #[cfg(feature = "syntax")]
 pub mod syntax;
-#[cfg(not(feature = "syntax"))]
-#[path = "no_syntax.rs"]
-mod syntax;
 mod tokens;
 pub mod train;
 
-pub use destination::Destination;
+pub use cost::Cost;
 pub use error::Error;
 /// The stages of the pipeline, for callers who bring a ranker or selector of their own.
 pub use gistmill_core as pipeline;
 pub use gistmill_core::{
-    Action, Aspect, BlockKind, Cancel, Corpus, Document, Evidence, Explanation, Heading, Language,
-    Location, Match, Passage, PassageKind, Replaced, Summary,
+    Action, Aspect, BlockKind, Cancel, Corpus, Diagnostic, Document, Evidence, Explanation,
+    Heading, Language, Location, Match, Message, Passage, PassageKind, Remedy, Replaced, Style,
+    Summary,
 };
 pub use gistmill_read as read;
+pub use graph::Graph;
 pub use options::{Options, setting};
-pub use summarizer::{Particulars, Summarizer};
+pub use output_file::OutputFile;
+pub use plan::Plan;
+pub use summarizer::{InputOptions, Summarizer};
 
 /// Summarizes plain text. The passages' spans index `text`.
 pub fn summarize(text: &str, options: &Options) -> Result<Summary, Error> {
-    Summarizer::deferred(options)?.summarize(&[read::text::parse(text)])
+    Summarizer::deferred(options.resolve()?)?.summarize(&[read::text::parse(text)])
 }
 
 /// The docs' examples in Rust are tests.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use gistmill_learn::Model;
 use gistmill_read::ErrorKind;
@@ -12,46 +12,55 @@ use crate::error::Error;
 /// No model comes near this size, so no more of a wrong file is read.
 const LARGEST: u64 = 64 << 20;
 
-/// What a model's path or name stands for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+/// What the option `model` names.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ModelSource {
     /// One of the endpoint's models.
-    Served,
-    /// A folder, or a name on the hub.
-    Generator,
+    Served(String),
+    /// A generator's folder, or its name on the hub.
+    Generator(PathBuf),
     /// The file of `gistmill train parser`.
-    Parser,
+    Parser(PathBuf),
     /// That of `gistmill train compressor`.
-    Compressor,
+    Compressor(PathBuf),
     /// Any other file; [`load`] says what is wrong with one that is no ranker.
-    Ranker,
+    Ranker(PathBuf),
 }
 
-impl Kind {
-    /// The methods that use a compressor without the option `compress`.
-    pub(crate) const COMPRESSING: [&str; 2] = ["compress", "headline"];
-
-    /// The kind of this model, where there is or is not an endpoint to ask.
-    pub fn of(model: &Path, has_endpoint: bool) -> Self {
+impl ModelSource {
+    /// What this path or name stands for, where there is or is not an endpoint to ask.
+    pub fn parse(model: &Path, has_endpoint: bool) -> Self {
         let owner = model.parent().filter(|owner| owner.iter().count() == 1 && model.is_relative());
         let is_name = owner.is_some_and(|owner| !owner.exists())
             && model.extension().is_none_or(|end| end != "model");
         if has_endpoint && !model.exists() {
-            Self::Served
-        } else if model.is_dir() || is_name {
-            Self::Generator
-        } else {
-            crate::syntax::kind(model).unwrap_or(Self::Ranker)
+            return Self::Served(model.display().to_string());
         }
+        if model.is_dir() || is_name {
+            return Self::Generator(model.into());
+        }
+        // A pipe can be read only once. Whoever reads the whole file reports what is wrong with it.
+        #[cfg(feature = "syntax")]
+        match model.is_file().then(|| first_bytes(model, 32)) {
+            Some(Ok(bytes)) if gistmill_syntax::Parser::opens(&bytes) => {
+                return Self::Parser(model.into());
+            }
+            Some(Ok(bytes)) if gistmill_syntax::compress::Compressor::opens(&bytes) => {
+                return Self::Compressor(model.into());
+            }
+            _ => {}
+        }
+        Self::Ranker(model.into())
     }
 
-    /// The method that it implies by its kind alone.
-    pub fn method(self) -> Option<&'static str> {
+    /// The method that it implies.
+    pub fn method(&self) -> Option<&'static str> {
         match self {
-            Self::Served => Some("llm"),
-            Self::Generator => Some("abstractive"),
-            Self::Compressor => Some("compress"),
-            Self::Parser | Self::Ranker => None,
+            Self::Served(_) => Some("llm"),
+            Self::Generator(_) => Some("abstractive"),
+            Self::Compressor(_) => Some("compress"),
+            Self::Ranker(_) => Some("trained"),
+            Self::Parser(_) => None,
         }
     }
 }
@@ -65,8 +74,14 @@ pub(crate) fn read<T, E: std::fmt::Display>(
     path: &Path,
     from_bytes: fn(&[u8]) -> Result<T, E>,
 ) -> Result<T, Error> {
-    let (name, mut bytes) = (path.display().to_string(), Vec::new());
-    let read = File::open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes));
-    read.map_err(|error| ErrorKind::from(error).with_name(&name))?;
-    from_bytes(&bytes).map_err(|error| Error::Model(format!("{name}: {error}")))
+    let name = path.display().to_string();
+    let bytes =
+        first_bytes(path, LARGEST).map_err(|error| ErrorKind::from(error).with_name(&name))?;
+    from_bytes(&bytes).map_err(|error| Error::model(format!("{name}: {error}")))
+}
+
+fn first_bytes(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -1,24 +1,24 @@
 //! The options of a summary, the same in every front end.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gistmill_core::{Budget, Language};
 use gistmill_metrics::WordNet;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::model::Kind;
 
 /// What kind of summary to make. Give at most one of the five budgets; with none, the length grows
 /// slowly with the input.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
-    /// A name from [`METHODS`](crate::methods::METHODS); `auto` by default.
+    /// The method's name; `auto` by default.
     pub method: Option<String>,
-    /// A name from [`SELECTORS`](crate::methods::SELECTORS); by default the method's own.
+    /// The selector's name; by default the method's own.
     pub select: Option<String>,
     /// Parameters of the method and its selector, by name.
     pub set: BTreeMap<String, serde_json::Value>,
@@ -42,14 +42,19 @@ pub struct Options {
     /// Texts that the reader liked.
     pub liked: Vec<String>,
     /// The most sentences.
+    #[schemars(range(min = 1))]
     pub sentences: Option<usize>,
     /// The most words: pieces between white space, or dictionary words in scripts without spaces.
+    #[schemars(range(min = 1))]
     pub words: Option<usize>,
     /// The most Unicode code points, line breaks included.
+    #[schemars(range(min = 1))]
     pub chars: Option<usize>,
     /// The most tokens of `tokenizer`.
+    #[schemars(range(min = 1))]
     pub tokens: Option<usize>,
     /// The greatest share of the input's words, above 0 and up to 1.
+    #[schemars(extend("exclusiveMinimum" = 0, "maximum" = 1))]
     pub ratio: Option<f64>,
     /// What `tokens` counts: `o200k` (the default), `cl100k`, `p50k` or `r50k`.
     pub tokenizer: Option<String>,
@@ -78,36 +83,6 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn model_kind(&self) -> Option<Kind> {
-        self.model.as_deref().map(|model| Kind::of(model, self.endpoint.is_some()))
-    }
-
-    /// Their `model`, if it is of this kind.
-    pub(crate) fn model_of(&self, kind: Kind) -> Option<&Path> {
-        self.model.as_deref().filter(|_| self.model_kind() == Some(kind))
-    }
-
-    /// The method that they give, or else the one that their model or endpoint implies.
-    pub(crate) fn method_asked(&self) -> Option<&str> {
-        self.method.as_deref().or_else(|| match self.model_kind() {
-            None => self.endpoint.as_ref().and(Kind::Served.method()),
-            // With `compress`, a compressor shortens another method's sentences.
-            Some(Kind::Compressor) if self.compress => None,
-            Some(kind) => kind.method(),
-        })
-    }
-
-    /// Whether they name a pretrained model or a server, apart from their method and `model`.
-    pub(crate) fn asks_for_models(&self) -> bool {
-        let named = [&self.endpoint, &self.verifier, &self.to, &self.translator, &self.embedder];
-        self.verify || self.embeddings || named.iter().any(|name| name.is_some())
-    }
-
-    /// Whether they may need a download, and summaries that take seconds.
-    pub fn are_slow(&self) -> bool {
-        self.asks_for_models() || crate::methods::generates(self)
-    }
-
     pub(crate) fn wordnet(&self) -> Result<Option<Arc<WordNet>>, Error> {
         Ok(self.wordnet.as_deref().map(WordNet::open).transpose()?)
     }
@@ -115,7 +90,7 @@ impl Options {
     pub(crate) fn interests(&self) -> Result<Vec<(String, f64)>, Error> {
         let checked = |(phrase, &weight): (&String, &f64)| match weight {
             -1e6..=1e6 => Ok((phrase.clone(), weight)),
-            _ => Err(Error::Options(format!(
+            _ => Err(Error::options(format!(
                 "the interest `{phrase}` weighs {weight}; give a number within a million of 0"
             ))),
         };
@@ -123,7 +98,7 @@ impl Options {
     }
 
     pub(crate) fn budget(&self) -> Result<Budget, Error> {
-        let wrong = |message: &str| Err(Error::Options(message.into()));
+        let wrong = |message: &str| Err(Error::options(message));
         if [self.sentences, self.words, self.chars, self.tokens].contains(&Some(0)) {
             return wrong("a budget of 0 leaves no room; give 1 or more");
         }

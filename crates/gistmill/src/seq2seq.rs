@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gistmill_core::generate::Generator;
-use gistmill_core::{Analysis, Diagnostic, Document, Language, Style};
+use gistmill_core::{Analysis, Diagnostic, Document, Language};
 use gistmill_read::ErrorKind;
 pub use gistmill_seq2seq::{
     Encoder, Kind, Model, Optimizer, Options, OutputWord, Pair, Preset, Progress, Settings,
@@ -11,7 +11,6 @@ pub use gistmill_seq2seq::{
 };
 
 use crate::error::Error;
-use crate::generators::GenerationConfig;
 
 /// In a model's folder, the file that is all that it takes to summarize.
 pub(crate) const MODEL_FILE: &str = "summarizer.safetensors";
@@ -30,20 +29,15 @@ pub fn load(folder: &Path) -> Result<Model, Error> {
         let remedy = match is_folder(folder) {
             true => "its training has not reached a validation, so run that command again",
             false => {
-                "give the --out folder of `gistmill train abs`, `seq2seq` or `pointer-generator`"
+                "give the folder written by `gistmill train abs`, `seq2seq` or `pointer-generator`"
             }
         };
-        return Err(Error::Model(format!(
+        return Err(Error::model(format!(
             "{}: it has no {MODEL_FILE}; {remedy}",
             folder.display()
         )));
     }
     Model::from_bytes(&read(&path)?).map_err(|error| named(&path, error))
-}
-
-/// The same, as the method `abstractive` sets it.
-pub(crate) fn generator(folder: &Path, decoding: &GenerationConfig) -> Result<Model, Error> {
-    Ok(load(folder)?.with_config(*decoding)?)
 }
 
 /// A model's summary of the start of some documents, with what it attended to and copied.
@@ -73,14 +67,14 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub(crate) fn named(path: &Path, error: gistmill_seq2seq::Error) -> Error {
-    Error::Model(error.message().about(path.display()).render(Style::Flag))
+    Error::Model(error.message().about(path.display()))
 }
 
 impl From<gistmill_seq2seq::Error> for Error {
     fn from(error: gistmill_seq2seq::Error) -> Self {
         match error {
-            gistmill_seq2seq::Error::Options(message) => Self::Options(message.render(Style::Flag)),
-            other => Self::Model(other.render(Style::Flag)),
+            gistmill_seq2seq::Error::Options(message) => Self::Options(message),
+            other => Self::Model(other.message()),
         }
     }
 }

@@ -1,38 +1,36 @@
-//! Options checked once, for any number of inputs.
+//! A plan with its models loaded, for any number of inputs.
 
 use std::sync::{Arc, OnceLock};
 
-use gistmill_core::generate::Models;
-use gistmill_core::{Analysis, Budget, Cancel, Corpus, Document, Focus, Language, Recipe, Summary};
+use gistmill_core::generate::Translated;
+use gistmill_core::{
+    Analysis, Cancel, Composer, Corpus, Document, Focus, Language, Pipeline, Ranker, Summary,
+};
 use gistmill_read::text;
+#[cfg(feature = "syntax")]
+use gistmill_syntax::{compress, discourse::Discourse};
 
 use crate::error::Error;
-use crate::generators;
-use crate::methods::{self, Configured};
-use crate::model::{self, Kind, Model};
-use crate::options::{self, Options};
-use crate::syntax::Syntax;
+use crate::methods::{ComposerKind, RankerKind};
+use crate::model::Model;
+use crate::options::Options;
+use crate::plan::Plan;
+use crate::resources::Resources;
 
 /// Makes summaries. It can be shared between threads.
 pub struct Summarizer {
-    method: Configured,
-    syntax: Syntax,
-    /// The pretrained models, and the options to load them by.
-    models: OnceLock<Models>,
-    loading: Options,
-    budget: Budget,
-    language: Option<Language>,
-    query: Option<String>,
+    plan: Plan,
+    #[cfg(feature = "syntax")]
+    syntax: gistmill_syntax::Models,
+    resources: OnceLock<Resources>,
     known: Vec<Corpus>,
-    interests: Vec<(String, f64)>,
     liked: Option<Corpus>,
     corpus: Option<Corpus>,
-    explain: bool,
 }
 
 /// What comes with one input, such as a row of a table.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Particulars<'a> {
+pub struct InputOptions<'a> {
     /// Its language, unless the options name one.
     pub language: Option<Language>,
     /// Its query, unless the options have one.
@@ -49,69 +47,55 @@ impl Summarizer {
     /// Checks the options, and loads the models that they name. A pretrained one that is not cached is
     /// downloaded.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        Self::deferred(options)?.loaded()
-    }
-
-    /// The same for a single input. Pretrained models wait for it, so they suit its language, and none is
-    /// downloaded only to refuse it.
-    pub fn deferred(options: &Options) -> Result<Self, Error> {
-        let is_written = methods::generates(options);
-        if options.model_of(Kind::Generator).is_some() && !is_written {
-            let problem =
-                "the model is a generator, whose method is `abstractive`; leave the method out";
-            return Err(Error::Options(problem.into()));
-        }
-        // To a generator's method, a name such as `t5-small` is no file.
-        let ranker = options.model_of(Kind::Ranker).filter(|_| !is_written);
-        let model = ranker.map(model::load).transpose()?;
-        Self::build(options, model.map(Arc::new))
+        Self::deferred(options.resolve()?)?.loaded()
     }
 
     /// The same, with a model that is at hand.
     pub fn with_model(options: &Options, model: Arc<Model>) -> Result<Self, Error> {
-        Self::build(options, Some(model))?.loaded()
+        Self::deferred(options.resolve_with(model)?)?.loaded()
     }
 
-    fn loaded(self) -> Result<Self, Error> {
-        self.models(self.language)?;
-        Ok(self)
-    }
-
-    fn models(&self, language: Option<Language>) -> Result<&Models, Error> {
-        if let Some(models) = self.models.get() {
-            return Ok(models);
-        }
-        let models = generators::models(&self.loading, self.method.writer.as_deref(), language)?;
-        Ok(self.models.get_or_init(|| models))
-    }
-
-    fn build(options: &Options, model: Option<Arc<Model>>) -> Result<Self, Error> {
+    /// A summarizer whose pretrained models wait for the first input, so that they suit its language and
+    /// none is downloaded only to refuse it.
+    pub fn deferred(plan: Plan) -> Result<Self, Error> {
         let corpus = |texts: &[String]| {
             (!texts.is_empty()).then(|| Corpus::new(texts.iter().map(text::parse).collect()))
         };
-        let method = Configured::new(options, model)?;
-        if options.compress && !method.composer.is_extract() {
-            return Err(Error::Options(format!(
-                "--compress shortens the sentences of an extract, and `{}` makes none; leave it out",
-                method.name
-            )));
-        }
-        let syntax = Syntax::new(options, method.name)?;
-        generators::check(options, method.name, method.writer.is_some())?;
+        #[cfg(feature = "neural")]
+        crate::pretrained::check(&plan)?;
         Ok(Self {
-            budget: options.budget()?,
-            language: options::language(options.language.as_deref())?,
-            query: options.query.clone(),
-            known: corpus(&options.known).into_iter().collect(),
-            interests: options.interests()?,
-            liked: corpus(&options.liked),
+            #[cfg(feature = "syntax")]
+            syntax: crate::syntax::models_of(&plan)?,
+            resources: OnceLock::new(),
+            known: corpus(&plan.options.known).into_iter().collect(),
+            liked: corpus(&plan.options.liked),
             corpus: None,
-            explain: options.explain,
-            models: OnceLock::new(),
-            loading: Options { known: Vec::new(), liked: Vec::new(), ..options.clone() },
-            method,
-            syntax,
+            plan,
         })
+    }
+
+    /// The same with its pretrained models loaded now.
+    pub fn loaded(self) -> Result<Self, Error> {
+        self.resources(self.plan.language)?;
+        Ok(self)
+    }
+
+    /// What its options decided.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    #[cfg_attr(
+        not(feature = "neural"),
+        expect(unused_variables, reason = "this build loads nothing")
+    )]
+    fn resources(&self, language: Option<Language>) -> Result<&Resources, Error> {
+        #[cfg(feature = "neural")]
+        if self.resources.get().is_none() {
+            let loaded = crate::pretrained::load(&self.plan, language)?;
+            return Ok(self.resources.get_or_init(|| loaded));
+        }
+        Ok(self.resources.get_or_init(Resources::default))
     }
 
     /// Gives it texts at large, from which `tfidf`, `topic-signature`, `lexrank`, `centroid` and `lsa`
@@ -134,54 +118,92 @@ impl Summarizer {
     /// How many inputs to give it at once, for this many threads. A local generator has threads of its
     /// own, and does several inputs in little more time than one.
     pub fn at_once(&self, threads: usize) -> usize {
-        let generator = self.models.get().and_then(|models| models.generator.as_ref());
+        let generator = self.resources.get().and_then(|resources| resources.generator.as_ref());
         generator.map_or(threads, |generator| generator.at_once().max(threads))
     }
 
     /// One summary of all the documents.
     pub fn summarize(&self, documents: &[Document]) -> Result<Summary, Error> {
-        self.summarize_with(documents, Particulars::default())
+        self.summarize_with(documents, InputOptions::default())
     }
 
-    /// The same, for documents that come with particulars of their own.
+    /// The same, for documents that come with options of their own.
     pub fn summarize_with(
         &self,
         documents: &[Document],
-        own: Particulars,
+        own: InputOptions,
     ) -> Result<Summary, Error> {
-        self.with_recipe(documents, own, |analysis, recipe| recipe.summarize(analysis))
+        self.with_pipeline(documents, own, |analysis, pipeline, composer| {
+            pipeline.summarize(analysis, composer)
+        })
     }
 
-    pub(crate) fn with_recipe<T>(
+    /// Analyzes the input, gives each stage the resources that it uses, and runs `work` on them.
+    pub(crate) fn with_pipeline<T>(
         &self,
         documents: &[Document],
-        own: Particulars,
-        work: impl FnOnce(&Analysis, &Recipe) -> Result<T, gistmill_core::Error>,
+        own: InputOptions,
+        work: impl FnOnce(&Analysis, &Pipeline, &dyn Composer) -> Result<T, gistmill_core::Error>,
     ) -> Result<T, Error> {
-        let language = self.language_of(documents, own.language);
-        let mut analysis = Analysis::new(documents, language).attach(self.models(Some(language))?);
-        if let Some(cancel) = own.cancel {
-            analysis = analysis.attach(cancel);
+        let (plan, language) = (&self.plan, self.language_of(documents, own.language));
+        let analysis = Analysis::new(documents, language);
+        if analysis.is_empty() {
+            return Err(gistmill_core::Error::NoWords.into());
         }
+        let resources = self.resources(Some(language))?;
+        #[cfg(feature = "syntax")]
+        let compressor = || self.syntax.sentence_compressor(language);
+        let ranker: &dyn Ranker = match &plan.ranker {
+            RankerKind::Ready(ranker) => &**ranker,
+            #[cfg(feature = "syntax")]
+            RankerKind::Discourse => &match plan.options.tree.as_ref().or(own.tree) {
+                Some(tree) => Discourse::Given(tree),
+                None => Discourse::Parsed(self.syntax.parser(language)?),
+            },
+        };
+        let composer: &dyn Composer = match &plan.composer {
+            ComposerKind::Ready(composer) => &**composer,
+            #[cfg(feature = "syntax")]
+            ComposerKind::Compress => &compress::Compress(compressor()?),
+            #[cfg(feature = "syntax")]
+            ComposerKind::Headline => &compress::Headline(compressor()?),
+            #[cfg(feature = "neural")]
+            ComposerKind::Abstractive(settings, _) => &gistmill_core::generate::Abstractive {
+                settings,
+                generator: resources
+                    .generator
+                    .as_deref()
+                    .expect("a plan that generates loads its generator"),
+                verifier: resources.verifier.as_deref(),
+            },
+        };
+        let composer = match resources.translator.as_deref().zip(plan.to) {
+            Some((translator, to)) => &Translated { composer, translator, to },
+            None => composer,
+        };
         let known: Vec<_> = self.known.iter().chain(own.known).collect();
-        let focus = Focus {
-            query: self.query.as_deref().or(own.query),
-            known: &known,
-            interests: &self.interests,
-            liked: self.liked.as_ref(),
-        };
-        let recipe = Recipe {
-            name: self.method.name,
-            ranker: &*self.method.ranker,
-            selector: &*self.method.selector,
-            composer: &*self.method.composer,
-            shortener: None,
-            budget: self.budget,
-            focus,
+        let pipeline = Pipeline {
+            name: plan.method(),
+            ranker,
+            selector: &*plan.selector,
+            embedder: resources.embedder.as_deref(),
+            shortener: match plan.options.compress {
+                #[cfg(feature = "syntax")]
+                true => Some(&compressor()?),
+                _ => None,
+            },
+            budget: plan.budget,
+            focus: Focus {
+                query: plan.options.query.as_deref().or(own.query),
+                known: &known,
+                interests: &plan.interests,
+                liked: self.liked.as_ref(),
+            },
             corpus: self.corpus.as_ref(),
-            explain: self.explain,
+            explain: plan.options.explain,
+            cancel: own.cancel,
         };
-        self.syntax.equip(analysis, recipe, own.tree, work)
+        Ok(work(&analysis, &pipeline, composer)?)
     }
 
     /// The sentences that a summary would be chosen from; with `all`, those set aside as well.
@@ -195,6 +217,6 @@ impl Summarizer {
     }
 
     fn language_of(&self, documents: &[Document], known: Option<Language>) -> Language {
-        self.language.or(known).unwrap_or_else(|| Language::detect(documents))
+        self.plan.language.or(known).unwrap_or_else(|| Language::detect(documents))
     }
 }

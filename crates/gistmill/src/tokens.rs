@@ -29,7 +29,5 @@ pub fn counter(name: Option<&str>) -> Result<fn(&str) -> usize, Error> {
 
 #[cfg(not(feature = "tokens"))]
 pub fn counter(_: Option<&str>) -> Result<fn(&str) -> usize, Error> {
-    Err(Error::Options(
-        "this build cannot count tokens; enable the `tokens` feature of gistmill".into(),
-    ))
+    Err(Error::options("this build cannot count tokens; enable the `tokens` feature of gistmill"))
 }

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use gistmill_core::focus::Query;
-use gistmill_core::rank::{Context, Gist, Ranking};
+use gistmill_core::Query;
+use gistmill_core::rank::{Context, Gist, Priority, Ranking, Reason};
 use gistmill_core::{Error, Language, Ranker};
 use serde::{Deserialize, Serialize};
 
@@ -26,10 +26,7 @@ impl Ranker for Auto {
         };
         // However slight it is, the only sentence with the query's words matters more than its neighbours.
         if let Some(only) = context.query.and_then(Query::only_match) {
-            let best = ranking.scores.iter().copied().fold(f64::MIN, f64::max);
-            if ranking.scores[only] < best {
-                ranking.scores[only] = best + 3.0 * best.abs();
-            }
+            ranking.prioritize(only, Priority::First(Reason::OnlyMatch));
         }
         Ok(ranking)
     }

@@ -154,7 +154,7 @@ impl Ranker for Trained {
         // A file can have the right checksum and still hold weights that no training gives.
         match ranking.scores.iter().copied().chain(worth).all(f64::is_finite) {
             true => Ok(ranking),
-            false => Err(gistmill_core::Error::Model(Fault::Damaged.to_string())),
+            false => Err(gistmill_core::Error::Model(Fault::Damaged.to_string().into())),
         }
     }
 

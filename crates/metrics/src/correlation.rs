@@ -45,7 +45,7 @@ pub fn kendall(x: &[f64], y: &[f64]) -> Option<f64> {
             let mut node = y.start + 1;
             while node < tree.len() {
                 tree[node] += 1;
-                node += node & node.wrapping_neg();
+                node += node.isolate_lowest_one();
             }
         }
     }

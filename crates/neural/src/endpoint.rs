@@ -3,7 +3,8 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use gistmill_core::generate::{Brief, Generator, Length, Translator, Writing};
+use gistmill_core::budget::Length;
+use gistmill_core::generate::{Brief, Generator, Translator, Writing};
 use gistmill_core::{Language, Message};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

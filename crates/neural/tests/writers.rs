@@ -1,7 +1,8 @@
 //! The writers against what transformers wrote, as scripts/transformers_reference.py recorded it.
 
 use gistmill_core::Language;
-use gistmill_core::generate::{Brief, Generator, Length};
+use gistmill_core::budget::Length;
+use gistmill_core::generate::{Brief, Generator};
 use gistmill_neural::{
     EncoderDecoder, Error, GenerationConfig, LoadOptions, Precision, SummarizationPipeline,
 };

@@ -11,11 +11,15 @@ use pyo3::prelude::*;
 use crate::errors::OptionsError;
 
 /// Work on no more bytes than this ends before anyone could press Ctrl-C, and is not worth a thread.
-const BRIEF: usize = 1 << 17;
+const SMALL_INPUT: usize = 1 << 17;
 
 pub fn keywords(json: &str) -> PyResult<Fields> {
     serde_json::from_str(json)
         .map_err(|error| OptionsError::new_err(format!("an option is wrong: {error}")))
+}
+
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("its keys are strings")
 }
 
 /// Whether the caller has stopped waiting.
@@ -41,7 +45,7 @@ pub fn detached<T: Send + 'static>(
     work: impl FnOnce(&Stop) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
     let stop = Stop::default();
-    if bytes <= BRIEF {
+    if bytes <= SMALL_INPUT {
         return py.detach(|| work(&stop));
     }
     let ((done, mut ended), flag) = (channel::<()>(), stop.clone());

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use gistmill::Error;
 use gistmill::read::ErrorKind;
+use gistmill::{Diagnostic, Error, Style};
 use pyo3::{PyErr, import_exception};
 
 import_exception!(gistmill.errors, InputError);
@@ -16,7 +16,7 @@ import_exception!(gistmill.errors, ScoreError);
 /// The exception for an error. Making it needs no interpreter, so any thread may.
 pub fn raise(error: impl Into<Error>) -> PyErr {
     let error = error.into();
-    let message = error.to_string();
+    let message = error.render(Style::Keyword);
     match error {
         Error::Options(_) => OptionsError::new_err(message),
         Error::Read(error) => match error.kind {

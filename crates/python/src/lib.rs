@@ -37,13 +37,13 @@ mod _native {
 
     #[pymodule_init]
     fn init(_module: &Bound<PyModule>) -> PyResult<()> {
-        gistmill::generators::report_downloads(gistmill_cli::report_download);
+        gistmill::pretrained::report_downloads(gistmill_cli::report_download);
         Ok(())
     }
 
     #[pyfunction]
     fn methods() -> String {
-        gistmill::methods::describe().to_string()
+        crate::calls::to_json(&gistmill::methods::describe())
     }
 
     #[pyfunction]

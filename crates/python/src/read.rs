@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::calls::to_json;
 use gistmill::batch::Input;
-use gistmill::fields::{self, Reading};
+use gistmill::fields::{self, ReadOptions};
 use gistmill::read::limits::INPUT;
 use gistmill::read::read_at_most;
 use gistmill::read::rows::{Record, Row, Rows};
 use gistmill::read::{ErrorKind, Reader, text, walk};
+use gistmill::{Diagnostic, Message, Style};
 use gistmill::{Document, Options, Summarizer, render};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -81,7 +83,7 @@ impl Source {
             Self::Row(json) => {
                 return record(json)
                     .and_then(|mut row| Input::take(&mut row))
-                    .map_err(InputError::new_err);
+                    .map_err(|error| InputError::new_err(error.render(Style::Keyword)));
             }
             Self::Text(text) if reader.is_plain() => {
                 vec![text::parse(&**text)]
@@ -116,10 +118,10 @@ impl Source {
 }
 
 /// A row's fields, from its JSON.
-pub fn record(json: &str) -> Result<Record, String> {
+pub fn record(json: &str) -> Result<Record, Message> {
     let fields: serde_json::Result<fields::Fields> = serde_json::from_str(json);
     fields.map(Into::into).map_err(|error| {
-        format!("it cannot be read as a row ({error}); give it texts that are valid Unicode")
+        format!("it cannot be read as a row ({error}); give it texts that are valid Unicode").into()
     })
 }
 
@@ -138,9 +140,10 @@ pub fn files(path: PathBuf) -> PyResult<Vec<PathBuf>> {
 pub fn rows(path: PathBuf) -> PyResult<Vec<String>> {
     let json = |row: Row| {
         let place = format!("{}: line {}", path.display(), row.line);
-        let record =
-            row.parse().map_err(|cause| ReadError::new_err(format!("{place}: {cause}")))?;
-        Ok(serde_json::json!(record.cells()).to_string())
+        let record = row
+            .parse()
+            .map_err(|cause| ReadError::new_err(cause.about(place).render(Style::Keyword)))?;
+        Ok(to_json(record.cells()))
     };
     Rows::open(&path, Default::default())
         .map_err(raise)?
@@ -164,7 +167,7 @@ impl File {
         bytes: Option<PyBackedBytes>,
         options: String,
     ) -> PyResult<Self> {
-        let reader = fields::parse::<Reading>(keywords(&options)?)
+        let reader = fields::parse::<ReadOptions>(keywords(&options)?)
             .and_then(|reading| reading.reader())
             .map_err(raise)?;
         detached(py, INPUT, move |_| {
@@ -189,7 +192,7 @@ impl File {
             Summarizer::new(&Options { language, ..Options::default() }).map_err(raise)?;
         let documents = self.documents.clone();
         detached(py, INPUT, move |_| {
-            Ok(render::sentences_json(&summarizer.sentences(&documents, all)).to_string())
+            Ok(to_json(&render::sentences_json(&summarizer.sentences(&documents, all))))
         })
     }
 }

@@ -115,8 +115,8 @@ impl Rouge {
                 })
             };
             let pairs = targets.chunks(chunk).zip(predictions.chunks(chunk));
-            map_in_order(stop.until(pairs), threads, work, |made| {
-                made.map(|made| dicts.extend(made))
+            map_in_order(stop.until(pairs), threads, work, |output| {
+                output.map(|output| dicts.extend(output))
             })?;
             Ok((dicts, targets, predictions))
         })?;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use gistmill::fields::Fields;
 use gistmill::parallel::thread_count;
-use gistmill::score::{Notes, Pair};
-use gistmill::{fields, score};
+use gistmill::score::{Annotations, Pair};
+use gistmill::{Diagnostic, Message, Style, fields, score};
 use pyo3::prelude::*;
 
-use crate::calls::{detached, keywords};
+use crate::calls::{detached, keywords, to_json};
 use crate::errors::raise;
 
 /// A summary, its references and documents, and any fields of a study as JSON.
@@ -17,11 +17,11 @@ type Item = (Option<String>, Vec<String>, Vec<String>, Option<String>);
 #[pyclass(frozen, module = "gistmill._native")]
 pub struct Scorer(Arc<score::Scorer>);
 
-fn pair((summary, references, documents, study): Item) -> Result<Pair, String> {
+fn pair((summary, references, documents, study): Item) -> Result<Pair, Message> {
     let summary = summary.ok_or("it has no `summary`; give it one, be it empty")?;
     let study = study.map_or(Ok(Fields::new()), |json| serde_json::from_str(&json));
     let study = study.map_err(|error| format!("its `study` is wrong: {error}"))?;
-    Ok(Pair { summary, references, documents, notes: Notes::of(&study.into()) })
+    Ok(Pair { summary, references, documents, notes: Annotations::of(&study.into()) })
 }
 
 #[pymethods]
@@ -53,9 +53,8 @@ impl Scorer {
             let pairs =
                 stop.until(items).enumerate().map(|(index, item)| (index.into(), pair(item)));
             let tally = scorer.score_pairs(pairs, threads);
-            let report =
-                tally.report().and_then(|report| serde_json::to_string(&report.json(true)).ok());
-            Ok((report, tally.failures().map(String::from).collect()))
+            let report = tally.report().map(|report| to_json(&report.json(Some(Style::Keyword))));
+            Ok((report, tally.failures().map(|failure| failure.render(Style::Keyword)).collect()))
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use gistmill::Diagnostic;
 use gistmill::parallel::thread_count;
 use gistmill::seq2seq::{self, Kind};
 use gistmill::train::neural::{Outcome, Purpose, Training};
@@ -48,7 +49,7 @@ pub fn train_neural(
         let Outcome { model, progress, .. } = training
             .run(&out, threads, &mut |_| flow())
             .map_err(|error| match notices.first() {
-                Some(notice) => Error::Model(format!("{error} ({notice})")),
+                Some(notice) => Error::Model(error.message().noting(notice)),
                 None => error,
             })?;
         let curve = serde_json::json!(progress.curve).to_string();

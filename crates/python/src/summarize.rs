@@ -3,22 +3,22 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use gistmill::fields::{self, Reading};
+use gistmill::fields::{self, ReadOptions};
 use gistmill::parallel::{map_in_order, thread_count};
 use gistmill::read::Reader;
 use gistmill::{Corpus, Document, Options, render};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::calls::{detached, keywords};
+use crate::calls::{detached, keywords, to_json};
 use crate::errors::raise;
 use crate::read::Source;
 use crate::train::Model;
 
 #[pyclass(frozen, module = "gistmill._native")]
-pub struct Summarizer(Arc<Parts>);
+pub struct Summarizer(Arc<Shared>);
 
-struct Parts {
+struct Shared {
     summarizer: gistmill::Summarizer,
     reader: Reader,
     /// The least work of any call, in bytes: with a model, even a short text takes a while.
@@ -34,13 +34,13 @@ pub struct Summary {
 
 /// What one of many inputs gives.
 #[derive(IntoPyObject)]
-enum Made {
+enum Output {
     Whole(Summary),
     /// The text alone, so that a column's documents are not all held at once.
     Bare(String),
 }
 
-impl Parts {
+impl Shared {
     fn summarize(&self, source: &Source) -> PyResult<Summary> {
         let input = source.input(&self.reader)?;
         let summary = input.summarize(&self.summarizer).map_err(raise)?;
@@ -61,16 +61,18 @@ impl Summarizer {
         deferred: bool,
     ) -> PyResult<Self> {
         let mut given = keywords(options)?;
-        let reader = fields::take::<Reading>(&mut given)
+        let reader = fields::take::<ReadOptions>(&mut given)
             .and_then(|reading| reading.reader())
             .map_err(raise)?;
         let options: Options = fields::parse(given).map_err(raise)?;
         let model = model.map(|model| model.0.clone());
-        let least = if options.are_slow() { usize::MAX } else { 0 };
-        let build = move || match model {
-            Some(model) => gistmill::Summarizer::with_model(&options, model),
-            None if deferred => gistmill::Summarizer::deferred(&options),
-            None => gistmill::Summarizer::new(&options),
+        let plan = py
+            .detach(|| model.map_or_else(|| options.resolve(), |model| options.resolve_with(model)))
+            .map_err(raise)?;
+        let least = if plan.needs().is_slow() { usize::MAX } else { 0 };
+        let build = move || {
+            gistmill::Summarizer::deferred(plan)
+                .and_then(|it| if deferred { Ok(it) } else { it.loaded() })
         };
         let mut summarizer = detached(py, least, |_| build().map_err(raise))?;
         for (name, source) in texts {
@@ -82,12 +84,12 @@ impl Summarizer {
                 _ => summarizer.with_corpus(corpus),
             };
         }
-        Ok(Self(Arc::new(Parts { summarizer, reader, least })))
+        Ok(Self(Arc::new(Shared { summarizer, reader, least })))
     }
 
     fn summarize(&self, py: Python, source: &Bound<PyAny>) -> PyResult<Summary> {
-        let (source, parts) = (Source::new(source)?, self.0.clone());
-        detached(py, source.size().max(parts.least), move |_| parts.summarize(&source))
+        let (source, shared) = (Source::new(source)?, self.0.clone());
+        detached(py, source.size().max(shared.least), move |_| shared.summarize(&source))
     }
 
     /// For each source its summary (its text, if `bare`), `None` for `None`, or its exception.
@@ -106,12 +108,12 @@ impl Summarizer {
             .flatten()
             .map(Source::size)
             .fold(self.0.least, usize::saturating_add);
-        let (parts, threads) =
+        let (shared, threads) =
             (self.0.clone(), self.0.summarizer.at_once(thread_count(threads)).min(sources.len()));
         let results = detached(py, size, move |stop| {
             let make = |source: Source| {
-                let made = parts.summarize(&source)?;
-                Ok(if bare { Made::Bare(made.text()) } else { Made::Whole(made) })
+                let output = shared.summarize(&source)?;
+                Ok(if bare { Output::Bare(output.text()) } else { Output::Whole(output) })
             };
             let mut results: Vec<PyResult<_>> = Vec::with_capacity(sources.len());
             let Ok(()) = map_in_order(
@@ -125,8 +127,8 @@ impl Summarizer {
             );
             Ok(results)
         })?;
-        let object = |result: PyResult<Option<Made>>| match result {
-            Ok(made) => made.into_bound_py_any(py),
+        let object = |result: PyResult<Option<Output>>| match result {
+            Ok(output) => output.into_bound_py_any(py),
             Err(error) => error.into_bound_py_any(py),
         };
         results.into_iter().map(object).collect()
@@ -140,7 +142,7 @@ impl Summary {
     }
 
     fn json(&self) -> String {
-        serde_json::Value::from(render::json(&self.summary, &self.documents)).to_string()
+        to_json(&render::json(&self.summary, &self.documents))
     }
 
     fn markdown(&self) -> String {

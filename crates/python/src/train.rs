@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use gistmill::Diagnostic;
 use gistmill::parallel::thread_count;
-use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::read::rows::Rows;
 use gistmill::score::Tally;
 use gistmill::train::{Examples, Training};
-use gistmill::{Destination, Error, fields, model};
+use gistmill::{Error, OutputFile, fields, model};
 use pyo3::prelude::*;
 
 use crate::calls::{Stop, detached, keywords};
@@ -37,7 +37,7 @@ impl Model {
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {
-        Destination::new(&path).and_then(|file| file.write(&self.0.to_bytes())).map_err(raise)
+        OutputFile::new(&path).and_then(|file| file.write(&self.0.to_bytes())).map_err(raise)
     }
 
     fn method(&self) -> &str {
@@ -69,11 +69,7 @@ impl Data {
             }
             Self::Table(path) => {
                 let rows = stop.until(Rows::open(&path, Default::default())?);
-                let notice = add(&mut rows.map(|row| {
-                    Ok(row.map(|row| {
-                        (row.line, row.parse().map_err(|error| error.render(Style::Flag)))
-                    })?)
-                }))?;
+                let notice = add(&mut rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)))?;
                 Ok(notice.map(|notice| format!("{}: {notice}", path.display())))
             }
         }
@@ -83,7 +79,7 @@ impl Data {
 /// A comparison on held-out rows, as JSON and as a table.
 pub fn report(tally: &Tally) -> Option<(String, String)> {
     let report = tally.report()?;
-    let json = serde_json::json!(report.comparison_json(false));
+    let json = serde_json::json!(report.comparison_json(None));
     Some((json.to_string(), report.comparison_table(None).text()))
 }
 
@@ -103,7 +99,7 @@ pub fn train(
     let options = fields::take(&mut given).map_err(raise)?;
     let mut training =
         Training::new(&options, &fields::parse(given).map_err(raise)?).map_err(raise)?;
-    out.as_deref().map(Destination::new).transpose().map_err(raise)?;
+    out.as_deref().map(OutputFile::new).transpose().map_err(raise)?;
     let work = move |stop: &Stop| {
         let (mut notices, threads) = (Vec::new(), thread_count(threads));
         for data in data {
@@ -113,7 +109,7 @@ pub fn train(
             return Err(Error::Model("the training was interrupted".into()));
         }
         let model = training.fit(&mut |_| {}).map_err(|error| match notices.first() {
-            Some(notice) => Error::Model(format!("{error} ({notice})")),
+            Some(notice) => Error::Model(error.message().noting(notice)),
             None => error,
         })?;
         let report = report(&training.compare(&model)?);

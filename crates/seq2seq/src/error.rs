@@ -47,6 +47,6 @@ impl Diagnostic for Error {
 
 impl From<Error> for gistmill_core::Error {
     fn from(error: Error) -> Self {
-        Self::Model(error.render(gistmill_core::Style::Flag))
+        Self::Model(error.message())
     }
 }

@@ -10,7 +10,7 @@ use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::error::{Refusal, mebibytes};
+use crate::error::{ApiError, mebibytes};
 use crate::guard;
 
 /// The room is for this many bodies of the greatest size.
@@ -19,7 +19,7 @@ const ROOM: usize = 8;
 const SMALL: usize = crate::lanes::SIZES[0];
 
 /// The memory that bodies may take while they arrive, wait and are worked on.
-pub struct Room {
+pub struct BodyQuota {
     free: Arc<Semaphore>,
     most: usize,
 }
@@ -40,13 +40,13 @@ pub struct Part {
     pub bytes: Bytes,
 }
 
-impl Room {
+impl BodyQuota {
     pub fn new(most: usize) -> Self {
         let all = most.saturating_mul(ROOM).min(Semaphore::MAX_PERMITS);
         Self { free: Arc::new(Semaphore::new(all)), most }
     }
 
-    pub async fn receive(&self, head: &Parts, mut body: Body) -> Result<Received, Refusal> {
+    pub async fn receive(&self, head: &Parts, mut body: Body) -> Result<Received, ApiError> {
         let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
         let mut outcome =
             if declared > self.most { Err(self.too_large()) } else { Ok(Received::default()) };
@@ -57,7 +57,7 @@ impl Room {
         }
         while let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
             let frame =
-                frame.map_err(|_| Refusal::malformed("the body ended early; send it again"))?;
+                frame.map_err(|_| ApiError::malformed("the body ended early; send it again"))?;
             let data = frame.into_data().unwrap_or_default();
             outcome = outcome.and_then(|received| self.add(received, &data));
             if outcome.is_err() {
@@ -68,14 +68,14 @@ impl Room {
         outcome
     }
 
-    fn add(&self, mut received: Received, data: &[u8]) -> Result<Received, Refusal> {
+    fn add(&self, mut received: Received, data: &[u8]) -> Result<Received, ApiError> {
         let size = received.bytes.len() + data.len();
         if size > self.most {
             return Err(self.too_large());
         }
         if size > SMALL {
             let share = self.free.clone().try_acquire_many_owned(data.len() as u32);
-            let share = share.map_err(|_| Refusal::busy())?;
+            let share = share.map_err(|_| ApiError::busy())?;
             match &mut received.share {
                 Some(held) => held.merge(share),
                 None => received.share = Some(share),
@@ -85,12 +85,12 @@ impl Room {
         Ok(received)
     }
 
-    fn too_large(&self) -> Refusal {
+    fn too_large(&self) -> ApiError {
         let message = format!(
             "the body is larger than {}; send less at a time, or start the server with a greater --max-body",
             mebibytes(self.most)
         );
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
+        ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
 }
 
@@ -105,9 +105,9 @@ pub fn media_type(head: &Parts) -> (String, Option<String>) {
 }
 
 /// The fields of a `multipart/form-data` body.
-pub async fn parts(head: Parts, bytes: Vec<u8>) -> Result<Vec<Part>, Refusal> {
+pub async fn parts(head: Parts, bytes: Vec<u8>) -> Result<Vec<Part>, ApiError> {
     let wrong = |cause: String| {
-        Refusal::malformed(format!("the form cannot be read ({cause}); send it again"))
+        ApiError::malformed(format!("the form cannot be read ({cause}); send it again"))
     };
     let request = Request::from_parts(head, bytes.into());
     let mut form =

@@ -4,7 +4,11 @@ use std::net::SocketAddr;
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::json;
+use gistmill::{Diagnostic, Message, Remedy};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::response::ApiResponse;
 
 /// Why the server did not start.
 #[derive(Debug, thiserror::Error)]
@@ -30,32 +34,50 @@ pub enum StartError {
     Library(#[from] gistmill::Error),
 }
 
-/// Why a request has no answer. Every error is sent in the one shape, `{"error": {"code", "message"}}`.
+/// Why a request has no answer.
 #[derive(Debug)]
-pub struct Refusal {
+pub struct ApiError {
     status: StatusCode,
     code: &'static str,
-    message: String,
+    message: Message,
 }
 
-impl Refusal {
-    pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
+/// The one shape of every error.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Error")]
+pub struct ErrorJson {
+    error: ErrorFields,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+struct ErrorFields {
+    code: &'static str,
+    /// The cause and the remedy.
+    message: String,
+    /// The fields of a request that carry out the remedy.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    remedies: Vec<Remedy>,
+}
+
+impl ApiError {
+    pub fn new(status: StatusCode, code: &'static str, message: impl Into<Message>) -> Self {
         Self { status, code, message: message.into() }
     }
 
-    pub fn malformed(message: impl Into<String>) -> Self {
+    pub fn malformed(message: impl Into<Message>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "malformed", message)
     }
 
-    pub fn options(message: impl Into<String>) -> Self {
+    pub fn options(message: impl Into<Message>) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, "bad_options", message)
     }
 
-    pub fn input(message: impl Into<String>) -> Self {
+    pub fn input(message: impl Into<Message>) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, "bad_input", message)
     }
 
-    pub fn too_much_work(message: impl Into<String>) -> Self {
+    pub fn too_much_work(message: impl Into<Message>) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, "too_much_work", message)
     }
 
@@ -68,25 +90,31 @@ impl Refusal {
     }
 }
 
-impl From<gistmill::Error> for Refusal {
+impl From<gistmill::Error> for ApiError {
     fn from(error: gistmill::Error) -> Self {
         match error {
             gistmill::Error::Options(message) => Self::options(message),
-            other => Self::input(other.to_string()),
+            other => Self::input(other.message()),
         }
     }
 }
 
-impl From<gistmill::read::Error> for Refusal {
+impl From<gistmill::read::Error> for ApiError {
     fn from(error: gistmill::read::Error) -> Self {
-        Self::input(error.to_string())
+        Self::input(error.message())
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let body = json!({ "error": { "code": self.code, "message": self.message } });
-        let mut response = (self.status, crate::api::Answer::json(&body)).into_response();
+        let body = ErrorJson {
+            error: ErrorFields {
+                code: self.code,
+                message: self.message.to_string(),
+                remedies: self.message.remedies(),
+            },
+        };
+        let mut response = (self.status, ApiResponse::json(&body)).into_response();
         let remedy = match self.status {
             StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "1")),
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),

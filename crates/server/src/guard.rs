@@ -9,8 +9,8 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use subtle::ConstantTimeEq;
 
-use crate::Settings;
-use crate::error::Refusal;
+use crate::error::ApiError;
+use crate::settings::Settings;
 
 /// A header's text, which is empty if it is not ASCII.
 pub fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
@@ -18,11 +18,11 @@ pub fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
 }
 
 /// On loopback, checks that the request is for this machine and from none but our own page.
-pub fn check_site(settings: &Settings, headers: &HeaderMap) -> Result<(), Refusal> {
+pub fn check_site(settings: &Settings, headers: &HeaderMap) -> Result<(), ApiError> {
     if !settings.address.ip().is_loopback() {
         return Ok(());
     }
-    let forbidden = |message| Err(Refusal::new(StatusCode::FORBIDDEN, "forbidden", message));
+    let forbidden = |message| Err(ApiError::new(StatusCode::FORBIDDEN, "forbidden", message));
     let name =
         |site: &str| site.parse::<Authority>().ok().map(|site| site.host().to_ascii_lowercase());
     let is_allowed = |name: &str| settings.hosts.iter().any(|host| host.eq_ignore_ascii_case(name));
@@ -48,7 +48,7 @@ pub fn check_site(settings: &Settings, headers: &HeaderMap) -> Result<(), Refusa
 }
 
 /// Checks the token, if there is one.
-pub fn check_token(settings: &Settings, headers: &HeaderMap) -> Result<(), Refusal> {
+pub fn check_token(settings: &Settings, headers: &HeaderMap) -> Result<(), ApiError> {
     let Some(token) = &settings.token else { return Ok(()) };
     match text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' ')) {
         Some((scheme, given))
@@ -57,7 +57,7 @@ pub fn check_token(settings: &Settings, headers: &HeaderMap) -> Result<(), Refus
         {
             Ok(())
         }
-        _ => Err(Refusal::new(
+        _ => Err(ApiError::new(
             StatusCode::UNAUTHORIZED,
             "unauthorized",
             "the token is missing or wrong; send the header `Authorization: Bearer TOKEN`",

@@ -10,7 +10,7 @@ use axum::http::StatusCode;
 use gistmill::Cancel;
 use tokio::sync::oneshot;
 
-use crate::error::Refusal;
+use crate::error::ApiError;
 
 /// The most work in each lane but the last two, as the bytes of text that a quick method reads in that time.
 pub const SIZES: [usize; 2] = [64 << 10, 2 << 20];
@@ -32,18 +32,18 @@ pub struct Lanes {
 }
 
 /// A job's place in its lane, which it gives up however it ends.
-struct Place(Arc<AtomicUsize>);
+struct Slot(Arc<AtomicUsize>);
 
-impl Drop for Place {
+impl Drop for Slot {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Relaxed);
     }
 }
 
 /// Cancels a job when whoever waits for it goes.
-struct Waiting(Cancel);
+struct CancelOnDrop(Cancel);
 
-impl Drop for Waiting {
+impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.raise();
     }
@@ -56,7 +56,7 @@ impl Lanes {
             let jobs = Arc::new(Mutex::new(jobs));
             for _ in 0..threads {
                 let jobs = jobs.clone();
-                std::thread::Builder::new().name(name.into()).spawn(move || work(&jobs))?;
+                std::thread::Builder::new().name(name.into()).spawn(move || admission(&jobs))?;
             }
             Ok((sender, Arc::default()))
         };
@@ -68,15 +68,15 @@ impl Lanes {
     pub async fn run<T: Send + 'static>(
         &self,
         lane: usize,
-        job: impl FnOnce(Cancel) -> Result<T, Refusal> + Send + 'static,
-    ) -> Result<T, Refusal> {
+        job: impl FnOnce(Cancel) -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
         let (lane, load) = &self.lanes[lane];
-        let (ahead, place) = (load.fetch_add(1, Relaxed), Place(load.clone()));
+        let (ahead, place) = (load.fetch_add(1, Relaxed), Slot(load.clone()));
         if ahead >= self.capacity {
-            return Err(Refusal::busy());
+            return Err(ApiError::busy());
         }
         let ((reply, result), cancel) = (oneshot::channel(), Cancel::default());
-        let _waiting = Waiting(cancel.clone());
+        let _waiting = CancelOnDrop(cancel.clone());
         let job = move || {
             if !reply.is_closed() {
                 let result = job(cancel);
@@ -88,7 +88,7 @@ impl Lanes {
         let _ = lane.send(Box::new(job));
         result.await.unwrap_or_else(|_| {
             let message = "gistmill failed on this input; please report it";
-            Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message))
+            Err(ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message))
         })
     }
 
@@ -98,7 +98,7 @@ impl Lanes {
     }
 }
 
-fn work(jobs: &Mutex<Receiver<Job>>) {
+fn admission(jobs: &Mutex<Receiver<Job>>) {
     let next = || jobs.lock().ok()?.recv().ok();
     while let Some(job) = next() {
         let _ = catch_unwind(AssertUnwindSafe(job));
@@ -115,7 +115,7 @@ mod tests {
     fn full_lane_refuses_while_another_works_and_a_panic_costs_no_thread() {
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
         let lanes = Arc::new(Lanes::start(1, 1).unwrap());
-        let status = |result: Result<(), Refusal>| result.into_response().status();
+        let status = |result: Result<(), ApiError>| result.into_response().status();
         let (open, gate) = channel::<()>();
         let gate = Arc::new(Mutex::new(gate));
         runtime.block_on(async {

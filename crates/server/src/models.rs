@@ -4,23 +4,28 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gistmill::model::{self, Model};
-use gistmill::{Error, Options, Summarizer, methods};
-use serde_json::{Value, json};
+use gistmill::model::{self, Model, ModelSource};
+use gistmill::{Error, Options, Plan, Summarizer, methods};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use crate::Settings;
-use crate::error::Refusal;
+use crate::error::ApiError;
+use crate::settings::Settings;
 
 /// What `--allow` takes, besides the names of metrics.
 const ALLOWABLE: [&str; 4] = ["abstractive", "verify", "embeddings", "to"];
 
-enum Kind {
+fn name_of(method: &str) -> Option<&'static str> {
+    methods::find(method).ok().map(|method| method.name)
+}
+
+enum Loaded {
     Ranker(Arc<Model>),
     /// With its method, and what it is called in the folder, on the hub or at the endpoint.
     Generator(&'static str, PathBuf),
 }
 
-impl Kind {
+impl Loaded {
     fn method(&self) -> &'static str {
         match self {
             Self::Ranker(model) => model.learner().name(),
@@ -29,8 +34,15 @@ impl Kind {
     }
 }
 
+/// A model, as `/v1/methods` lists it.
+#[derive(Serialize, JsonSchema)]
+pub struct ModelEntry<'a> {
+    name: &'a str,
+    method: &'static str,
+}
+
 pub struct Models {
-    named: Vec<(String, Kind)>,
+    named: Vec<(String, Loaded)>,
     settings: Settings,
 }
 
@@ -44,44 +56,50 @@ impl Models {
         {
             return Err(Error::unknown("thing to allow", name, allowable));
         }
-        let mut named: Vec<(String, Kind)> = Vec::new();
+        let mut named: Vec<(String, Loaded)> = Vec::new();
         for path in &settings.models {
-            let named_as = model::Kind::of(path, settings.loading.endpoint.is_some());
-            let generator = || Kind::Generator(named_as.method().unwrap_or_default(), path.clone());
-            let (name, kind) = match named_as {
-                model::Kind::Served => (Some(path.as_os_str()), generator()),
-                model::Kind::Generator => (path.file_name(), generator()),
-                _ => (path.file_stem(), Kind::Ranker(Arc::new(model::load(path)?))),
+            let source = ModelSource::parse(path, settings.loading.endpoint.is_some());
+            let generator = || Loaded::Generator(source.method().unwrap_or_default(), path.clone());
+            let (name, kind) = match source {
+                ModelSource::Served(_) => (Some(path.as_os_str()), generator()),
+                ModelSource::Generator(_) => (path.file_name(), generator()),
+                _ => (path.file_stem(), Loaded::Ranker(Arc::new(model::load(path)?))),
             };
             let name = name.unwrap_or_default().to_string_lossy();
             if named.iter().any(|(other, _)| *other == name) {
-                return Err(Error::Options(format!(
+                return Err(Error::options(format!(
                     "two models are called `{name}`; rename one file"
                 )));
             }
             named.push((name.into(), kind));
         }
         let models = Self { named, settings: settings.clone() };
-        let asked = |field: &str, value: Value| {
-            serde_json::from_value::<Options>(json!({ field: value })).ok()
-        };
         let methods = ["abstractive", "llm"].into_iter().filter(|name| models.allows(name));
-        let mut trials: Vec<_> = methods.map(|name| asked("method", name.into())).collect();
-        if let Some(Some(first)) = trials.first_mut() {
+        let mut trials: Vec<_> = methods
+            .map(|name| Options { method: Some(name.into()), ..Options::default() })
+            .collect();
+        if let Some(first) = trials.first_mut() {
             first.verify = models.allows("verify");
         }
-        trials.extend(models.named.iter().map(|(name, _)| asked("model", name.as_str().into())));
-        trials.extend(models.allows("embeddings").then(|| asked("embeddings", true.into())));
-        trials.extend(models.allows("to").then(|| asked("to", "de".into())));
-        trials
-            .into_iter()
-            .flatten()
-            .try_for_each(|mut options| models.build(&mut options).map(drop))?;
+        trials.extend(
+            models
+                .named
+                .iter()
+                .map(|(name, _)| Options { model: Some(name.into()), ..Options::default() }),
+        );
+        trials.push(Options {
+            embeddings: models.allows("embeddings"),
+            to: models.allows("to").then(|| "de".into()),
+            ..Options::default()
+        });
+        for options in trials {
+            Summarizer::deferred(models.resolve(options)?)?.loaded()?;
+        }
         Ok(models)
     }
 
     /// Whether the operator allowed this method or option, in so many words or by naming its model.
-    fn allows(&self, name: &str) -> bool {
+    pub fn allows(&self, name: &str) -> bool {
         let own = &self.settings.loading;
         let is_named = match name {
             "llm" => own.endpoint.is_some(),
@@ -94,68 +112,59 @@ impl Models {
         is_named || self.settings.pretrained.iter().any(|allowed| allowed == name)
     }
 
-    /// The methods and selectors that a request may use, and the models.
-    pub fn describe(&self) -> Value {
-        let mut all = methods::describe();
-        if let Some(methods) = all["methods"].as_array_mut() {
-            methods.retain(|method| self.allows(method["name"].as_str().unwrap_or_default()));
-        }
-        let models =
-            self.named.iter().map(|(name, kind)| json!({ "name": name, "method": kind.method() }));
-        all["models"] = models.collect();
-        all
+    pub fn entries(&self) -> Vec<ModelEntry<'_>> {
+        self.named.iter().map(|(name, kind)| ModelEntry { name, method: kind.method() }).collect()
     }
 
-    /// The summarizer for a request's options, which are left as they were used.
-    pub fn summarizer(&self, options: &mut Options) -> Result<Summarizer, Refusal> {
+    /// The plan for a request's options, if the operator allows them.
+    pub fn plan(&self, options: Options) -> Result<Plan, ApiError> {
         let wanted = [
-            options.method.as_deref().and_then(methods::name_of),
+            options.method.as_deref().and_then(name_of),
             options.verify.then_some("verify"),
             options.embeddings.then_some("embeddings"),
             options.to.as_ref().map(|_| "to"),
         ];
         match wanted.into_iter().flatten().find(|name| !self.allows(name)) {
             Some("llm") => {
-                Err(Refusal::options("`llm` needs a server; start this one with --endpoint URL"))
+                Err(ApiError::options("`llm` needs a server; start this one with --endpoint URL"))
             }
-            Some(name) => Err(Refusal::options(format!(
+            Some(name) => Err(ApiError::options(format!(
                 "`{name}` needs a pretrained model; start the server with --allow {name}"
             ))),
-            None => Ok(self.build(options)?),
+            None => Ok(self.resolve(options)?),
         }
     }
 
-    fn build(&self, options: &mut Options) -> Result<Summarizer, Error> {
-        let method =
-            options.method.as_deref().map(|name| methods::name_of(name).unwrap_or_default());
+    /// Puts the operator's models and addresses in place of the names in a request.
+    fn resolve(&self, mut options: Options) -> Result<Plan, Error> {
+        let method = options.method.as_deref().map(|name| name_of(name).unwrap_or_default());
         let mut kinds = self.named.iter().map(|(_, kind)| kind);
         let chosen = match options.model.take() {
             None => kinds.find(|kind| {
-                method
-                    .is_none_or(|method| matches!(kind, Kind::Generator(own, _) if *own == method))
+                method.is_none_or(
+                    |method| matches!(kind, Loaded::Generator(own, _) if *own == method),
+                )
             }),
             Some(asked) => {
-                let is_asked = |(name, kind): &&(String, Kind)| {
+                let is_asked = |(name, kind): &&(String, Loaded)| {
                     Path::new(name) == asked
-                        || matches!(kind, Kind::Generator(_, path) if *path == asked && !path.exists())
+                        || matches!(kind, Loaded::Generator(_, path) if *path == asked && !path.exists())
                 };
                 let problem =
                     "`model` must be one that the server was started with; /v1/methods lists them";
-                Some(&self.named.iter().find(is_asked).ok_or(Error::Options(problem.into()))?.1)
+                Some(&self.named.iter().find(is_asked).ok_or(Error::options(problem))?.1)
             }
         };
-        if let Some(Kind::Generator(own, path)) = chosen {
+        if let Some(Loaded::Generator(own, path)) = chosen {
             if method.is_some_and(|method| method != *own) {
-                return Err(Error::Options(format!(
+                return Err(Error::options(format!(
                     "the model's method is `{own}`; leave the method out"
                 )));
             }
             (options.method, options.model) = (Some((*own).into()), Some(path.clone()));
         }
-        let (own, is_llm) = (
-            &self.settings.loading,
-            options.method.as_deref().and_then(methods::name_of) == Some("llm"),
-        );
+        let (own, is_llm) =
+            (&self.settings.loading, options.method.as_deref().and_then(name_of) == Some("llm"));
         options.verifier = own.verifier.clone().filter(|_| options.verify);
         options.embedder = own.embedder.clone().filter(|_| options.embeddings);
         options.endpoint = own.endpoint.clone().filter(|_| is_llm || options.to.is_some());
@@ -167,13 +176,13 @@ impl Models {
         options.translator = own.translator.clone().or(served).filter(|_| options.to.is_some());
         (options.precision, options.threads) = (own.precision.clone(), Some(self.settings.threads));
         match chosen {
-            Some(Kind::Ranker(model)) => {
+            Some(Loaded::Ranker(model)) => {
                 options.wordnet = self.settings.wordnet.clone().filter(|_| model.needs_wordnet());
-                Summarizer::with_model(options, model.clone())
+                options.resolve_with(model.clone())
             }
             _ => {
                 options.method.get_or_insert("auto".into());
-                Summarizer::new(options)
+                options.resolve()
             }
         }
     }

@@ -3,14 +3,13 @@
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use gistmill::batch::Input;
-use gistmill::fields::{self, Fields, Reading};
+use gistmill::fields::{self, Fields, ReadOptions};
 use gistmill::read::{Format, Reader};
 use serde_json::Value;
 
+use crate::admission::Admission;
 use crate::body::Part;
-use crate::error::Refusal;
-use crate::openapi;
-use crate::work::Work;
+use crate::error::ApiError;
 
 /// The fields that say what is summarized, and not how.
 const INPUT: [&str; 4] = ["text", "documents", "title", "background"];
@@ -36,9 +35,9 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(path: &str, query: &str, content: Content) -> Result<Self, Refusal> {
-        let (declared, mut request) =
-            (openapi::declared(path), Self { fields: Fields::new(), uploads: Vec::new() });
+    /// `declared` has the schema of each field that it may have.
+    pub fn new(declared: &Fields, query: &str, content: Content) -> Result<Self, ApiError> {
+        let mut request = Self { fields: Fields::new(), uploads: Vec::new() };
         for (name, text) in form_urlencoded::parse(query.as_bytes()) {
             request.add_text(declared, &name, &text);
         }
@@ -62,6 +61,8 @@ impl Request {
     /// Adds a field that came as text. It is JSON, unless it is declared a string or a list of them.
     fn add_text(&mut self, declared: &Fields, name: &str, text: &str) {
         let kind = declared.get(name).map_or(&Value::Null, |schema| &schema["type"]);
+        // That of an optional field is a list of its own and `null`.
+        let kind = kind.get(0).unwrap_or(kind);
         let parsed = || serde_json::from_str::<Value>(text).ok();
         match (kind.as_str(), self.fields.entry(name).or_insert(Value::Null)) {
             // A form sends its empty boxes too.
@@ -79,7 +80,7 @@ impl Request {
         &mut self,
         declared: &Fields,
         Part { name, file, bytes }: Part,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ApiError> {
         match file {
             Some(file)
                 if !declared.contains_key(&name)
@@ -92,7 +93,7 @@ impl Request {
             _ => match str::from_utf8(&bytes) {
                 Ok(text) => self.add_text(declared, &name, text),
                 Err(_) => {
-                    return Err(Refusal::malformed(format!(
+                    return Err(ApiError::malformed(format!(
                         "the field `{name}` is not UTF-8; send it as plain text"
                     )));
                 }
@@ -106,7 +107,7 @@ impl Request {
         media_type: &str,
         charset: Option<String>,
         bytes: Bytes,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ApiError> {
         // This is what curl calls a body unless it is told.
         let is_unlabelled = ["", "application/x-www-form-urlencoded"].contains(&media_type);
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
@@ -115,14 +116,14 @@ impl Request {
         }
         if media_type == "application/json" || is_unlabelled && json.starts_with(b"{") {
             let fields: Fields = serde_json::from_slice(json).map_err(|error| {
-                Refusal::malformed(format!(
+                ApiError::malformed(format!(
                     "the body is not one JSON object ({error}); correct it, or its Content-Type"
                 ))
             })?;
             self.fields.extend(fields);
         } else if is_unlabelled {
             let message = "the body's type is not known; give its Content-Type, or send a form as `curl -F file=@PATH` does";
-            return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "unknown_type", message));
+            return Err(ApiError::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "unknown_type", message));
         } else {
             if let Some(charset) = charset {
                 self.fields.entry("encoding").or_insert(charset.into());
@@ -136,54 +137,45 @@ impl Request {
         Ok(())
     }
 
-    /// Removes a field that the server itself reads.
-    pub fn take<T: serde::de::DeserializeOwned>(
-        &mut self,
-        name: &str,
-    ) -> Result<Option<T>, Refusal> {
-        serde_json::from_value(self.fields.swap_remove(name).into())
-            .map_err(|error| Refusal::options(format!("option `{name}` is wrong: {error}")))
-    }
-
     /// Removes those of these fields that it has.
     pub fn take_record(&mut self, names: &[&str]) -> Fields {
         names.iter().filter_map(|name| self.fields.swap_remove_entry(*name)).collect()
     }
 
     /// Removes what there is to summarize: the text, and then the files.
-    pub fn take_input(&mut self, work: &mut Work) -> Result<Input, Refusal> {
+    pub fn take_input(&mut self, admission: &mut Admission) -> Result<Input, ApiError> {
         let mut given = self.take_record(&INPUT);
         given.retain(|_, value| !value.is_null());
-        let mut reader = fields::take::<Reading>(&mut self.fields)?.reader()?;
+        let mut reader = fields::take::<ReadOptions>(&mut self.fields)?.reader()?;
         // Without files, the options of reading can only mean the text.
         if self.uploads.is_empty() && !reader.is_plain() && !given.is_empty() {
             let Some(Value::String(text)) = given.remove("text") else {
                 let cause = "`documents` are plain; for `input_format`, `pages` or `sections`, give `text` or files";
-                return Err(Refusal::options(cause));
+                return Err(ApiError::options(cause));
             };
             reader.encoding = Default::default();
             self.uploads.push(Upload { name: "the text".into(), format: None, bytes: text.into() });
         }
         if !given.contains_key("text") && !given.contains_key("documents") {
             if self.uploads.is_empty() {
-                return Err(Refusal::input(
+                return Err(ApiError::input(
                     "there is nothing to summarize; give `text`, `documents` or a file",
                 ));
             }
             given.insert("documents".into(), Value::Array(Vec::new()));
         }
         let title = given.get("title").and_then(Value::as_str).map(String::from);
-        let mut input = Input::take(&mut given.into()).map_err(Refusal::input)?;
-        work.spend_on(&input)?;
+        let mut input = Input::take(&mut given.into()).map_err(ApiError::input)?;
+        admission.count_text(input.size())?;
         for Upload { name, format, bytes } in self.uploads.drain(..) {
             let documents = Reader { format: reader.format.or(format), ..reader.clone() }
                 .read(&name, &bytes[..])?;
-            work.spend(documents.iter().map(|document| document.text().len()).sum())?;
+            admission.count_text(documents.iter().map(|document| document.text().len()).sum())?;
             input.documents.extend(documents);
         }
         if let Some(first) = input.documents.first_mut() {
             first.title = title.or(first.title.take());
         }
-        Ok(Input { cancel: Some(work.cancel.clone()), ..input })
+        Ok(Input { cancel: Some(admission.cancel.clone()), ..input })
     }
 }

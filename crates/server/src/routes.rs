@@ -10,17 +10,18 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use serde_json::json;
 use tokio::time::timeout;
 
-use crate::api::{self, Answer, Api, Endpoint};
-use crate::body::{self, Received, Room};
-use crate::error::{Refusal, StartError};
+use crate::admission::Admission;
+use crate::api::{self, Api, Endpoint};
+use crate::body::{self, BodyQuota, Received};
+use crate::error::{ApiError, StartError};
 use crate::lanes::{self, Lanes};
-use crate::meters::Meters;
-use crate::request::{Content, Request as Asked};
-use crate::work::Work;
-use crate::{Settings, guard, openapi};
+use crate::metrics::Metrics;
+use crate::request::{Content, Request as ApiRequest};
+use crate::response::{ApiResponse, Health};
+use crate::settings::Settings;
+use crate::{guard, openapi};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
@@ -43,26 +44,26 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 struct Service {
     api: Api,
-    room: Room,
+    quota: BodyQuota,
     lanes: Lanes,
-    meters: Meters,
+    metrics: Metrics,
 }
 
 type Shared = State<Arc<Service>>;
 
 pub fn router(settings: Settings) -> Result<Router, StartError> {
     let service = Arc::new(Service {
-        room: Room::new(settings.max_body),
+        quota: BodyQuota::new(settings.max_body),
         lanes: Lanes::start(settings.threads, settings.queue)?,
-        meters: Meters::default(),
+        metrics: Metrics::default(),
         api: Api::new(settings)?,
     });
-    let health = json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") });
+    let health = Health { status: "ok", version: env!("CARGO_PKG_VERSION") };
     let mut router = Router::new()
         .route("/v1/methods", get(methods))
-        .route("/metrics", get(meters))
-        .route("/health", get(async move || Answer::json(&health)))
-        .route("/openapi.json", get(async || Answer::json(&*openapi::DESCRIPTION)));
+        .route("/metrics", get(metrics))
+        .route("/health", get(async move || ApiResponse::json(&health)))
+        .route("/openapi.json", get(async || ApiResponse::json(&*openapi::DESCRIPTION)));
     for endpoint in api::ENDPOINTS {
         router = router.route(
             endpoint.path,
@@ -78,7 +79,7 @@ pub fn router(settings: Settings) -> Result<Router, StartError> {
         router = router.route(path, get(async move || (headers, text)));
     }
     let lost = |status, code, what| {
-        async move || Refusal::new(status, code, format!("{what}; see /openapi.json"))
+        async move || ApiError::new(status, code, format!("{what}; see /openapi.json"))
     };
     Ok(router
         .fallback(lost(StatusCode::NOT_FOUND, "not_found", "there is no such path"))
@@ -107,18 +108,18 @@ async fn admit(State(service): Shared, request: Request, next: Next) -> Response
     response
         .headers_mut()
         .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    service.meters.record(route, response.status().as_u16(), start.elapsed());
+    service.metrics.record(route, response.status().as_u16(), start.elapsed());
     response
 }
 
-async fn methods(State(service): Shared) -> Answer {
-    Answer::json(&service.api.methods())
+async fn methods(State(service): Shared) -> ApiResponse {
+    ApiResponse::json(&service.api.methods())
 }
 
-async fn meters(State(service): Shared) -> Answer {
-    Answer(
+async fn metrics(State(service): Shared) -> ApiResponse {
+    ApiResponse(
         "text/plain; version=0.0.4; charset=utf-8",
-        service.meters.text(service.lanes.loads()).into(),
+        service.metrics.text(service.lanes.loads()).into(),
     )
 }
 
@@ -126,13 +127,13 @@ async fn answer(
     service: Arc<Service>,
     endpoint: &'static Endpoint,
     mut request: Request,
-) -> Result<Answer, Refusal> {
+) -> Result<ApiResponse, ApiError> {
     // The room has a limit of its own.
     DefaultBodyLimit::disable().apply(&mut request);
-    let ((head, body), patience) = (request.into_parts(), service.api.settings.timeout);
+    let ((head, body), limit) = (request.into_parts(), service.api.settings.timeout);
     let Received { bytes, share } =
-        timeout(patience, service.room.receive(&head, body)).await.map_err(|_| {
-            Refusal::new(
+        timeout(limit, service.quota.receive(&head, body)).await.map_err(|_| {
+            ApiError::new(
                 StatusCode::REQUEST_TIMEOUT,
                 "timeout",
                 "the body came too slowly; send it again",
@@ -153,11 +154,14 @@ async fn answer(
             let (shared, asked) = (service.clone(), asked.clone());
             let attempt = service.lanes.run(lane, move |cancel| {
                 let (api, (uri, content, _share)) = (&shared.api, &*asked);
-                let request =
-                    Asked::new(endpoint.path, uri.query().unwrap_or_default(), content.clone())?;
-                let mut work = Work::new(&api.settings, lane, cancel);
-                let answer = (endpoint.answer)(api, request, &mut work);
-                work.moved().map_or_else(|| answer.map(Break), |lane| Ok(Continue(lane)))
+                let request = ApiRequest::new(
+                    openapi::declared(endpoint.path),
+                    uri.query().unwrap_or_default(),
+                    content.clone(),
+                )?;
+                let mut admission = Admission::new(&api.settings, lane, cancel);
+                let answer = (endpoint.handler)(api, request, &mut admission);
+                admission.moved().map_or_else(|| answer.map(Break), |lane| Ok(Continue(lane)))
             });
             match attempt.await? {
                 Break(answer) => return Ok(answer),
@@ -165,10 +169,10 @@ async fn answer(
             }
         }
     };
-    timeout(patience, job).await.unwrap_or_else(|_| {
-        Err(Refusal::too_much_work(format!(
+    timeout(limit, job).await.unwrap_or_else(|_| {
+        Err(ApiError::too_much_work(format!(
             "there was no answer within {} s; send less, choose a quicker method, or start the server with a greater --timeout",
-            patience.as_secs()
+            limit.as_secs()
         )))
     })
 }

@@ -2,23 +2,39 @@
 
 use std::io::Cursor;
 
-use gistmill::fields::{self, Fields, Reading};
-use gistmill::pipeline::{Diagnostic, Style};
+use gistmill::Message;
+use gistmill::fields::{self, Fields, ReadOptions};
 use gistmill::read::rows::Record;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::Refusal;
+use crate::error::ApiError;
 use crate::request::{Request, Upload};
 
 /// An error here ends the table, while a bad row fails alone.
-pub type Rows = Box<dyn Iterator<Item = Result<Row, Refusal>>>;
+pub type Rows = Box<dyn Iterator<Item = Result<Row, ApiError>>>;
+
+/// `rows`, or one table as the body or in a form.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RowsFields {
+    /// Rows with the fields that the command of this name reads. A bare string is a row's text.
+    rows: Option<Vec<Value>>,
+    /// The table's format: `jsonl`, `csv`, `tsv` or `parquet`.
+    input_format: Option<String>,
+    /// Its encoding; by default UTF-8.
+    encoding: Option<String>,
+    /// Its columns that stand for fields, as in `text=body`.
+    column: Vec<String>,
+}
 
 pub struct Row {
     /// Its place among the rows, from 1.
     number: usize,
     /// Its line, if it is of a table.
     line: Option<usize>,
-    record: Result<Record, String>,
+    record: Result<Record, Message>,
 }
 
 impl Row {
@@ -35,29 +51,30 @@ impl Row {
     /// Its id, and what `take` makes of its fields.
     pub fn open<T>(
         &mut self,
-        take: fn(&mut Record) -> Result<T, String>,
-    ) -> (Value, Result<T, String>) {
+        take: fn(&mut Record) -> Result<T, Message>,
+    ) -> (Value, Result<T, Message>) {
         let id = self.record.as_mut().ok().and_then(|record| record.take("id"));
         let taken = self.record.as_mut().map_err(|cause| cause.clone()).and_then(take);
         (id.unwrap_or(self.number.into()), taken)
     }
 
     /// The cause, after the row's place.
-    pub fn blame(&self, cause: String) -> String {
+    pub fn locate(&self, cause: Message) -> Message {
         match self.line {
-            Some(line) => format!("line {line}: {cause}"),
-            None => format!("row {}: {cause}", self.number),
+            Some(line) => cause.about(format!("line {line}")),
+            None => cause.about(format!("row {}", self.number)),
         }
     }
 }
 
 /// Removes the request's rows, if it has any.
-pub fn take(request: &mut Request) -> Result<Option<Rows>, Refusal> {
-    let mut table = fields::take::<Reading>(&mut request.fields)?.table()?;
-    for column in request.take::<Vec<String>>("column")?.unwrap_or_default() {
-        table.columns.push(column.parse().map_err(Refusal::options)?);
+pub fn take(request: &mut Request) -> Result<Option<Rows>, ApiError> {
+    let RowsFields { rows, input_format, encoding, column } = fields::take(&mut request.fields)?;
+    let mut table = ReadOptions { input_format, encoding, ..ReadOptions::default() }.table()?;
+    for column in column {
+        table.columns.push(column.parse().map_err(ApiError::options)?);
     }
-    match (request.take::<Vec<Value>>("rows")?, request.uploads.pop(), request.uploads.is_empty()) {
+    match (rows, request.uploads.pop(), request.uploads.is_empty()) {
         (None, None, _) => Ok(None),
         (Some(rows), None, _) if table.columns.is_empty() => {
             Ok(Some(Box::new((1..).zip(rows).map(|(number, row)| Ok(Row::listed(number, row))))))
@@ -67,11 +84,11 @@ pub fn take(request: &mut Request) -> Result<Option<Rows>, Refusal> {
                 Ok(row.map(|row| Row {
                     number: row.number,
                     line: Some(row.line),
-                    record: row.parse().map_err(|error| error.render(Style::Flag)),
+                    record: row.parse(),
                 })?)
             });
             Ok(Some(Box::new(rows)))
         }
-        _ => Err(Refusal::input("give `rows`, or else one table with any `column` that it needs")),
+        _ => Err(ApiError::input("give `rows`, or else one table with any `column` that it needs")),
     }
 }

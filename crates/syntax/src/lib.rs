@@ -28,7 +28,7 @@ mod triples;
 
 pub use error::Error;
 pub use gistmill_core::Language;
-pub use models::{Models, SentenceCompressor, detect};
+pub use models::{Models, detect};
 pub use parser::Parser;
 pub use tree::{Tree, Word};
 pub use triples::Triple;

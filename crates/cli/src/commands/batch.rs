@@ -8,6 +8,7 @@ use gistmill::batch::{Batch, Item, Layout, check_has_text, kept_name};
 use gistmill::parallel::map_in_order;
 use gistmill::read::Reader;
 use gistmill::read::rows::{Record, TableFormat};
+use gistmill::{Diagnostic, Style};
 use indicatif::ProgressBar;
 
 use super::Listing;
@@ -60,12 +61,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let Source { mut items, header, whole, edited } = args.source(&progress)?;
     let layout = args.layout(header)?;
     // An LLM server need not answer the same twice, so its rows are known by their ids alone.
-    let again = args
-        .flags
-        .options()
-        .endpoint
-        .is_none()
-        .then_some(|item| layout.row(&batch.summarize(item)));
+    let again =
+        (!summarizer.plan().needs().network).then_some(|item| layout.row(&batch.summarize(item)));
     let (out, mut tally) = args.output.open(&layout, &mut items, again, edited)?;
 
     let summarize = |item| {
@@ -100,7 +97,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     result?;
     let first = match first_error {
         _ if failed_before > 0 => "see their `error` in the output".into(),
-        Some(first) => format!("the first is {first}"),
+        Some(first) => format!("the first is {}", first.render(Style::Flag)),
         None => return if whole { Ok(()) } else { Err(Failure::Reported) },
     };
     let name = table::name(&args.file);
@@ -110,10 +107,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
 impl Args {
     fn source(&self, progress: &ProgressBar) -> Result<Source, Failure> {
         if !self.file.is_dir() {
-            self.output.check_apart([&*self.file])?;
+            self.output.check_not_input([&*self.file])?;
             let rows = self.table.open(&self.file, progress)?;
             let header = rows.header().cloned();
-            let named = |cause| Failure::Input(format!("{}: {cause}", table::name(&self.file)));
+            let named = |cause| Failure::of(table::name(&self.file), &cause);
             header.iter().try_for_each(check_has_text).map_err(named)?;
             return Ok(Source {
                 items: Box::new(rows.map(|row| Ok(Item::Row(row?)))),
@@ -123,7 +120,7 @@ impl Args {
             });
         }
         let (files, whole) = inputs::list(&self.file);
-        self.output.check_apart(files.iter().map(|file| &**file))?;
+        self.output.check_not_input(files.iter().map(|file| &**file))?;
         progress.set_length(files.len() as u64);
         let (folder, edited) =
             (self.file.clone(), files.iter().filter_map(|file| edited(file)).max());

@@ -72,7 +72,7 @@ fn script(shell: Shell, mut command: Command) -> String {
 fn with_names(command: Command) -> Command {
     let offer = |flag: clap::Arg| {
         let names: Vec<_> = match flag.get_long() {
-            Some("method") => METHODS.iter().map(|method| method.ranker.name).collect(),
+            Some("method") => METHODS.iter().map(|method| method.name).collect(),
             Some("select") => SELECTORS.iter().map(|selector| selector.name).collect(),
             Some("metric") => METRICS.iter().map(|metric| metric.name).collect(),
             _ => return flag,

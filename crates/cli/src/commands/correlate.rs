@@ -28,5 +28,5 @@ pub fn run(Args { file, common }: Args) -> Result<(), Failure> {
     progress.finish_and_clear();
     let text = (agreement.summaries > 0)
         .then(|| common.format.render(agreement.json(), || agreement.table()));
-    figures::print(text, agreement.failures.iter().map(String::as_str), agreement.rows)
+    figures::print(text, agreement.failures.iter(), agreement.rows)
 }

@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use gistmill::Destination;
+use gistmill::OutputFile;
 use gistmill::eval::{Evaluation, Half, Sampling, Sweep, Variant, chart};
 use indicatif::ProgressBar;
 
 use crate::figures::{self, Form, ReportFlags};
-use crate::files::check_apart;
+use crate::files::check_not_input;
 use crate::flags::SummaryFlags;
 use crate::report::Failure;
 use crate::scoring::{self, ScoreFlags};
@@ -56,12 +56,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    check_apart(&args.chart, args.outputs.iter().chain([&args.file]))?;
+    check_not_input(&args.chart, args.outputs.iter().chain([&args.file]))?;
     let extension = args.chart.as_ref().and_then(|path| path.extension());
     if extension.is_some_and(|end| !end.eq_ignore_ascii_case("svg")) {
         return Err(Failure::Usage("the chart is an SVG; name it .svg".into()));
     }
-    let picture = args.chart.as_deref().map(Destination::new).transpose()?;
+    let picture = args.chart.as_deref().map(OutputFile::new).transpose()?;
     let options = args.flags.options();
     let mut variants = Variant::list(&options, args.sweep.as_ref())?;
     let mut scoring =

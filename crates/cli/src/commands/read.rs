@@ -7,6 +7,7 @@ use gistmill::pipeline::document::fold_whitespace;
 use gistmill::{Options, Summarizer, render};
 
 use super::Listing;
+use crate::figures::pretty_json;
 use crate::inputs::Inputs;
 use crate::report::{self, Failure};
 
@@ -32,7 +33,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let analysis = summarizer.sentences(documents, args.all);
         let mut out = BufWriter::new(std::io::stdout().lock());
         match args.format {
-            Listing::Json => writeln!(out, "{:#}", render::sentences_json(&analysis))?,
+            Listing::Json => {
+                out.write_all(pretty_json(&render::sentences_json(&analysis)).as_bytes())?
+            }
             Listing::Text => {
                 for sentence in 0..analysis.len() {
                     writeln!(

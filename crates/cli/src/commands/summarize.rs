@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, Write};
 
 use gistmill::{Document, Summarizer, Summary, render};
-use serde_json::Value;
+use serde::Serialize;
 
+use crate::figures::pretty_json;
 use crate::flags::SummaryFlags;
 use crate::inputs::Inputs;
 use crate::report::{self, Failure};
@@ -34,11 +35,19 @@ enum Format {
     Html,
 }
 
+#[derive(Serialize)]
+struct NamedSummary<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    summary: render::SummaryJson<'a>,
+}
+
 pub fn run(args: Args) -> Result<(), Failure> {
     if args.each {
         return each(&args, &args.flags.summarizer()?);
     }
-    let summarizer = args.flags.equip(Summarizer::deferred(&args.flags.options())?)?;
+    let summarizer =
+        args.flags.with_texts(Summarizer::deferred(args.flags.options().resolve()?)?)?;
     args.inputs.with_documents(args.flags.threads(), |documents| {
         let summary = summarizer.summarize(documents)?;
         render::warnings(&summary, documents).iter().for_each(report::warning);
@@ -50,7 +59,7 @@ fn each(args: &Args, summarizer: &Summarizer) -> Result<(), Failure> {
     let summarize = |documents: Vec<Document>| {
         let name = documents[0].name.clone().unwrap_or_default();
         let summary = summarizer.summarize(&documents);
-        Ok((summary.map_err(|error| Failure::Input(format!("{name}: {error}")))?, documents, name))
+        Ok((summary.map_err(|error| Failure::of(&name, &error))?, documents, name))
     };
     // JSON and HTML are one whole, which is printed at the end.
     let (mut objects, mut pages, mut gap) = (Vec::new(), Vec::new(), "");
@@ -69,10 +78,10 @@ fn each(args: &Args, summarizer: &Summarizer) -> Result<(), Failure> {
                 }
                 Format::Markdown => format!("# {}\n\n", render::escape_markdown(&name)),
                 Format::Json => {
-                    let named = [("name".to_owned(), name.into())].into_iter();
-                    objects.push(Value::Object(
-                        named.chain(render::json(&summary, &documents)).collect(),
-                    ));
+                    objects.push(serde_json::json!(NamedSummary {
+                        name: &name,
+                        summary: render::json(&summary, &documents)
+                    }));
                     return Ok(());
                 }
                 Format::Html => {
@@ -91,7 +100,7 @@ fn each(args: &Args, summarizer: &Summarizer) -> Result<(), Failure> {
         },
     );
     if !objects.is_empty() {
-        print(&format!("{:#}\n", Value::from(objects)))?;
+        print(&pretty_json(&objects))?;
     } else if !pages.is_empty() {
         let pages: Vec<_> =
             pages.iter().map(|(summary, documents)| (summary, &documents[..])).collect();
@@ -115,7 +124,7 @@ fn rendered(format: Format, summary: &Summary, documents: &[Document]) -> String
             render::text(summary)
         }
         Format::Markdown => render::markdown(summary, documents),
-        Format::Json => format!("{:#}\n", Value::from(render::json(summary, documents))),
+        Format::Json => pretty_json(&render::json(summary, documents)),
         Format::Html => render::html(summary, documents),
     }
 }

@@ -248,7 +248,7 @@ fn a_verifier_catches_what_the_words_cannot_show() {
     let mock = Mock::new(move |_, _| answer(200, "", reply));
     let verifier = ["--endpoint", &mock.url, "--verifier", "cross-encoder/nli-MiniLM2-L6-H768"];
     assert!(Folder::new().pipe(&verifier[..2], article()).text().contains("raised"));
-    let run = pipe(&verifier, &article());
+    let run = pipe(&verifier, article());
     assert!(run.stderr.contains("does not follow"), "{run:?}");
     assert_eq!(
         run.text(),

@@ -137,6 +137,6 @@ fn wrong_call_names_the_near_choices() {
 #[test]
 fn methods_lists_every_method_with_its_parameters() {
     let text = pipe(&["methods"], "").text();
-    assert!(gistmill::methods::METHODS.iter().all(|method| text.contains(method.ranker.about)));
+    assert!(gistmill::methods::METHODS.iter().all(|method| text.contains(method.about)));
     assert!(text.contains("damping=0.85"));
 }

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
+use super::term::{LONGEST_WORD, is_filler, normalize};
 use super::{Term, TermId, TermKey, Token};
 use crate::document::Span;
 use crate::language::Language;
@@ -15,8 +16,6 @@ use crate::words::pack;
 
 /// The cache is emptied beyond this many forms, which bounds the memory of a long run.
 const CAPACITY: usize = 200_000;
-/// Only the start of a longer word counts.
-const LONGEST_WORD: usize = 96;
 const UNSEEN: u32 = u32::MAX;
 
 /// One language's word forms. Until they are numbered, its tokens name their terms by its own entries.
@@ -99,21 +98,4 @@ impl Lexicon {
         };
         token
     }
-}
-
-/// A word's stem, and whether it is a stop word.
-pub fn normalize(word: &str, language: Language) -> (String, bool) {
-    let folded = language.fold(&word[..word.floor_char_boundary(LONGEST_WORD)]);
-    if language.is_stop_word(&folded) || is_filler(&folded, language) {
-        return (folded, true);
-    }
-    (language.stemmer()(&folded).into_owned(), false)
-}
-
-/// Whether a lower-case word is a sound of hesitation or assent, or a note in brackets.
-fn is_filler(word: &str, language: Language) -> bool {
-    #[rustfmt::skip]
-    let sound = matches!(word, "um" | "umm" | "uh" | "uhm" | "erm" | "eh" | "ah" | "oh" | "hm" | "hmm"
-        | "mm" | "mmm" | "mhm" | "huh" | "yeah" | "yep" | "okay" | "ok" | "kay");
-    word.starts_with(['[', '{']) || sound && language == Language::ENGLISH
 }

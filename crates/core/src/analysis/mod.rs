@@ -3,18 +3,18 @@
 mod depth;
 mod lexicon;
 mod term;
+mod tone;
 
-use std::any::Any;
 use std::cell::OnceCell;
 use std::ops::Range;
 
 use depth::Depths;
 use foldhash::HashMap;
 use lexicon::Lexicon;
-pub(crate) use lexicon::normalize;
+pub(crate) use term::normalize;
 pub use term::{Term, TermId, TermKey, Token, WordList};
+pub use tone::Tone;
 
-use crate::cues::Tone;
 use crate::document::{BlockKind, Document, Span, trim};
 use crate::language::Language;
 use crate::sparse::Matrix;
@@ -51,7 +51,6 @@ pub struct Analysis<'a> {
     forms: OnceCell<Vec<(usize, Span)>>,
     by_key: OnceCell<HashMap<TermKey, TermId>>,
     tones: OnceCell<Vec<Tone>>,
-    attachments: Vec<&'a (dyn Any + Sync)>,
 }
 
 impl<'a> Analysis<'a> {
@@ -145,19 +144,7 @@ impl<'a> Analysis<'a> {
             forms,
             by_key,
             tones,
-            attachments: Vec::new(),
         }
-    }
-
-    /// The same, with something for the stages that know its type, such as the caller's own parser.
-    pub fn attach(mut self, attachment: &'a (dyn Any + Sync)) -> Self {
-        self.attachments.push(attachment);
-        self
-    }
-
-    /// What was attached of this type.
-    pub fn attached<T: Any>(&self) -> Option<&'a T> {
-        self.attachments.iter().find_map(|&attachment| (attachment as &dyn Any).downcast_ref())
     }
 
     /// The documents.
@@ -240,9 +227,7 @@ impl<'a> Analysis<'a> {
             let term = self.find(TermKey::of(&title[word], self.language));
             title_terms.extend(term.and_then(|term| numbers.get(&term)));
         });
-        let part =
-            Self::assemble(self.documents, self.language, sentences, tokens, terms, title_terms);
-        Self { attachments: self.attachments.clone(), ..part }
+        Self::assemble(self.documents, self.language, sentences, tokens, terms, title_terms)
     }
 
     /// A sentence's words, stop words included.

@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
-use super::normalize;
 use crate::language::Language;
+
+/// Only the start of a longer word counts.
+pub(super) const LONGEST_WORD: usize = 96;
 
 /// A stem or stop word, numbered in order of first appearance within one analysis.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,4 +86,21 @@ impl WordList {
             || self.words.split_whitespace().map(|word| TermKey::of(word, Language::ENGLISH));
         self.keys.get_or_init(|| keys().collect()).contains(&key)
     }
+}
+
+/// A word's stem, and whether it is a stop word.
+pub fn normalize(word: &str, language: Language) -> (String, bool) {
+    let folded = language.fold(&word[..word.floor_char_boundary(LONGEST_WORD)]);
+    if language.is_stop_word(&folded) || is_filler(&folded, language) {
+        return (folded, true);
+    }
+    (language.stemmer()(&folded).into_owned(), false)
+}
+
+/// Whether a lower-case word is a sound of hesitation or assent, or a note in brackets.
+pub(super) fn is_filler(word: &str, language: Language) -> bool {
+    #[rustfmt::skip]
+    let sound = matches!(word, "um" | "umm" | "uh" | "uhm" | "erm" | "eh" | "ah" | "oh" | "hm" | "hmm"
+        | "mm" | "mmm" | "mhm" | "huh" | "yeah" | "yep" | "okay" | "ok" | "kay");
+    word.starts_with(['[', '{']) || sound && language == Language::ENGLISH
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Composer, Draft, Recipe};
+use super::{Composer, Draft, Pipeline};
 use crate::analysis::Analysis;
 use crate::error::Error;
 use crate::summary::Summary;
@@ -12,7 +12,7 @@ use crate::summary::Summary;
 pub struct Extract {}
 
 impl Composer for Extract {
-    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
-        Draft::new(analysis, recipe)?.extract(None)
+    fn compose(&self, analysis: &Analysis, pipeline: &Pipeline) -> Result<Summary, Error> {
+        Draft::new(analysis, pipeline)?.extract(None)
     }
 }

@@ -6,14 +6,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::phrases::{self, Phrase};
-use super::{Composer, Draft, Recipe};
+use super::{Composer, Draft, Pipeline};
 use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::corpus::Counts;
 use crate::document::fold_whitespace;
 use crate::error::Error;
 use crate::language::Language;
-use crate::select::normalize;
+use crate::rank::normalize;
 use crate::summary::Summary;
 
 /// No more phrases are weighed against each other.
@@ -24,7 +24,7 @@ const MOST: usize = 1000;
 pub struct KeyPhrases {}
 
 fn score(draft: &Draft, scores: &[f64], phrase: &Phrase) -> f64 {
-    let analysis = draft.analysis;
+    let analysis = draft.analysis();
     let general = (analysis.language() == Language::ENGLISH).then(Counts::english);
     let rarity = |term: &crate::analysis::TermId| {
         let rarity =
@@ -33,7 +33,7 @@ fn score(draft: &Draft, scores: &[f64], phrase: &Phrase) -> f64 {
         rarity * rarity * shared * if analysis.title_terms().contains(term) { 1.5 } else { 1.0 }
     };
     let words = phrase.terms.iter().map(rarity).sum::<f64>() / (phrase.terms.len() as f64).sqrt();
-    let fresh = phrase.mentions.iter().filter(|(sentence, _)| !draft.is_known(*sentence));
+    let fresh = phrase.mentions.iter().filter(|(sentence, _)| draft.allows(*sentence));
     let uses: f64 = fresh.map(|&(sentence, _)| 0.3 + scores[sentence]).sum();
     let count = phrase.mentions.len() as f64;
     // A run of words that occurs once may be an accident of grammar; one that recurs is a name.
@@ -46,15 +46,11 @@ fn score(draft: &Draft, scores: &[f64], phrase: &Phrase) -> f64 {
 }
 
 impl Composer for KeyPhrases {
-    fn is_extract(&self) -> bool {
-        false
-    }
-
-    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
+    fn compose(&self, analysis: &Analysis, pipeline: &Pipeline) -> Result<Summary, Error> {
         let usual = Budget::Sentences((analysis.token_count() / 20).clamp(3, 10));
-        let recipe = Recipe { budget: recipe.budget.or(usual), ..*recipe };
-        let mut draft = Draft::new(analysis, &recipe)?;
-        let scores = normalize(&draft.focused.ranking.scores);
+        let pipeline = Pipeline { budget: pipeline.budget.or(usual), ..*pipeline };
+        let draft = Draft::new(analysis, &pipeline)?;
+        let scores = normalize(&draft.ranking().scores);
         let scored = phrases::find(analysis, |_| true)
             .into_iter()
             .map(|phrase| (score(&draft, &scores, &phrase), phrase));
@@ -81,7 +77,7 @@ impl Composer for KeyPhrases {
             (passage.span, passage.score, passage.label) = (span, *score, None);
             ((), passage)
         };
-        let passages = draft.fitting(ranked.iter().filter(is_new).enumerate().map(passage));
+        let passages = draft.limit().take(ranked.iter().filter(is_new).enumerate().map(passage));
         draft.finish(passages, Some(ranked[0].1.mentions[0].0), |_| {})
     }
 }

@@ -6,6 +6,7 @@
 mod draft;
 mod explain;
 mod extract;
+mod highlight;
 mod key_phrases;
 mod minutes;
 mod opinions;
@@ -24,10 +25,11 @@ pub use snippets::Snippets;
 
 use crate::analysis::Analysis;
 use crate::budget::Budget;
+use crate::cancel::Cancel;
 use crate::corpus::Corpus;
+use crate::embed::Embedder;
 use crate::error::Error;
 use crate::focus::Focus;
-use crate::generate::{Models, translated};
 use crate::rank::Ranker;
 use crate::revise::Shortener;
 use crate::select::Selector;
@@ -39,25 +41,20 @@ const MOST_SENTENCES: usize = 3_000_000;
 /// Makes one kind of summary. Its public fields are its parameters, as a ranker's are.
 pub trait Composer: Send + Sync {
     /// The summary of an input that has words.
-    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error>;
-
-    /// Whether its passages are whole sentences of the source, which the recipe's shortener may have.
-    fn is_extract(&self) -> bool {
-        true
-    }
+    fn compose(&self, analysis: &Analysis, pipeline: &Pipeline) -> Result<Summary, Error>;
 }
 
 /// How to make a summary.
 #[derive(Clone, Copy)]
-pub struct Recipe<'a> {
+pub struct Pipeline<'a> {
     /// The method's name, for the record.
     pub name: &'a str,
     /// Scores the sentences.
     pub ranker: &'a dyn Ranker,
     /// Chooses among them.
     pub selector: &'a dyn Selector,
-    /// Makes the summary of them.
-    pub composer: &'a dyn Composer,
+    /// Compares sentences and the query by their embeddings, in place of their words.
+    pub embedder: Option<&'a dyn Embedder>,
     /// Shortens each sentence before it is measured.
     pub shortener: Option<&'a dyn Shortener>,
     /// The limit on length.
@@ -68,25 +65,25 @@ pub struct Recipe<'a> {
     pub corpus: Option<&'a Corpus>,
     /// Whether each passage says why it was chosen.
     pub explain: bool,
+    /// The flag that slow stages check.
+    pub cancel: Option<&'a Cancel>,
 }
 
-impl Recipe<'_> {
+impl Pipeline<'_> {
     /// Text with words gives an empty summary only if the reader knows all of it.
-    pub fn summarize(&self, analysis: &Analysis) -> Result<Summary, Error> {
+    pub fn summarize(
+        &self,
+        analysis: &Analysis,
+        composer: &dyn Composer,
+    ) -> Result<Summary, Error> {
         if analysis.is_empty() {
             return Err(Error::NoWords);
         }
         if analysis.len() > MOST_SENTENCES {
             return Err(Error::TooManySentences(MOST_SENTENCES));
         }
-        let summary =
-            match analysis.attached::<Models>().and_then(|models| models.translator.as_ref()) {
-                Some((translator, to)) if *to != analysis.language() => {
-                    translated(analysis, self, &**translator, *to)
-                }
-                _ => self.composer.compose(analysis, self),
-            };
+        let summary = composer.compose(analysis, self);
         // A selector that was cancelled has only stopped early.
-        analysis.proceed().and(summary)
+        Cancel::check(self.cancel).and(summary)
     }
 }

@@ -9,12 +9,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Composer, Draft, Recipe};
+use super::{Composer, Draft, Pipeline};
 use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::document::{Block, BlockKind, fold_whitespace};
 use crate::error::Error;
-use crate::revise::Speech;
+use crate::revise::DisfluencyFilter;
 use crate::summary::{Heading, Summary};
 
 /// Without a budget, inner headings are left out until no more sections than this remain.
@@ -59,9 +59,9 @@ fn sections(analysis: &Analysis, level: u8) -> Vec<(Range<usize>, Option<Heading
 }
 
 impl Composer for Outline {
-    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
-        let mut draft = Draft::new(analysis, recipe)?;
-        let automatic = matches!(recipe.budget, Budget::Automatic);
+    fn compose(&self, analysis: &Analysis, pipeline: &Pipeline) -> Result<Summary, Error> {
+        let draft = Draft::new(analysis, pipeline)?;
+        let automatic = draft.limit().is_automatic();
         let mut levels = (0..=7).rev().map(|level| sections(analysis, level));
         let mut sections = levels.next().unwrap_or_default();
         while automatic
@@ -71,8 +71,9 @@ impl Composer for Outline {
             sections = outer;
         }
         if sections.len() == 1 {
-            draft.warnings.push("the text has no sections, so this is a plain summary".into());
-            return draft.extract(Speech::of(analysis));
+            return draft
+                .warning(["the text has no sections, so this is a plain summary"])
+                .extract(DisfluencyFilter::of(analysis));
         }
         let mut ranked = Vec::new();
         for (range, heading) in &sections {
@@ -83,10 +84,10 @@ impl Composer for Outline {
             } else {
                 part.len()
             };
-            let recipe = Recipe { budget: Budget::Sentences(most), ..*recipe };
-            let mut section = Draft::new(&part, &recipe)?;
-            let merit = range.clone().map(|i| draft.focused.ranking.scores[i]).fold(0.0, f64::max);
-            for (order, pick) in section.select(None).0.into_iter().enumerate() {
+            let pipeline = Pipeline { budget: Budget::Sentences(most), ..*pipeline };
+            let section = Draft::new(&part, &pipeline)?;
+            let merit = range.clone().map(|i| draft.ranking().scores[i]).fold(0.0, f64::max);
+            for (order, pick) in section.select(None).picks.into_iter().enumerate() {
                 let mut passage = section.quote(order, pick, None);
                 passage.heading.clone_from(heading);
                 let turn = order as f64 / (part.len() as f64).sqrt();
@@ -96,7 +97,7 @@ impl Composer for Outline {
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let best = ranked.first().map(|&(_, _, sentence, _)| sentence);
         let ranked = ranked.into_iter().map(|(_, _, sentence, passage)| (sentence, passage));
-        let passages = if automatic { ranked.collect() } else { draft.fitting(ranked) };
+        let passages = if automatic { ranked.collect() } else { draft.limit().take(ranked) };
         draft.finish(passages, best, |passages| passages.sort_by_key(|&(sentence, _)| sentence))
     }
 }

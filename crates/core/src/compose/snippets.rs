@@ -7,13 +7,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Composer, Draft, Recipe};
+use super::{Composer, Draft, Pipeline};
 use crate::analysis::{Analysis, TermId};
-use crate::budget::Budget;
+use crate::budget::{Budget, ELLIPSIS, Ledger, Limit};
 use crate::document::{Span, fold_whitespace};
 use crate::error::Error;
-use crate::focus::Query;
-use crate::shorten::MARK;
+use crate::query::Query;
 use crate::summary::{Passage, PassageKind, Summary};
 
 const USUAL_CHARS: usize = 200;
@@ -55,8 +54,8 @@ fn weight(
 
 /// The most relevant sentences, each wording once, with the best-ranked last.
 fn candidates(draft: &Draft, query: &Query) -> Vec<usize> {
-    let (analysis, scores) = (draft.analysis, &draft.focused.ranking.scores);
-    let relevant = (0..analysis.len()).filter(|&i| query.relevance[i] > 0.0 && !draft.is_known(i));
+    let (analysis, scores) = (draft.analysis(), &draft.ranking().scores);
+    let relevant = (0..analysis.len()).filter(|&i| query.relevance[i] > 0.0 && draft.allows(i));
     let mut candidates: Vec<_> = relevant.collect();
     candidates.sort_by(|&a, &b| query.relevance[b].total_cmp(&query.relevance[a]));
     let mut seen = foldhash::HashSet::default();
@@ -72,11 +71,11 @@ fn fragment(
     terms: &[(TermId, f64)],
     order: usize,
     sentence: usize,
-    room: usize,
+    limit: Limit,
 ) -> Option<Passage> {
-    let (analysis, mut passage) = (draft.analysis, draft.cite(order, sentence, None));
+    let (analysis, mut passage) = (draft.analysis(), draft.cite(order, sentence, None));
     let label = passage.label.as_ref().map_or(String::new(), |label| format!("{label}: "));
-    let has_room = |text: &str| draft.limit.measure(&format!("{label}{text}")) <= room;
+    let has_room = |text: &str| limit.fits(&format!("{label}{text}"));
     if has_room(&passage.text) {
         return Some(passage);
     }
@@ -96,7 +95,7 @@ fn fragment(
         Span { start, end: if at.end == words.len() { whole.end } else { words[at.end - 1].end } }
     };
     let text = |at: &Range<usize>| {
-        let mark = |cut: bool| if cut { MARK.to_string() } else { String::new() };
+        let mark = |cut: bool| if cut { ELLIPSIS.to_string() } else { String::new() };
         mark(at.start > 0) + &fold_whitespace(&source[span(at)]) + &mark(at.end < words.len())
     };
     let fits = |at: &Range<usize>| has_room(&text(at));
@@ -125,24 +124,16 @@ fn fragment(
 }
 
 impl Composer for Snippets {
-    fn is_extract(&self) -> bool {
-        false
-    }
-
-    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
-        let recipe = Recipe { budget: recipe.budget.or(Budget::Chars(USUAL_CHARS)), ..*recipe };
-        let mut draft = Draft::new(analysis, &recipe)?;
-        let Some(query) = draft.focused.query.clone() else { return draft.extract(None) };
-        let limit = draft.limit;
-        let least = limit.measure(&"around ".repeat(FEWEST_WORDS)).max(1);
+    fn compose(&self, analysis: &Analysis, pipeline: &Pipeline) -> Result<Summary, Error> {
+        let pipeline =
+            Pipeline { budget: pipeline.budget.or(Budget::Chars(USUAL_CHARS)), ..*pipeline };
+        let draft = Draft::new(analysis, &pipeline)?;
+        let Some(query) = draft.query().cloned() else { return draft.extract(None) };
+        let (limit, shortest) = (draft.limit(), "around ".repeat(FEWEST_WORDS));
         let (mut candidates, mut terms) = (candidates(&draft, &query), query.terms);
         let Some(&best) = candidates.last() else { return draft.extract(None) };
-        let count = self
-            .fragments
-            .min(limit.sentences)
-            .min(limit.length / least)
-            .clamp(1, candidates.len());
-        let (mut room, mut passages) = (limit.length, Vec::new());
+        let count = self.fragments.min(limit.capacity(&shortest)).clamp(1, candidates.len());
+        let (mut ledger, mut passages) = (Ledger::new(limit), Vec::new());
         for others in (0..count).rev() {
             let gain = |&i: &usize| weight(analysis, i, 0..analysis.tokens(i).len(), &terms);
             let sentence = candidates
@@ -151,9 +142,7 @@ impl Composer for Snippets {
                 .max_by(|a, b| gain(a).total_cmp(&gain(b)))
                 .unwrap_or(best);
             candidates.retain(|&i| i != sentence);
-            // A better fragment may take more than its share, and leaves the others what it does not need.
-            let share =
-                (room / (others + 1)).max(room.saturating_sub(others * (least + limit.separator)));
+            let share = ledger.share(others, &shortest);
             let Some(passage) = fragment(&draft, &terms, passages.len(), sentence, share) else {
                 continue;
             };
@@ -166,7 +155,7 @@ impl Composer for Snippets {
                 .iter_mut()
                 .filter(|(term, _)| shown.contains(term))
                 .for_each(|(_, weight)| *weight *= SHOWN);
-            room = room.saturating_sub(limit.measure(&passage.to_string()) + limit.separator);
+            ledger.spend(limit.cost(|| passage.to_string()));
             passages.push((sentence, passage));
         }
         draft.finish(passages, Some(best), |passages| {

@@ -1,18 +1,13 @@
 //! What this reader asks, knows and cares for. Query, update and personal summaries are the one
 //! pipeline with a [`Focus`], which reweighs any ranker's scores.
 
-mod known;
 mod profile;
-mod query;
 
-pub use known::Statements;
-pub use query::Query;
-
-use crate::corpus::Corpus;
-use crate::embed::Meanings;
+use crate::corpus::{self, Corpus};
+use crate::embed::{Embedder, Meanings};
 use crate::error::Error;
-use crate::rank::{Context, Ranker, Ranking};
-use crate::select::normalize;
+use crate::query::Query;
+use crate::rank::{Context, Priority, Ranker, Ranking, normalize};
 
 /// The reader's side of a summary. The default is a reader of whom nothing is known.
 #[derive(Debug, Clone, Copy, Default)]
@@ -29,13 +24,11 @@ pub struct Focus<'a> {
 
 /// A ranking for one reader.
 #[derive(Debug, Clone)]
-pub struct Focused {
+pub(crate) struct Focused {
     /// The scores.
     pub ranking: Ranking,
     /// The query, if the input bears on it.
     pub query: Option<Query>,
-    /// For each sentence, whether the reader knows it already; empty if the reader knows nothing.
-    pub known: Vec<bool>,
     /// The sentences' embeddings, if they are to be compared by those.
     pub meanings: Option<Meanings>,
 }
@@ -45,10 +38,17 @@ const FLOOR: f64 = 0.25;
 
 impl Focus<'_> {
     /// Runs the ranker, and applies what it does not read for itself.
-    pub fn rank(&self, ranker: &dyn Ranker, context: Context) -> Result<Focused, Error> {
+    pub(crate) fn rank(
+        &self,
+        ranker: &dyn Ranker,
+        embedder: Option<&dyn Embedder>,
+        context: Context,
+    ) -> Result<Focused, Error> {
         let analysis = context.analysis;
         let mut asked = self.query.and_then(|text| Query::new(text, analysis));
-        let meanings = Meanings::of(analysis, self.query.filter(|_| asked.is_some()))?;
+        let embed =
+            |embedder| Meanings::new(embedder, analysis, self.query.filter(|_| asked.is_some()));
+        let meanings = embedder.map(embed).transpose()?;
         if let Some((query, meanings)) = asked.as_mut().zip(meanings.as_ref()) {
             meanings.query.iter().for_each(|vector| query.widen(&meanings.cosines(vector)));
         }
@@ -68,15 +68,16 @@ impl Focus<'_> {
             factors.push(("query", query.bearing(analysis)));
         }
         if !self.interests.is_empty() || self.liked.is_some() {
-            match profile::appeal(analysis, self.interests, self.liked) {
-                Some(appeal) => factors.push(("interest", appeal)),
+            match profile::profile_weights(analysis, self.interests, self.liked) {
+                Some(profile_weights) => factors.push(("interest", profile_weights)),
                 None => ranking.warnings.push("nothing in the text meets the profile".into()),
             }
         }
-        let mut known = Vec::new();
-        if let Some((news, repeats)) = known::compare(analysis, self.known) {
+        if let Some((news, repeats)) = corpus::novelty(analysis, self.known) {
             factors.push(("news", news));
-            known = repeats;
+            (0..repeats.len())
+                .filter(|&i| repeats[i])
+                .for_each(|i| ranking.prioritize(i, Priority::Never));
         }
         if !factors.is_empty() {
             ranking.scores = normalize(&ranking.scores);
@@ -86,6 +87,6 @@ impl Focus<'_> {
             }
             ranking.factors.append(&mut factors);
         }
-        Ok(Focused { ranking, query, known, meanings })
+        Ok(Focused { ranking, query, meanings })
     }
 }

@@ -9,24 +9,24 @@ use crate::words::for_each_word;
 const LIFT: f64 = 8.0;
 
 /// A factor for each sentence, or `None` if the profile touches none.
-pub(super) fn appeal(
+pub(super) fn profile_weights(
     analysis: &Analysis,
     interests: &[(String, f64)],
     liked: Option<&Corpus>,
 ) -> Option<Vec<f64>> {
     let parts = [Some(interest(analysis, interests)), liked.map(|liked| likeness(analysis, liked))];
-    let mut appeal = None;
+    let mut profile_weights = None;
     for part in parts.into_iter().flatten() {
         let most = part.iter().fold(0.0, |most, value| value.abs().max(most));
         if most > 0.0 {
-            let factors = appeal.get_or_insert_with(|| vec![1.0; analysis.len()]);
+            let factors = profile_weights.get_or_insert_with(|| vec![1.0; analysis.len()]);
             factors
                 .iter_mut()
                 .zip(part)
                 .for_each(|(factor, value)| *factor *= LIFT.powf(value / most));
         }
     }
-    appeal
+    profile_weights
 }
 
 /// The weights of the interests that each sentence names. A part of a phrase counts for little.

@@ -3,11 +3,19 @@
 use super::claims::Claim;
 use crate::analysis::Analysis;
 use crate::compose::Draft;
-use crate::revise::Speech;
+use crate::revise::DisfluencyFilter;
 use crate::summary::{Evidence, Passage, PassageKind, Replaced};
 
 /// A passage, with its place in the summary.
 type Placed = ((usize, usize), Passage);
+
+/// A claim's right to a place, from the least.
+#[derive(PartialEq, PartialOrd)]
+enum Merit {
+    Unsupported,
+    Score(f64),
+    OpensSection,
+}
 
 fn evidence(analysis: &Analysis, sentence: usize) -> Evidence {
     let sentence = &analysis.sentences()[sentence];
@@ -15,8 +23,8 @@ fn evidence(analysis: &Analysis, sentence: usize) -> Evidence {
 }
 
 fn quotation(draft: &Draft, order: usize, sentence: usize) -> Passage {
-    let passage = draft.cite(order, sentence, Speech::of(draft.analysis));
-    Passage { support: Some(1.0), evidence: vec![evidence(draft.analysis, sentence)], ..passage }
+    let passage = draft.cite(order, sentence, DisfluencyFilter::of(draft.analysis()));
+    Passage { support: Some(1.0), evidence: vec![evidence(draft.analysis(), sentence)], ..passage }
 }
 
 /// The claim as it was written, or else the source sentence in its place.
@@ -34,7 +42,7 @@ fn passage(draft: &Draft, order: usize, claim: &Claim, closest: usize) -> Passag
                 .backing
                 .sentences
                 .iter()
-                .map(|&i| evidence(draft.analysis, i))
+                .map(|&i| evidence(draft.analysis(), i))
                 .collect(),
             ..quoted
         },
@@ -52,13 +60,13 @@ fn is_covered(passage: &Passage, other: &Passage) -> bool {
 pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> Vec<Placed> {
     let mut chosen = Vec::<Placed>::new();
     // A model that was not told the question may pass over its answer.
-    if let Some((query, &best)) = draft.focused.query.as_ref().zip(read.first())
+    if let Some((query, &best)) = draft.query().zip(read.first())
         && !claims
             .iter()
             .flat_map(|claim| &claim.backing.sentences)
             .any(|&i| i == best || query.relevance[i] > 0.0)
     {
-        chosen = draft.fitting([((0, 0), quotation(draft, 0, best))]);
+        chosen = draft.limit().take([((0, 0), quotation(draft, 0, best))]);
     }
     let is_free = |i: &&usize| claims.iter().all(|claim| !claim.backing.sentences.contains(i));
     let mut spare = read.iter().filter(is_free).chain(read);
@@ -66,10 +74,12 @@ pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> V
     if claims.iter().any(|claim| claim.place.0 > 0) {
         // Every section gets its first sentence. The rest of the room goes where the ranker sees most worth.
         let merit = |claim: &Claim| match (claim.place.1, claim.backing.sentences.first()) {
-            (1, _) => f64::INFINITY,
-            (_, closest) => closest.map_or(f64::MIN, |&i| draft.focused.ranking.scores[i]),
+            (1, _) => Merit::OpensSection,
+            (_, closest) => {
+                closest.map_or(Merit::Unsupported, |&i| Merit::Score(draft.ranking().scores[i]))
+            }
         };
-        turns.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        turns.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("scores are finite"));
     }
     for claim in turns {
         let Some(&closest) = claim.backing.sentences.first().or_else(|| spare.next()) else {
@@ -79,14 +89,14 @@ pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> V
         let follows = |(place, _): &Placed| *place == (part, number - 1);
         let dangles = claim.written.leans && claim.fault.is_none() && !chosen.iter().any(follows);
         let repeats = chosen.iter().any(|(_, other)| is_covered(&passage, other));
-        if dangles || thins && (repeats || draft.is_known(closest)) {
+        if dangles || thins && (repeats || !draft.allows(closest)) {
             continue;
         }
         let mut longer = chosen.clone();
         longer.retain(|(_, other)| !(thins && is_covered(other, &passage)));
         longer.push((claim.place, passage));
-        let is_alone = chosen.is_empty() && draft.limit.lenient;
-        if is_alone || draft.fitting(longer.iter().cloned()).len() == longer.len() {
+        let is_alone = chosen.is_empty() && draft.limit().is_automatic();
+        if is_alone || draft.limit().take(longer.iter().cloned()).len() == longer.len() {
             chosen = longer;
         }
     }

@@ -1,7 +1,7 @@
 //! Each generated sentence, with what the source says to it.
 
-use super::written::{self, Written};
-use super::{Backing, Grounds, Models, Rewrite, Writing};
+use super::sentences::{self, GeneratedSentence};
+use super::{AbstractiveConfig, Backing, Entailment, Grounds, Writing};
 use crate::analysis::Analysis;
 use crate::error::Error;
 use crate::summary::Passage;
@@ -12,7 +12,7 @@ const ENTAILED: f64 = 0.5;
 pub struct Claim {
     /// The number of its writing, and its own there from 1.
     pub place: (usize, usize),
-    pub written: Written,
+    pub written: GeneratedSentence,
     pub backing: Backing,
     /// A verifier's probability that it follows, or else the share of it that its evidence holds.
     pub support: f64,
@@ -22,15 +22,15 @@ pub struct Claim {
 
 /// The writings' sentences, in order.
 pub fn claims(
-    rewrite: &Rewrite,
+    settings: &AbstractiveConfig,
+    verifier: Option<&dyn Entailment>,
     analysis: &Analysis,
-    models: &Models,
     writings: &[Writing],
 ) -> Result<Vec<Claim>, Error> {
     let (grounds, mut claims) = (Grounds::new(analysis), Vec::new());
     for (part, writing) in writings.iter().enumerate() {
         for (written, number) in
-            written::sentences(writing, analysis.language()).into_iter().zip(1..)
+            sentences::sentences(writing, analysis.language()).into_iter().zip(1..)
         {
             let backing = grounds.find(&written.text);
             claims.push(Claim {
@@ -42,7 +42,7 @@ pub fn claims(
             });
         }
     }
-    if let Some(verifier) = &models.verifier {
+    if let Some(verifier) = verifier {
         let premises: Vec<_> =
             claims.iter().map(|claim| grounds.premise(&claim.backing.sentences)).collect();
         let pairs =
@@ -50,14 +50,14 @@ pub fn claims(
         let entailed = verifier.entails(&pairs.collect::<Vec<_>>())?;
         claims.iter_mut().zip(entailed).for_each(|(claim, entailed)| claim.support = entailed);
     }
-    for Claim { backing, support, fault, .. } in claims.iter_mut().filter(|_| rewrite.grounding) {
-        let is_thin = backing.share < rewrite.least_support && models.verifier.is_none();
+    for Claim { backing, support, fault, .. } in claims.iter_mut().filter(|_| settings.grounding) {
+        let is_thin = backing.share < settings.least_support && verifier.is_none();
         *fault = match &backing.lack {
             _ if backing.sentences.is_empty() || is_thin => {
                 Some("the source has too little evidence for it".into())
             }
             Some(lack) => Some(lack.to_string()),
-            None => (models.verifier.is_some() && *support < ENTAILED)
+            None => (verifier.is_some() && *support < ENTAILED)
                 .then(|| "it does not follow from its evidence".into()),
         };
     }
@@ -67,7 +67,7 @@ pub fn claims(
 impl Claim {
     /// What the reader of these passages should know about it.
     pub fn warning(&self, passages: &[Passage]) -> Option<String> {
-        let Written { text, is_cut, .. } = &self.written;
+        let GeneratedSentence { text, is_cut, .. } = &self.written;
         let is_replaced =
             |passage: &Passage| passage.replaced.as_ref().is_some_and(|was| was.text == *text);
         let fate = if passages.iter().any(is_replaced) {

@@ -1,5 +1,6 @@
 //! What writes: a pretrained model, a trained one, or a server.
 
+use crate::budget::Length;
 use crate::error::Error;
 use crate::language::Language;
 
@@ -41,15 +42,6 @@ pub struct Brief<'a> {
     pub query: Option<&'a str>,
     /// How long the writing should be.
     pub length: Length,
-}
-
-/// The length that is wanted; with neither field, the generator's own.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Length {
-    /// About the most words that there is room for.
-    pub words: Option<usize>,
-    /// The most sentences.
-    pub sentences: Option<usize>,
 }
 
 /// What a generator wrote.

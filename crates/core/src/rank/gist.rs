@@ -10,7 +10,7 @@ use super::{Context, Ranker, Ranking, Worth};
 use crate::analysis::{Analysis, Sentence, Term};
 use crate::document::BlockKind;
 use crate::error::Error;
-use crate::focus::Query;
+use crate::query::Query;
 
 /// A sentence is taken to be this many words longer, so that a short one does not win by one word.
 const OVERHEAD: f64 = 12.0;
@@ -130,7 +130,7 @@ impl Ranker for Gist {
             .for_each(|value| *value = (*value * value.sqrt().sqrt()).sqrt());
         factors.insert(0, ("topic", topicality(analysis, &worth)));
         factors.push(("form", (0..analysis.len()).map(|i| form(analysis, i)).collect()));
-        Ok(Ranking { scores: product(&factors), factors, worth, warnings: Vec::new() })
+        Ok(Ranking { scores: product(&factors), factors, worth, ..Ranking::default() })
     }
 
     fn reads_query(&self) -> bool {

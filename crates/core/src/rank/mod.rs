@@ -10,6 +10,7 @@ mod lsa;
 mod luhn;
 mod manifold;
 mod pacsum;
+mod ranking;
 mod similarity;
 mod textrank;
 mod tfidf;
@@ -23,6 +24,8 @@ pub use lsa::Lsa;
 pub use luhn::Luhn;
 pub use manifold::{Links, Manifold};
 pub use pacsum::PacSum;
+pub(crate) use ranking::normalize;
+pub use ranking::{Priority, Ranking, Reason, Worth};
 use serde::{Deserialize, Serialize};
 pub use similarity::Similarity;
 pub use textrank::{TextRank, TextRankVariant};
@@ -30,10 +33,11 @@ pub use tfidf::TfIdf;
 pub use topic_signature::{SignatureTest, TopicSignature};
 
 use crate::analysis::Analysis;
+use crate::cancel::Cancel;
 use crate::corpus::Corpus;
 use crate::embed::Meanings;
 use crate::error::Error;
-use crate::focus::Query;
+use crate::query::Query;
 
 /// Scores sentences, and never sees the budget.
 pub trait Ranker: Send + Sync {
@@ -59,46 +63,14 @@ pub struct Context<'a> {
     pub meanings: Option<&'a Meanings>,
     /// Whether the ranking's factors will be shown, for a ranker to which they are costly.
     pub explain: bool,
+    /// The flag that a slow stage checks.
+    pub cancel: Option<&'a Cancel>,
 }
 
 impl<'a> Context<'a> {
     /// The input alone.
     pub fn of(analysis: &'a Analysis<'a>) -> Self {
-        Self { analysis, corpus: None, query: None, meanings: None, explain: false }
-    }
-}
-
-/// A ranker's result.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Ranking {
-    /// Each sentence's score.
-    pub scores: Vec<f64>,
-    /// The named parts of those scores, which explain them.
-    pub factors: Vec<(&'static str, Vec<f64>)>,
-    /// What each term adds to a summary; empty from a ranker that does not judge words.
-    pub worth: Vec<Worth>,
-    /// What the reader should know.
-    pub warnings: Vec<String>,
-}
-
-/// What a term adds to a summary.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Worth {
-    /// The worth of its first use.
-    pub first: f32,
-    /// The share of one use's worth that the next has.
-    pub again: f32,
-}
-
-impl From<Vec<f64>> for Ranking {
-    fn from(scores: Vec<f64>) -> Self {
-        Self { scores, ..Self::default() }
-    }
-}
-
-impl FromIterator<f64> for Ranking {
-    fn from_iter<I: IntoIterator<Item = f64>>(scores: I) -> Self {
-        Vec::from_iter(scores).into()
+        Self { analysis, corpus: None, query: None, meanings: None, explain: false, cancel: None }
     }
 }
 

@@ -1,11 +1,11 @@
 //! Revisers shorten or reword a sentence. They do so before it is measured, so the budget is filled.
 
-mod shortened;
-mod speech;
+mod compression;
+mod disfluency;
 
-pub(crate) use shortened::Shortened;
-pub use shortened::Shortener;
-pub use speech::Speech;
+pub use compression::Shortener;
+pub(crate) use compression::ShorteningReviser;
+pub use disfluency::DisfluencyFilter;
 
 use crate::analysis::Analysis;
 use crate::cues::denying_lead_in;
@@ -14,12 +14,12 @@ use crate::document::{Span, fold_whitespace};
 /// Puts a sentence as a summary should have it.
 pub trait Reviser {
     /// The sentence's wording, which is never empty.
-    fn revise(&self, analysis: &Analysis, sentence: usize) -> Wording;
+    fn revise(&self, analysis: &Analysis, sentence: usize) -> Revision;
 }
 
 /// A sentence as a summary has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Wording {
+pub struct Revision {
     /// Its text.
     pub text: String,
     /// The parts of the sentence that it keeps, in order; empty if it keeps the whole.
@@ -28,7 +28,7 @@ pub struct Wording {
     pub label: Option<String>,
 }
 
-impl Wording {
+impl Revision {
     /// The sentence as it is, after any lead-in that it cannot do without.
     pub fn verbatim(analysis: &Analysis, sentence: usize) -> Self {
         let label = denying_lead_in(analysis, sentence)

@@ -49,7 +49,7 @@ impl Default for Coherent {
 }
 
 /// What the summary says so far.
-struct Said<'a> {
+struct Covered<'a> {
     analysis: &'a Analysis<'a>,
     /// For each term, the chosen sentences that hold it.
     holders: HashMap<usize, Vec<usize>>,
@@ -79,7 +79,7 @@ fn shared_pairs(selection: &Selection) -> Bigrams {
     pairs
 }
 
-impl<'a> Said<'a> {
+impl<'a> Covered<'a> {
     fn new(selection: &Selection<'a>) -> Self {
         let analysis = selection.analysis();
         let plain = |term: &Term| Worth { first: f32::from(!term.stop), again: 0.5 };
@@ -150,7 +150,7 @@ impl Coherent {
     fn fill(
         &self,
         selection: &mut Selection,
-        said: &mut Said,
+        said: &mut Covered,
         careful: bool,
         whole: impl Fn(usize) -> bool,
     ) {
@@ -201,7 +201,7 @@ impl Coherent {
 impl Selector for Coherent {
     fn select(&self, selection: &mut Selection) {
         let analysis = selection.analysis();
-        let mut said = Said::new(selection);
+        let mut said = Covered::new(selection);
         let punctuated = cues::is_mostly_punctuated(analysis);
         let query = selection.context().query.filter(|_| !analysis.is_spoken());
         let whole = |i: usize| {
@@ -212,7 +212,7 @@ impl Selector for Coherent {
                 query.is_some_and(|query| query.relevance[i] > 0.5),
             )
         };
-        let stands = |said: &Said, i| whole(i) && said.has_context(i);
+        let stands = |said: &Covered, i| whole(i) && said.has_context(i);
         self.fill(selection, &mut said, true, whole);
 
         if selection.is_full() {
@@ -220,10 +220,10 @@ impl Selector for Coherent {
         }
         let mut by_score = Queue::new(selection.scores().iter().copied().enumerate());
         let best = by_score.pop_best(|i| {
-            (!selection.is_barred(i) && stands(&said, i)).then(|| selection.scores()[i])
+            (!selection.is_excluded(i) && stands(&said, i)).then(|| selection.scores()[i])
         });
         // The start of a good sentence says more than a fragment that fits.
-        let asked_for_count = !selection.limit().by_length && !selection.limit().lenient;
+        let asked_for_count = !selection.limit().is_length() && !selection.limit().is_automatic();
         if asked_for_count || best.is_none() {
             self.fill(selection, &mut said, false, whole);
             self.fill(selection, &mut said, false, |_| true);

@@ -58,7 +58,7 @@ impl Selector for KlSum {
             });
             let best = leaders.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)));
             // An empty summary is uniform, which is no standard to meet; and a count must be met.
-            let wanted = selection.picks().is_empty() || !selection.limit().by_length;
+            let wanted = selection.picks().is_empty() || !selection.limit().is_length();
             let Some((sentence, gain, length)) = best.filter(|best| best.1 > 0.0 || wanted) else {
                 break;
             };

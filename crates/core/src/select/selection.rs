@@ -6,11 +6,11 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::HashMap;
 
 use crate::analysis::Analysis;
-use crate::budget::Limit;
+use crate::budget::{Ledger, Limit};
 use crate::cancel::Cancel;
 use crate::cues::denying_lead_in;
-use crate::rank::{Context, Worth};
-use crate::revise::{Reviser, Wording};
+use crate::rank::{Context, Priority, Ranking, Worth, normalize};
+use crate::revise::{Reviser, Revision};
 
 /// A chosen sentence.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,59 +21,56 @@ pub struct Pick {
     pub gain: f64,
 }
 
+/// What a selector chose.
+pub struct Selected {
+    /// The sentences, in the order in which they were taken.
+    pub picks: Vec<Pick>,
+    /// The sentence to truncate if there are none.
+    pub best: Option<usize>,
+    /// What the reader should know about the choice.
+    pub warnings: Vec<String>,
+}
+
 /// The state that a selector works on. It admits no sentence beyond the budget, and none twice.
 pub struct Selection<'a> {
     context: Context<'a>,
     scores: Vec<f64>,
-    worth: &'a [Worth],
-    barred: &'a [bool],
+    ranking: &'a Ranking,
     reviser: Option<&'a dyn Reviser>,
-    limit: Limit,
-    /// Each sentence's length with its separator, once it is asked for, and what is left for them.
+    ledger: Ledger,
+    /// Each sentence's length with its separator, once it is asked for.
     lengths: Vec<Cell<Option<usize>>>,
-    room: usize,
     picks: Vec<Pick>,
     /// The picks by a hash of their words.
-    wordings: HashMap<u64, usize>,
+    revisions: HashMap<u64, usize>,
     /// Whether the selector saw only a part of the sentences.
     shortlisted: bool,
     /// The sentence to cut if none is taken; it also stops the search for one that fits.
     to_cut: Option<usize>,
     warnings: Vec<String>,
-    cancel: Option<&'a Cancel>,
 }
 
 impl<'a> Selection<'a> {
-    /// An empty selection from sentences with these scores.
-    pub fn new(analysis: &'a Analysis, scores: &[f64], limit: Limit) -> Self {
+    /// An empty selection from a ranking, which was made in this context.
+    pub fn new(context: Context<'a>, ranking: &'a Ranking, limit: Limit) -> Self {
+        let mut scores = normalize(&ranking.scores);
+        // Some selectors weigh the input's words by these scores, so a barred sentence must add none.
+        let barred =
+            scores.iter_mut().zip(&ranking.priorities).filter(|(_, it)| **it == Priority::Never);
+        barred.for_each(|(score, _)| *score = 0.0);
         Self {
-            context: Context::of(analysis),
-            scores: normalize(scores),
-            worth: &[],
-            barred: &[],
+            context,
+            lengths: vec![Cell::new(None); scores.len()],
+            scores,
+            ranking,
             reviser: None,
-            limit,
-            lengths: vec![Cell::new(None); analysis.len()],
-            room: limit.length.saturating_add(limit.separator),
+            ledger: Ledger::new(limit),
             picks: Vec::new(),
-            wordings: HashMap::default(),
+            revisions: HashMap::default(),
             shortlisted: false,
             to_cut: None,
             warnings: Vec::new(),
-            cancel: analysis.attached(),
         }
-    }
-
-    /// The same, with what the ranker saw and what it made of each term.
-    pub fn within(self, context: Context<'a>, worth: &'a [Worth]) -> Self {
-        Self { context, worth, ..self }
-    }
-
-    /// The same, without the marked sentences.
-    pub fn barring(mut self, barred: &'a [bool]) -> Self {
-        let marked = self.scores.iter_mut().zip(barred).filter(|(_, barred)| **barred);
-        marked.for_each(|(score, _)| *score = 0.0);
-        Self { barred, ..self }
     }
 
     /// The same, with each sentence as long as it is after revision.
@@ -93,12 +90,12 @@ impl<'a> Selection<'a> {
 
     /// What each term adds, if the ranker says.
     pub fn worth(&self) -> &'a [Worth] {
-        self.worth
+        &self.ranking.worth
     }
 
     /// Whether the sentence may not be taken whatever the budget.
-    pub fn is_barred(&self, sentence: usize) -> bool {
-        self.barred.get(sentence) == Some(&true)
+    pub fn is_excluded(&self, sentence: usize) -> bool {
+        self.ranking.priority(sentence) == Priority::Never
     }
 
     /// The ranker's scores, from 0 to 1.
@@ -108,7 +105,7 @@ impl<'a> Selection<'a> {
 
     /// The budget.
     pub fn limit(&self) -> &Limit {
-        &self.limit
+        self.ledger.limit()
     }
 
     /// What has been taken, in that order.
@@ -119,63 +116,56 @@ impl<'a> Selection<'a> {
     /// The length that a sentence would use.
     pub fn length(&self, sentence: usize) -> usize {
         let analysis = self.analysis();
-        let is_reworded =
-            || self.reviser.is_some() || denying_lead_in(analysis, sentence).is_some();
-        let measure = || match self.limit.length < usize::MAX && is_reworded() {
-            true => self.limit.measure(&Wording::by(self.reviser, analysis, sentence).line()),
-            false => self.limit.measure_source(analysis.text(sentence)),
-        };
-        let length =
-            self.lengths[sentence].get().unwrap_or_else(|| measure() + self.limit.separator);
+        let measure =
+            || match self.reviser.is_some() || denying_lead_in(analysis, sentence).is_some() {
+                true => self.limit().cost(|| Revision::by(self.reviser, analysis, sentence).line()),
+                false => self.limit().cost_of_source(analysis.text(sentence)),
+            };
+        let length = self.lengths[sentence].get().unwrap_or_else(measure);
         self.lengths[sentence].set(Some(length));
         length
     }
 
     /// The length that is left.
     pub fn room(&self) -> usize {
-        self.room
+        self.ledger.room()
     }
 
     /// What a sentence's gain is weighed against: its length if the budget is one, and otherwise 1.
     pub fn cost(&self, sentence: usize) -> f64 {
-        if self.limit.by_length { self.length(sentence).max(1) as f64 } else { 1.0 }
+        if self.limit().is_length() { self.length(sentence).max(1) as f64 } else { 1.0 }
     }
 
     /// Whether nothing more can be taken.
     pub fn is_full(&self) -> bool {
-        self.picks.len() >= self.limit.sentences
-            || self.room == 0 && !self.picks.is_empty()
-            || self.cancel.is_some_and(Cancel::is_raised)
+        self.ledger.is_spent() || self.context.cancel.is_some_and(Cancel::is_raised)
     }
 
     /// Whether the sentence fits, and no pick has the same words. Once false, it stays so.
     pub fn admits(&self, sentence: usize) -> bool {
-        let fits =
-            || self.limit.lenient && self.picks.is_empty() || self.length(sentence) <= self.room;
         let terms = |sentence| self.analysis().tokens(sentence).iter().map(|token| token.term);
         let repeats = || {
-            self.wordings
-                .get(&self.wording(sentence))
+            self.revisions
+                .get(&self.revision(sentence))
                 .is_some_and(|&pick| terms(pick).eq(terms(sentence)))
         };
         !self.is_full()
-            && !self.is_barred(sentence)
-            && fits()
+            && !self.is_excluded(sentence)
+            && self.ledger.admits(|| self.length(sentence))
             && (self.picks.is_empty() || !repeats())
     }
 
     /// Whether what is left of the budget would hold all of these.
     pub fn has_room_for(&self, sentences: &[usize]) -> bool {
-        self.picks.len() + sentences.len() <= self.limit.sentences
-            && sentences.iter().map(|&i| self.length(i)).sum::<usize>() <= self.room
+        self.ledger.admits_all(sentences.iter().map(|&i| self.length(i)))
     }
 
     /// Takes the sentence if it is admitted, and says whether it was.
     pub fn take(&mut self, sentence: usize, gain: f64) -> bool {
         let admitted = self.admits(sentence);
         if admitted {
-            self.room = self.room.saturating_sub(self.length(sentence));
-            self.wordings.insert(self.wording(sentence), sentence);
+            self.ledger.spend(self.length(sentence));
+            self.revisions.insert(self.revision(sentence), sentence);
             self.picks.push(Pick { sentence, gain });
         }
         admitted
@@ -183,14 +173,14 @@ impl<'a> Selection<'a> {
 
     /// Gives back everything that was taken.
     pub fn clear(&mut self) {
-        self.room = self.limit.length.saturating_add(self.limit.separator);
+        self.ledger = Ledger::new(*self.limit());
         self.picks.clear();
-        self.wordings.clear();
+        self.revisions.clear();
     }
 
     /// Takes whatever is admitted, by falling score.
     pub fn take_by_score(&mut self) {
-        let mut queue = super::lazy::Queue::new(self.scores.iter().copied().enumerate());
+        let mut queue = super::queue::Queue::new(self.scores.iter().copied().enumerate());
         while let Some((sentence, score)) = queue.pop().filter(|_| !self.is_full()) {
             self.take(sentence, score);
         }
@@ -228,33 +218,24 @@ impl<'a> Selection<'a> {
 
     /// The sentence to cut when none fits, unless all are barred.
     pub(crate) fn best(&self) -> Option<usize> {
-        let allowed = (0..self.scores.len()).rev().filter(|&i| !self.is_barred(i));
+        let allowed = (0..self.scores.len()).rev().filter(|&i| !self.is_excluded(i));
         self.to_cut.or_else(|| allowed.max_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b])))
     }
 
-    /// The picks and warnings. A selector may stop when nothing gains, but a caller who asked for
-    /// three sentences expects three, and everyone expects one.
-    pub(crate) fn finish(mut self) -> (Vec<Pick>, Vec<String>) {
-        let short = self.picks.is_empty() || !self.limit.by_length || self.shortlisted;
+    /// The selector's result. A selector may stop when nothing gains, but a caller who asked for three
+    /// sentences expects three, and everyone expects one.
+    pub(crate) fn finish(mut self) -> Selected {
+        let best = self.best();
+        let short = self.picks.is_empty() || !self.limit().is_length() || self.shortlisted;
         if short && self.to_cut.is_none() && !self.is_full() {
             self.take_by_score();
         }
-        (self.picks, self.warnings)
+        Selected { picks: self.picks, best, warnings: self.warnings }
     }
 
-    fn wording(&self, sentence: usize) -> u64 {
+    fn revision(&self, sentence: usize) -> u64 {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         self.analysis().tokens(sentence).iter().for_each(|token| token.term.hash(&mut hasher));
         hasher.finish()
     }
-}
-
-/// Scores from 0 to 1, rounded so that rounding error cannot part sentences that tie.
-pub(crate) fn normalize(scores: &[f64]) -> Vec<f64> {
-    let least = scores.iter().copied().fold(0.0, f64::min);
-    let range = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max) - least;
-    let scale = |score: &f64| {
-        if range > 0.0 { ((score - least) / range * 1e9 + 0.5) as u64 as f64 / 1e9 } else { 1.0 }
-    };
-    scores.iter().map(scale).collect()
 }

@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use gistmill_core::embed::Embedder;
 use gistmill_core::generate::{
-    Brief, Entailment, Generator, Grounds, Lack, Long, Models, Rewrite, Translator, Writing,
+    Abstractive, AbstractiveConfig, Brief, Entailment, Generator, Grounds, Lack, LongInput,
+    Translated, Translator, Writing,
 };
 use gistmill_core::{
-    Analysis, Block, BlockKind, Budget, Composer, Document, Error, Focus, Language, PassageKind,
-    Ranker, Recipe, Selector, Summary, compose, rank, select, words,
+    Analysis, Block, BlockKind, Budget, Document, Error, Focus, Language, PassageKind, Pipeline,
+    Ranker, Selector, Summary, compose, rank, select, words,
 };
 
 const SOURCE: &str = "Zorvath beat Quillmere 3-1 in the final on Saturday. Coach Mara Okonjo praised her \
@@ -47,30 +48,29 @@ impl Generator for Scripted {
     }
 }
 
-fn saying(text: &str, ended: bool) -> Models {
+fn saying(text: &str, ended: bool) -> Scripted {
     let writing = Writing { text: text.into(), ended };
-    let generator =
-        Scripted { window: 1000, script: Box::new(move |_| writing.clone()), read: Arc::default() };
-    Models { generator: Some(Box::new(generator)), ..Models::default() }
+    Scripted { window: 1000, script: Box::new(move |_| writing.clone()), read: Arc::default() }
 }
 
 /// A generator that copies the first sentence that it reads.
-fn copying(window: usize) -> (Models, Arc<Mutex<Vec<String>>>) {
+fn copying(window: usize) -> (Scripted, Arc<Mutex<Vec<String>>>) {
     let script = |text: &str| Writing {
         text: text.split_inclusive('.').next().unwrap().into(),
         ended: true,
     };
     let read = Arc::<Mutex<_>>::default();
     let generator = Scripted { window, script: Box::new(script), read: read.clone() };
-    (Models { generator: Some(Box::new(generator)), ..Models::default() }, read)
+    (generator, read)
 }
 
-fn recipe<'a>(composer: &'a dyn Composer, budget: Budget) -> Recipe<'a> {
-    Recipe {
+fn pipeline(budget: Budget) -> Pipeline<'static> {
+    Pipeline {
         name: "test",
         ranker: Box::leak(Box::new(rank::Gist::default())),
         selector: Box::leak(Box::new(select::Coherent::default())),
-        composer,
+        embedder: None,
+        cancel: None,
         shortener: None,
         budget,
         focus: Focus::default(),
@@ -79,12 +79,16 @@ fn recipe<'a>(composer: &'a dyn Composer, budget: Budget) -> Recipe<'a> {
     }
 }
 
-fn run(text: &str, models: &Models, recipe: Recipe) -> Summary {
-    recipe.summarize(&Analysis::new(&document(text), Language::ENGLISH).attach(models)).unwrap()
+fn by(generator: &Scripted) -> Abstractive<'_> {
+    Abstractive { settings: Box::leak(Box::default()), generator, verifier: None }
 }
 
-fn rewrite(models: &Models, budget: Budget) -> Summary {
-    run(SOURCE, models, recipe(&Rewrite::default(), budget))
+fn run(text: &str, composer: &dyn gistmill_core::Composer, pipeline: Pipeline) -> Summary {
+    pipeline.summarize(&Analysis::new(&document(text), Language::ENGLISH), composer).unwrap()
+}
+
+fn rewrite(generator: &Scripted, budget: Budget) -> Summary {
+    run(SOURCE, &by(generator), pipeline(budget))
 }
 
 #[test]
@@ -149,9 +153,9 @@ fn a_generated_sentence_carries_its_evidence() {
 
 #[test]
 fn an_unsupported_sentence_gives_way_to_the_source_and_the_result_says_so() {
-    let models =
+    let generator =
         saying("Zorvath won the final. Police arrested 90 people. Dolphins adore jazz.", true);
-    let summary = rewrite(&models, Budget::Sentences(3));
+    let summary = rewrite(&generator, Budget::Sentences(3));
     assert_eq!(summary.passages[1].text, "Police arrested five people and towed 40 cars.");
     assert_eq!(summary.passages[1].replaced.as_ref().unwrap().text, "Police arrested 90 people.");
     assert_eq!(summary.passages[2].text, SOURCE[summary.passages[2].span]);
@@ -160,8 +164,11 @@ fn an_unsupported_sentence_gives_way_to_the_source_and_the_result_says_so() {
 
     let unchecked = run(
         SOURCE,
-        &models,
-        recipe(&Rewrite { grounding: false, ..Rewrite::default() }, Budget::Sentences(3)),
+        &Abstractive {
+            settings: &AbstractiveConfig { grounding: false, ..AbstractiveConfig::default() },
+            ..by(&generator)
+        },
+        pipeline(Budget::Sentences(3)),
     );
     assert_eq!(
         unchecked.to_string(),
@@ -183,11 +190,14 @@ fn a_verifier_reads_the_evidence_and_can_refuse_what_words_cannot() {
             Ok(vec![0.1, 0.9])
         }
     }
-    let models =
+    let generator =
         saying("The mayor cancelled a parade in the spring. Rain delayed the start.", true);
-    assert_eq!(rewrite(&models, Budget::Automatic).passages[0].kind, PassageKind::Generated);
-    let summary =
-        rewrite(&Models { verifier: Some(Box::new(Doubts)), ..models }, Budget::Automatic);
+    assert_eq!(rewrite(&generator, Budget::Automatic).passages[0].kind, PassageKind::Generated);
+    let summary = run(
+        SOURCE,
+        &Abstractive { verifier: Some(&Doubts), ..by(&generator) },
+        pipeline(Budget::Automatic),
+    );
     assert_eq!(
         summary.to_string(),
         "The mayor promised a parade in the spring.\nRain delayed the start."
@@ -207,7 +217,7 @@ fn an_unfinished_sentence_is_dropped_or_else_marked() {
 
 #[test]
 fn a_text_with_no_sentence_that_fits_the_window_gives_an_extract() {
-    let summary = run(SOURCE, &copying(2).0, recipe(&Rewrite::default(), Budget::Sentences(1)));
+    let summary = run(SOURCE, &by(&copying(2).0), pipeline(Budget::Sentences(1)));
     assert_eq!(summary.passages[0].kind, PassageKind::Verbatim);
     assert!(summary.warnings[0].contains("this is an extract"));
 }
@@ -224,11 +234,11 @@ fn every_budget_holds_whatever_is_written() {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        let models = saying(&(0..5).map(stretch).collect::<Vec<_>>().join(" "), random.bool());
+        let generator = saying(&(0..5).map(stretch).collect::<Vec<_>>().join(" "), random.bool());
         let most = random.usize(1..40);
         let [sentences, words, chars] =
             [Budget::Sentences(most / 10 + 1), Budget::Words(most), Budget::Chars(most * 4)]
-                .map(|budget| rewrite(&models, budget).to_string());
+                .map(|budget| rewrite(&generator, budget).to_string());
         assert!((1..=most / 10 + 1).contains(&sentences.lines().count()));
         assert!((1..=most).contains(&words::count(&words)), "{words}");
         assert!((1..=most * 4).contains(&chars.chars().count()), "{chars}");
@@ -246,8 +256,8 @@ fn chapters() -> String {
 
 #[test]
 fn a_long_text_is_drawn_on_from_start_to_end_and_the_reader_is_told() {
-    let (text, (models, read)) = (chapters(), copying(200));
-    let summary = run(&text, &models, recipe(&Rewrite::default(), Budget::Automatic));
+    let (text, (generator, read)) = (chapters(), copying(200));
+    let summary = run(&text, &by(&generator), pipeline(Budget::Automatic));
     let eighths: Vec<_> = summary
         .passages
         .iter()
@@ -259,11 +269,17 @@ fn a_long_text_is_drawn_on_from_start_to_end_and_the_reader_is_told() {
 
 #[test]
 fn by_sections_every_sentence_is_read_and_the_writings_are_merged() {
-    let (text, (models, read)) = (chapters(), copying(200));
+    let (text, (generator, read)) = (chapters(), copying(200));
     let summary = run(
         &text,
-        &models,
-        recipe(&Rewrite { long: Long::Sections, ..Rewrite::default() }, Budget::Sentences(2)),
+        &Abstractive {
+            settings: &AbstractiveConfig {
+                long: LongInput::Sections,
+                ..AbstractiveConfig::default()
+            },
+            ..by(&generator)
+        },
+        pipeline(Budget::Sentences(2)),
     );
     assert!(read.lock().unwrap().join(" ").starts_with(text.trim()));
     assert!(
@@ -274,16 +290,16 @@ fn by_sections_every_sentence_is_read_and_the_writings_are_merged() {
 
 #[test]
 fn the_answer_to_a_query_comes_first_though_the_generator_passes_over_it() {
-    let (rewrite, text) = (Rewrite::default(), chapters() + "The vote failed.");
+    let text = chapters() + "The vote failed.";
     let focus = Focus { query: Some("What came of the vote?"), ..Focus::default() };
     let summary = run(
         &text,
-        &copying(200).0,
-        Recipe {
+        &by(&copying(200).0),
+        Pipeline {
             focus,
             ranker: &rank::Similarity {},
             selector: &select::Top::default(),
-            ..recipe(&rewrite, Budget::Sentences(1))
+            ..pipeline(Budget::Sentences(1))
         },
     );
     assert_eq!(summary.to_string(), "The vote failed.");
@@ -310,11 +326,9 @@ fn a_translation_keeps_its_sources_its_numbers_and_the_budget() {
         }
     }
     let german = Language::from_name("de").unwrap();
-    let models = Models {
-        translator: Some((Box::new(Doubling), german)),
-        ..saying("Zorvath won the final. 12,000 fans filled the stadium.", true)
-    };
-    let summary = rewrite(&models, Budget::Automatic);
+    let generator = saying("Zorvath won the final. 12,000 fans filled the stadium.", true);
+    let translated = Translated { composer: &by(&generator), translator: &Doubling, to: german };
+    let summary = run(SOURCE, &translated, pipeline(Budget::Automatic));
     assert_eq!(
         summary.to_string(),
         "ZORVATH WON THE FINAL. ZORVATH WON THE FINAL.\n12,000 fans filled the stadium."
@@ -326,7 +340,11 @@ fn a_translation_keeps_its_sources_its_numbers_and_the_budget() {
     assert!(summary.warnings[0].contains("untranslated") && summary.passages[0].span.start == 0);
     assert!(summary.warnings[1].contains("still to be in english"));
     for most in 1..30 {
-        let extract = run(SOURCE, &models, recipe(&compose::Extract {}, Budget::Words(most)));
+        let extract = run(
+            SOURCE,
+            &Translated { composer: &compose::Extract {}, ..translated },
+            pipeline(Budget::Words(most)),
+        );
         assert!((1..=most).contains(&words::count(&extract.to_string())));
     }
 }
@@ -347,14 +365,16 @@ fn by_meaning(
     query: Option<&str>,
     most: usize,
 ) -> Summary {
-    let models = Models {
-        embedder: Some(Box::new(Given(vectors.iter().map(|vector| vector.to_vec()).collect()))),
-        ..Models::default()
-    };
+    let embedder = Given(vectors.iter().map(|vector| vector.to_vec()).collect());
     let focus = Focus { query, ..Focus::default() };
-    let recipe =
-        Recipe { ranker, selector, focus, ..recipe(&compose::Extract {}, Budget::Sentences(most)) };
-    run("Owls hunt at night. Foxes dig dens. Trout swim upstream.", &models, recipe)
+    let pipeline = Pipeline {
+        ranker,
+        selector,
+        focus,
+        embedder: Some(&embedder),
+        ..pipeline(Budget::Sentences(most))
+    };
+    run("Owls hunt at night. Foxes dig dens. Trout swim upstream.", &compose::Extract {}, pipeline)
 }
 
 fn rankers() -> [Box<dyn Ranker>; 6] {
@@ -435,12 +455,14 @@ fn a_numeral_is_the_same_however_a_tokenizer_spaced_it() {
 
 #[test]
 fn a_cancelled_summary_asks_nothing_of_its_generator() {
-    let ((models, read), cancel) = (copying(1000), gistmill_core::Cancel::default());
-    let (source, rewrite) = (document(SOURCE), Rewrite::default());
-    let analysis = Analysis::new(&source, Language::ENGLISH).attach(&models).attach(&cancel);
+    let ((generator, read), cancel) = (copying(1000), gistmill_core::Cancel::default());
+    let source = document(SOURCE);
+    let analysis = Analysis::new(&source, Language::ENGLISH);
     cancel.raise();
     assert_eq!(
-        recipe(&rewrite, Budget::Automatic).summarize(&analysis).unwrap_err(),
+        Pipeline { cancel: Some(&cancel), ..pipeline(Budget::Automatic) }
+            .summarize(&analysis, &by(&generator))
+            .unwrap_err(),
         Error::Cancelled
     );
     assert!(read.lock().unwrap().is_empty());

@@ -1,6 +1,6 @@
 //! Manifold ranking and its diversity penalty, against worked values and the dense definition.
 
-use gistmill_core::focus::Query;
+use gistmill_core::Query;
 use gistmill_core::graph::{Side, Weights, walks};
 use gistmill_core::rank::{Context, Manifold};
 use gistmill_core::select::{Diversity, Selection};
@@ -22,7 +22,9 @@ fn worked_graph() -> Full {
 fn penalized(graph: &Full, scores: &[f64], penalty: f64) -> Vec<(usize, f64)> {
     let documents = [Document::from_sentences((0..scores.len()).map(|i| format!("s{i}")))];
     let (analysis, degrees) = (analyze(&documents), graph.degrees(Side::Both));
-    let mut selection = Selection::new(&analysis, scores, Budget::Sentences(5).limit(&analysis));
+    let ranking = scores.to_vec().into();
+    let mut selection =
+        Selection::new(Context::of(&analysis), &ranking, Budget::Sentences(5).limit(&analysis));
     Diversity { penalty, ..Diversity::default() }.select_with(&mut selection, |i, visit| {
         let linked = (1..graph.size()).filter(|&j| degrees[j] > 0.0);
         linked.for_each(|j| visit(j - 1, graph.0[j][i + 1] / degrees[j]));
@@ -60,7 +62,8 @@ fn manifold_equals_its_dense_definition() {
         assert_close(&scores, &walks::spread(&graph, 0.6)[1..], 1e-8);
 
         let limit = Budget::Sentences(5).limit(&analysis);
-        let mut selection = Selection::new(&analysis, &scores, limit).within(context, &[]);
+        let ranking = scores.clone().into();
+        let mut selection = Selection::new(context, &ranking, limit);
         Diversity::default().select(&mut selection);
         let expected = penalized(&graph, &scores, 8.0).into_iter().map(|pick| pick.0);
         assert!(selection.picks().iter().map(|pick| pick.sentence).eq(expected));

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gistmill_core::graph::{Side, Weights};
+use gistmill_core::rank::Context;
 use gistmill_core::select::*;
 use gistmill_core::{Budget, Document};
 
@@ -39,7 +40,9 @@ fn mmr_gives_the_worked_order_and_gains() {
     let (m, p) = (worked_transitions().0, [0.231289, 0.216572, 0.207704, 0.251944, 0.092490]);
     let documents = [Document::from_sentences(["a", "b", "c", "d", "e"])];
     let analysis = analyze(&documents);
-    let mut selection = Selection::new(&analysis, &p, Budget::Sentences(5).limit(&analysis));
+    let ranking = p.to_vec().into();
+    let mut selection =
+        Selection::new(Context::of(&analysis), &ranking, Budget::Sentences(5).limit(&analysis));
     // The example leaves its scores unscaled, so λ is scaled with them.
     Mmr { lambda: 0.1 / p[3], ..Mmr::default() }.select_with(&mut selection, |i, nearest| {
         nearest

@@ -31,8 +31,8 @@ pub fn scores(ranker: &dyn Ranker, analysis: &Analysis) -> Vec<f64> {
 
 /// The selector's own picks, in its order.
 pub fn picks(selector: &dyn Selector, analysis: &Analysis, budget: Budget) -> Vec<usize> {
-    let mut selection =
-        Selection::new(analysis, &vec![1.0; analysis.len()], budget.limit(analysis));
+    let ranking = vec![1.0; analysis.len()].into();
+    let mut selection = Selection::new(Context::of(analysis), &ranking, budget.limit(analysis));
     selector.select(&mut selection);
     selection.picks().iter().map(|pick| pick.sentence).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::io::BufRead;
 
+use gistmill_core::Style;
 use serde_json::Value;
 
 use super::Outcome;
@@ -33,9 +34,12 @@ impl Layout {
     /// A row, with its line end.
     pub fn row(&self, outcome: &Outcome) -> String {
         match self {
-            Self::JsonLines { detailed } => format!("{}\n", outcome.to_json(*detailed)),
+            Self::JsonLines { detailed } => format!(
+                "{}\n",
+                serde_json::to_string(&outcome.to_json(*detailed, Style::Flag)).unwrap_or_default()
+            ),
             Self::Delimited { separator, kept } => {
-                let mut row = outcome.to_json(false);
+                let mut row = serde_json::json!(outcome.to_json(false, Style::Flag));
                 if let Some(Value::Array(warnings)) = row.get("warnings") {
                     row["warnings"] = warnings
                         .iter()

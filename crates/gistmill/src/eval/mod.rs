@@ -12,6 +12,7 @@ use std::time::Instant;
 
 pub use chart::chart;
 use gistmill_core::{Analysis, Budget, Language};
+use gistmill_core::{Diagnostic, Message};
 use gistmill_metrics::rouge::Tokenizer;
 use gistmill_read::ErrorKind;
 use gistmill_read::rows::{Record, Row, Rows};
@@ -22,7 +23,7 @@ pub use variants::{Sweep, Variant};
 use crate::batch::Input;
 use crate::error::Error;
 use crate::parallel::map_in_order;
-use crate::score::{self, Item, Notes, Output, Scorer, Tally, identify, key};
+use crate::score::{self, Annotations, Item, Output, Scorer, Tally, identify, key};
 use crate::summarizer::Summarizer;
 
 /// Systems to compare, and how to score them.
@@ -42,7 +43,7 @@ enum System {
         tokenizer: Tokenizer,
     },
     /// Summaries that were made elsewhere, by id, with what people made of them.
-    Outputs(HashMap<String, (String, Notes)>),
+    Outputs(HashMap<String, (String, Annotations)>),
 }
 
 impl Evaluation {
@@ -59,11 +60,12 @@ impl Evaluation {
     /// Adds a variant, with a summarizer that was made from its options.
     pub fn add(&mut self, variant: &Variant, summarizer: Summarizer) -> Result<(), Error> {
         if self.scorer.needs_responses() {
-            return Err(Error::Options(format!(
-                "nobody has judged the summaries that {} will make; give judged ones with --outputs and \
-                 no --method, or use the metric's automatic form",
+            let message = format!(
+                "nobody has judged the summaries that {} will make; give judged ones in place of methods, or \
+                 use the metric's automatic form",
                 variant.name
-            )));
+            );
+            return Err(Error::options(Message::new(message).option("outputs")));
         }
         let system = if variant.oracle {
             System::Oracle {
@@ -90,14 +92,16 @@ impl Evaluation {
                 if record.take("error").is_some() {
                     return Ok(());
                 }
-                let output = (score::take_summary(&mut record)?, Notes::of(&record));
+                let output = (score::take_summary(&mut record)?, Annotations::of(&record));
                 match summaries.insert(key(&id), output) {
-                    Some(_) => Err(format!("the id {id} is there twice; give each row its own")),
+                    Some(_) => {
+                        Err(format!("the id {id} is there twice; give each row its own").into())
+                    }
                     None => Ok(()),
                 }
             });
             read.map_err(|cause| {
-                ErrorKind::Malformed(format!("line {line}: {cause}").into()).with_name(file)
+                ErrorKind::Malformed(cause.about(format!("line {line}"))).with_name(file)
             })?;
         }
         self.systems.push((system.into(), System::Outputs(summaries)));
@@ -125,7 +129,7 @@ impl Evaluation {
                 }
                 Err(cause) => (number.into(), Err(cause)),
             };
-            Some((id, outputs.map_err(|cause| format!("{name}: line {line}: {cause}"))))
+            Some((id, outputs.map_err(|cause| cause.about(format!("{name}: line {line}")))))
         };
         map_in_order(
             sampling.thin(rows),
@@ -141,10 +145,10 @@ impl Evaluation {
         id: &str,
         record: &mut Record,
         turn: usize,
-    ) -> Result<Vec<Output<'_>>, String> {
+    ) -> Result<Vec<Output<'_>>, Message> {
         let references = score::take_references(record)?;
         let references: Vec<_> = references.iter().map(String::as_str).collect();
-        let shared = Notes::of(record).shared();
+        let shared = Annotations::of(record).shared();
         let input = Input::take(record)?;
         let documents: Vec<_> = input.documents.iter().map(|document| document.text()).collect();
         // Whoever goes first warms the caches for the rest, so they take turns.
@@ -153,31 +157,30 @@ impl Evaluation {
         let outputs = in_turn.map(|(name, system)| {
             let start = Instant::now();
             let summary = system.summarize(id, &input, &references);
-            let (time, summary) =
-                (start.elapsed(), summary.map_err(|cause| format!("{name}: {cause}"))?);
+            let (time, summary) = (start.elapsed(), summary.map_err(|cause| cause.about(name))?);
             let study = match system {
                 System::Outputs(outputs) => self.scorer.study(&shared.with(&outputs[id].1))?,
                 _ => self.scorer.study(&shared)?,
             };
             let item =
                 Item::new(&summary, &references).with_documents(&documents).with_study(&study);
-            let output =
-                Output::new(&summary, self.scorer.score(&item).map_err(|error| error.to_string())?);
+            let output = Output::new(&summary, self.scorer.score(&item)?);
             Ok(if matches!(system, System::Outputs(_)) { output } else { output.made_in(time) })
         });
-        let mut outputs = outputs.collect::<Result<Vec<_>, String>>()?;
+        let mut outputs = outputs.collect::<Result<Vec<_>, Message>>()?;
         outputs.rotate_right(first);
         Ok(outputs)
     }
 }
 
 impl System {
-    fn summarize(&self, id: &str, input: &Input, references: &[&str]) -> Result<String, String> {
+    fn summarize(&self, id: &str, input: &Input, references: &[&str]) -> Result<String, Message> {
         let summarizer = match self {
             Self::Method(summarizer) => summarizer,
             Self::Outputs(summaries) => {
-                let missing =
-                    || format!("it has no summary with the id {id}; give it one for each row");
+                let missing = || {
+                    format!("it has no summary with the id {id}; give it one for each row").into()
+                };
                 return summaries.get(id).map(|(summary, _)| summary.clone()).ok_or_else(missing);
             }
             Self::Oracle { fallback, budget, language, tokenizer } => {
@@ -199,6 +202,6 @@ impl System {
         input
             .summarize(summarizer)
             .map(|summary| summary.to_string())
-            .map_err(|error| error.to_string())
+            .map_err(|error| error.message())
     }
 }

@@ -4,6 +4,7 @@
 //! is a close ceiling for extractive methods, not a strict one, and gives the labels for training.
 //! Unlike PreSumm's it counts repeated n-grams, as ROUGE does.
 
+use gistmill_core::rank::Context;
 use gistmill_core::select::Selection;
 use gistmill_core::{Analysis, Budget};
 use gistmill_metrics::rouge::{Oracle, Tokenizer};
@@ -18,8 +19,8 @@ pub fn greedy_oracle(
     let sentences = 0..analysis.len();
     let mut oracle =
         Oracle::new(tokenizer, sentences.clone().map(|i| analysis.text(i)), references);
-    let mut selection =
-        Selection::new(analysis, &vec![1.0; analysis.len()], budget.limit(analysis));
+    let ranking = vec![1.0; analysis.len()].into();
+    let mut selection = Selection::new(Context::of(analysis), &ranking, budget.limit(analysis));
     let mut score = 0.0;
     while !selection.is_full() {
         let (mut best, before) = (None, score);

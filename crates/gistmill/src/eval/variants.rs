@@ -2,12 +2,14 @@
 
 use std::str::FromStr;
 
+use gistmill_core::Message;
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::model::Kind;
+use crate::model::ModelSource;
 use crate::options::Options;
 use crate::summarizer::Summarizer;
+use crate::{fields, methods};
 
 const BUDGETS: [&str; 5] = ["sentences", "words", "chars", "tokens", "ratio"];
 const MOST_VALUES: usize = 200;
@@ -70,7 +72,7 @@ impl Variant {
     pub fn list(options: &Options, sweep: Option<&Sweep>) -> Result<Vec<Self>, Error> {
         let mut unused: Vec<_> = options.set.keys().chain(sweep.map(|sweep| &sweep.name)).collect();
         let mut variants = Vec::new();
-        let own = options.method_asked().or(options.model_of(Kind::Ranker).and(Some("trained")));
+        let own = options.method_and_model().0;
         let usual = &own.map_or("lead,auto".into(), |own| format!("lead,auto,{own}"));
         for spec in options.method.as_deref().unwrap_or(usual).split(',').map(str::trim) {
             let mut variant = Self::parse(spec, options)?;
@@ -94,11 +96,11 @@ impl Variant {
         }
         if options.model.is_some() && variants.iter().all(|it| it.options.model != options.model) {
             let problem =
-                "none of these methods uses the model; add its method, or leave --method out";
-            return Err(Error::Options(problem.into()));
+                "none of these methods uses the model; add its method, or name no methods";
+            return Err(Error::options(Message::new(problem).option("method")));
         }
         match unused.first() {
-            Some(name) => Err(Error::Options(format!(
+            Some(name) => Err(Error::options(format!(
                 "none of these methods has a parameter `{name}`; `gistmill methods` lists them"
             ))),
             None => Ok(variants),
@@ -109,24 +111,29 @@ impl Variant {
         let mut parts = spec.split(':').map(str::trim);
         let method = parts.next().unwrap_or_default();
         let oracle = method.eq_ignore_ascii_case("oracle");
-        let alone = Options { method: Some(method.into()), ..Options::default() };
-        let generates = crate::methods::generates(&alone);
-        let known = crate::methods::name_of(method).unwrap_or_default();
-        let model = shared.model.clone().filter(|_| match shared.model_kind() {
-            Some(Kind::Parser) => true,
-            Some(Kind::Compressor) => shared.compress || Kind::COMPRESSING.contains(&known),
-            Some(Kind::Served) if shared.to.is_some() => true,
-            _ => generates || crate::methods::needs_model(method),
+        let needs = methods::find(method).ok().map(|method| method.needs);
+        let generates = needs.is_some_and(|needs| needs.generator);
+        let model = shared.model.clone().filter(|model| {
+            match ModelSource::parse(model, shared.endpoint.is_some()) {
+                ModelSource::Parser(_) => true,
+                ModelSource::Compressor(_) => {
+                    shared.compress || needs.is_some_and(|needs| needs.compressor)
+                }
+                ModelSource::Served(_) if shared.to.is_some() => true,
+                _ => generates || methods::is_trained(method),
+            }
         });
         let method = Some(if oracle { "lead" } else { method }.into());
         let mut options = Options { method, model, set: Default::default(), ..shared.clone() };
         options.select = options.select.filter(|_| !oracle);
         options.verify &= generates;
         options.verifier = options.verifier.filter(|_| generates);
-        options.endpoint = options.endpoint.filter(|_| shared.to.is_some() || known == "llm");
+        options.endpoint = options
+            .endpoint
+            .filter(|_| shared.to.is_some() || needs.is_some_and(|needs| needs.network));
         for setting in parts {
             let wrong = || {
-                Error::Options(format!(
+                Error::options(format!(
                     "`{setting}` is no setting; write it as in textrank:damping=0.9"
                 ))
             };
@@ -139,16 +146,15 @@ impl Variant {
 
     /// Whether this is an option, or a parameter of its method.
     fn takes(&self, name: &str) -> bool {
-        let refusal =
-            with_setting(&self.options, name, "null").and_then(|options| Summarizer::new(&options));
-        !refusal.is_err_and(|error| error.to_string().starts_with("unknown parameter"))
+        fields::names::<Options>().iter().any(|option| option == name)
+            || self.options.resolve().is_ok_and(|plan| plan.has_parameter(name))
     }
 }
 
 /// The options with one of their own fields set, or else one parameter. A budget replaces the last.
 fn with_setting(options: &Options, name: &str, text: &str) -> Result<Options, Error> {
     let wrong =
-        |error: serde_json::Error| Error::Options(format!("`{name}` cannot be {text}: {error}"));
+        |error: serde_json::Error| Error::options(format!("`{name}` cannot be {text}: {error}"));
     let mut fields = serde_json::to_value(options).map_err(wrong)?;
     if BUDGETS.contains(&name) {
         BUDGETS.iter().for_each(|budget| fields[budget] = Value::Null);

@@ -1,94 +1,50 @@
 //! The one table of methods and selectors. Every front end lists and builds them from here.
 
+mod method;
 mod stage;
 
-use std::sync::Arc;
-
-use gistmill_core::generate::{Generator, Translator};
-use gistmill_core::{Composer, Language, Ranker, Selector, compose, rank, select};
-use gistmill_learn::{Auto, Learner, Linear, Model, Trained};
-use serde_json::{Map, Value, json};
-pub use stage::Stage;
+use gistmill_core::{Selector, compose, rank, select};
+use gistmill_learn::{Auto, Learner, Linear};
+#[cfg(feature = "neural")]
+pub(crate) use method::Backend;
+use method::method;
+pub(crate) use method::{ComposerKind, RankerKind};
+pub use method::{Method, Needs};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+pub(crate) use stage::is_named;
+use stage::{Parameters, Stage};
 
 use crate::error::Error;
-use crate::options::Options;
-
-/// A named way to summarize: a ranker, with the selector that suits it, and a kind of summary.
-pub struct Method {
-    /// Its name, advice and parameters.
-    pub ranker: Stage<dyn Ranker>,
-    /// The name of its default selector.
-    pub selector: &'static str,
-    /// What it makes of the ranking.
-    pub composer: Stage<dyn Composer>,
-    /// What writes, if it is abstractive.
-    pub(crate) writer: Option<Stage<dyn Open>>,
-}
-
-/// The parameters of a kind of generator, which can load one.
-#[cfg_attr(not(feature = "neural"), expect(dead_code, reason = "no method of this build has one"))]
-pub(crate) trait Open: Send + Sync {
-    /// The model that it would download, if that were not at hand.
-    fn pretrained<'a>(&self, _: &'a Options) -> Option<&'a str> {
-        None
-    }
-
-    fn generator(&self, options: &Options) -> Result<Box<dyn Generator>, Error>;
-
-    /// What translates its summaries.
-    fn translator(&self, options: &Options, to: Language) -> Result<Box<dyn Translator>, Error>;
-}
-
-impl Method {
-    fn defaults(&self) -> Map<String, Value> {
-        let written = self.writer.iter().flat_map(Stage::defaults);
-        self.ranker.defaults().into_iter().chain(self.composer.defaults()).chain(written).collect()
-    }
-
-    /// Whether a model writes its summaries.
-    pub fn generates(&self) -> bool {
-        self.writer.is_some()
-    }
-
-    #[cfg(feature = "neural")]
-    const fn writing<O: Open + stage::Parameters>(self) -> Self {
-        let writer =
-            Stage::<dyn Open>::new::<O>("", "", |values| Ok(Box::new(stage::parse::<O>(values)?)));
-        Self { writer: Some(writer), ..self.making::<gistmill_core::generate::Rewrite>() }
-    }
-
-    const fn making<C: Composer + stage::Parameters>(self) -> Self {
-        Self { composer: composer::<C>(), ..self }
-    }
-}
 
 /// Every method; the first is the default.
 #[rustfmt::skip]
 pub static METHODS: &[Method] = &[
-    method::<Auto>("auto", "coherent", "The default: trained on news, papers, meetings and stories; never repeats itself").making::<compose::Adaptive>(),
+    method::<Auto>("auto", "coherent", "The default: trained on news, papers, meetings and stories; never repeats itself").extracting::<compose::Adaptive>(),
     #[cfg(feature = "neural")]
-    method::<Auto>("abstractive", "coherent", "Fresh words from a local model, checked against the source; downloads 1.6 GB once").writing::<crate::generators::GenerationConfig>(),
+    method::<Auto>("abstractive", "coherent", "Fresh words from a local model, checked against the source; downloads 1.6 GB once").generating::<gistmill_neural::GenerationConfig>(),
     #[cfg(feature = "neural")]
-    method::<Auto>("llm", "coherent", "The same from the language model at your --endpoint").writing::<crate::generators::RetryPolicy>(),
-    method::<rank::Gist>("outline", "coherent", "A short summary under each heading; for long documents").making::<compose::Outline>(),
-    method::<Auto>("minutes", "coherent", "The gist, decisions and action items; for notes and mail as plain text").making::<compose::Minutes>(),
+    method::<Auto>("llm", "coherent", "The same from the language model at your --endpoint").generating::<gistmill_neural::RetryPolicy>().remote(),
+    method::<rank::Gist>("outline", "coherent", "A short summary under each heading; for long documents").extracting::<compose::Outline>().covering_input(),
+    method::<Auto>("minutes", "coherent", "The gist, decisions and action items; for notes and mail as plain text").extracting::<compose::Minutes>(),
     method::<rank::Gist>("opinions", "coherent", "What reviews discuss, and how many are for and against").making::<compose::Opinions>(),
     method::<rank::Gist>("keyphrases", "coherent", "What the text is about, in a few names").making::<compose::KeyPhrases>(),
-    method::<rank::Gist>("snippets", "coherent", "Fragments around the matches of a --query; for search results").making::<compose::Snippets>(),
-    method::<rank::Gist>("gist", "coherent", "On topic, early and readable alone; what `auto` is without its training").making::<compose::Adaptive>(),
+    method::<rank::Gist>("snippets", "coherent", "Fragments around the matches of a --query; for search results").making::<compose::Snippets>().for_query(),
+    method::<rank::Gist>("gist", "coherent", "On topic, early and readable alone; what `auto` is without its training").extracting::<compose::Adaptive>(),
     #[cfg(feature = "syntax")]
-    method::<rank::Gist>("compress", "coherent", "Every sentence, without its asides and minor clauses").making::<crate::syntax::compress::Compress>(),
+    method::<rank::Gist>("compress", "coherent", "Every sentence, without its asides and minor clauses").compressing(Stage::fixed(|_| Ok(ComposerKind::Compress))).covering_input(),
     #[cfg(feature = "syntax")]
-    method::<rank::Gist>("headline", "coherent", "The best sentence, cut down to a headline; for news").making::<crate::syntax::compress::Headline>(),
+    method::<rank::Gist>("headline", "coherent", "The best sentence, cut down to a headline; for news").compressing(Stage::fixed(|_| Ok(ComposerKind::Headline))),
     #[cfg(feature = "syntax")]
-    method::<crate::syntax::discourse::Discourse>("discourse", "top", "The nuclei of the rhetorical tree, ours or your --tree; for argued prose"),
+    method::<rank::Uniform>("discourse", "top", "The nuclei of the rhetorical tree, ours or your --tree; for argued prose").by_discourse(),
     method::<rank::Lead>("lead", "top", "The opening sentences; the baseline for news"),
     method::<rank::Luhn>("luhn", "top", "Dense clusters of frequent words; for technical prose"),
     method::<rank::TfIdf>("tfidf", "top", "Mean tf-idf; for what sets a text apart from a --corpus"),
     method::<rank::TopicSignature>("topic-signature", "mmr", "Words far commoner here than elsewhere; for long texts or many"),
     method::<rank::LexRank>("lexrank", "mmr", "Centrality by cosine, biased by a --query; for several texts on one subject"),
-    method::<rank::Manifold>("manifold", "diversity", "A --query's score spread over the graph; for a question to many texts"),
-    method::<rank::Similarity>("similarity", "top", "The cosine to a --query; the baseline for questions"),
+    method::<rank::Manifold>("manifold", "diversity", "A --query's score spread over the graph; for a question to many texts").for_query(),
+    method::<rank::Similarity>("similarity", "top", "The cosine to a --query; the baseline for questions").for_query(),
     method::<rank::TextRank>("textrank", "top", "Centrality by shared words; for one text, whatever its order"),
     method::<rank::PacSum>("pacsum", "top", "Centrality that favours what is said first; for news"),
     method::<rank::Centroid>("centroid", "mmr", "Likeness to the whole; for clusters of articles"),
@@ -104,7 +60,7 @@ pub static METHODS: &[Method] = &[
 
 /// Every selector. Each works with each method.
 #[rustfmt::skip]
-pub static SELECTORS: &[Stage<dyn Selector>] = &[
+pub static SELECTORS: &[NamedSelector] = &[
     selector::<select::Coherent>("coherent", "High scores, without repeats, fragments or loose references"),
     selector::<select::Top>("top", "The highest scores that fit"),
     selector::<select::Mmr>("mmr", "Score less likeness to what is chosen"),
@@ -117,132 +73,36 @@ pub static SELECTORS: &[Stage<dyn Selector>] = &[
     selector::<select::GreedyCentroid>("centroid", "The summary whose vector is nearest the centroid"),
 ];
 
-/// The `methods` and `selectors`, each with its `name`, `about` and default `parameters`; a method also
-/// names its `selector`.
-pub fn describe() -> Value {
-    let method = |method: &Method| {
-        let Stage { name, about, .. } = method.ranker;
-        json!({ "name": name, "about": about, "parameters": method.defaults(), "selector": method.selector })
-    };
-    let selector = |stage: &Stage<_>| json!({ "name": stage.name, "about": stage.about, "parameters": stage.defaults() });
-    let (methods, selectors): (Value, Value) =
-        (METHODS.iter().map(method).collect(), SELECTORS.iter().map(selector).collect());
-    json!({ "methods": methods, "selectors": selectors })
-}
-
-const fn method<R: Ranker + stage::Parameters>(
-    name: &'static str,
-    selector: &'static str,
-    about: &'static str,
-) -> Method {
-    Method {
-        ranker: Stage::new::<R>(name, about, |values| Ok(Box::new(stage::parse::<R>(values)?))),
-        selector,
-        composer: composer::<compose::Extract>(),
-        writer: None,
-    }
-}
-
-const fn composer<C: Composer + stage::Parameters>() -> Stage<dyn Composer> {
-    Stage::new::<C>("", "", |values| Ok(Box::new(stage::parse::<C>(values)?)))
-}
-
-const fn selector<S: Selector + stage::Parameters>(
-    name: &'static str,
-    about: &'static str,
-) -> Stage<dyn Selector> {
-    Stage::new::<S>(name, about, |values| Ok(Box::new(stage::parse::<S>(values)?)))
-}
-
-/// A method with its selector and parameters settled.
-pub(crate) struct Configured {
+/// A selector that can be asked for by name.
+pub struct NamedSelector {
+    /// Its name.
     pub name: &'static str,
-    pub ranker: Box<dyn Ranker>,
-    pub selector: Box<dyn Selector>,
-    pub composer: Box<dyn Composer>,
-    pub writer: Option<Box<dyn Open>>,
+    /// What it does.
+    pub about: &'static str,
+    pub(crate) stage: Stage<Box<dyn Selector>>,
 }
 
-/// The method that goes by this name, as the table spells it.
-pub fn name_of(method: &str) -> Option<&'static str> {
-    METHODS.iter().map(|method| method.ranker.name).find(|known| is_named(known, method))
-}
-
-/// Whether the options' method is one in which a model writes.
-pub(crate) fn generates(options: &Options) -> bool {
-    let is_asked = |method: &Method| {
-        options.method_asked().is_some_and(|name| is_named(method.ranker.name, name))
-    };
-    METHODS.iter().any(|method| method.generates() && is_asked(method))
-}
-
-/// Whether this names the method of a trained model: `trained`, or its learner.
-pub(crate) fn needs_model(method: &str) -> bool {
-    is_named("trained", method)
-        || Learner::ALL.iter().any(|learner| is_named(learner.name(), method))
-}
-
-impl Configured {
-    /// A model takes the place of `auto`'s ranker.
-    pub fn new(options: &Options, model: Option<Arc<Model>>) -> Result<Self, Error> {
-        let wrong = |message| Err(Error::Options(message));
-        match (
-            if model.is_some() { options.method.as_deref() } else { options.method_asked() },
-            model,
-        ) {
-            (Some(name), None) if needs_model(name) => wrong(format!(
-                "`{name}` needs a model; make one with `gistmill train`, and give it with --model"
-            )),
-            (name, None) => Self::named(name.unwrap_or("auto"), options),
-            (Some(name), Some(model))
-                if !is_named("trained", name) && !is_named(model.learner().name(), name) =>
-            {
-                wrong(format!(
-                    "the model's method is `{}`, not `{name}`; leave the method out",
-                    model.learner().name()
-                ))
-            }
-            (_, Some(model)) => {
-                let name = model.learner().name();
-                let wordnet = if model.needs_wordnet() { options.wordnet()? } else { None };
-                let ranker = Trained::new(model, wordnet).map_err(|error| {
-                    Error::Options(gistmill_core::Diagnostic::render(
-                        &error,
-                        gistmill_core::Style::Flag,
-                    ))
-                })?;
-                Ok(Self { name, ranker: Box::new(ranker), ..Self::named("auto", options)? })
-            }
-        }
-    }
-
-    fn named(name: &str, options: &Options) -> Result<Self, Error> {
-        let method = find("method", name, METHODS, |method| method.ranker.name)?;
-        let selector = find(
-            "selector",
-            options.select.as_deref().unwrap_or(method.selector),
-            SELECTORS,
-            |stage| stage.name,
-        )?;
-        let known = [method.defaults(), selector.defaults()];
-        let known = || known.iter().flat_map(|defaults| defaults.keys().map(String::as_str));
-        if let Some(name) =
-            options.set.keys().find(|name| !known().any(|known| is_named(known, name)))
-        {
-            let what = format!("parameter (of {} with {})", method.ranker.name, selector.name);
-            return Err(Error::unknown(&what, name, known()));
-        }
-        Ok(Self {
-            name: method.ranker.name,
-            ranker: method.ranker.build(&options.set)?,
-            selector: selector.build(&options.set)?,
-            composer: method.composer.build(&options.set)?,
-            writer: method.writer.as_ref().map(|stage| stage.build(&options.set)).transpose()?,
-        })
+const fn selector<S: Selector + Parameters>(
+    name: &'static str,
+    about: &'static str,
+) -> NamedSelector {
+    NamedSelector {
+        name,
+        about,
+        stage: Stage::new::<S>(|values| Ok(Box::new(S::deserialize(values)?) as _)),
     }
 }
 
-fn find<T>(
+/// The method that goes by this name.
+pub fn find(name: &str) -> Result<&'static Method, Error> {
+    lookup("method", name, METHODS, |method| method.name)
+}
+
+pub(crate) fn find_selector(name: &str) -> Result<&'static NamedSelector, Error> {
+    lookup("selector", name, SELECTORS, |selector| selector.name)
+}
+
+fn lookup<T>(
     what: &str,
     name: &str,
     table: &'static [T],
@@ -252,8 +112,56 @@ fn find<T>(
     found.ok_or_else(|| Error::unknown(what, name, table.iter().map(name_of)))
 }
 
-/// Names match in any letter case, with or without their hyphens.
-fn is_named(known: &str, name: &str) -> bool {
-    let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
-    letters(known) == letters(name)
+/// Whether this names the method of a trained model: `trained`, or its learner.
+pub(crate) fn is_trained(method: &str) -> bool {
+    is_named("trained", method)
+        || Learner::ALL.iter().any(|learner| is_named(learner.name(), method))
+}
+
+/// The methods and selectors, as front ends list them.
+#[derive(Serialize, JsonSchema)]
+pub struct Catalog {
+    /// Every method; the first is the default.
+    pub methods: Vec<CatalogEntry>,
+    /// Every selector.
+    pub selectors: Vec<CatalogEntry>,
+}
+
+/// A method or a selector.
+#[derive(Serialize, JsonSchema)]
+pub struct CatalogEntry {
+    /// Its name.
+    pub name: &'static str,
+    /// What it does, and when to choose it.
+    pub about: &'static str,
+    /// Its parameters, with their default values.
+    pub parameters: Map<String, Value>,
+    /// A method's default selector.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selector: Option<&'static str>,
+    /// What a method needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs: Option<Needs>,
+}
+
+/// Lists the tables.
+pub fn describe() -> Catalog {
+    let method = |method @ &Method { name, about, selector, needs, .. }: &Method| CatalogEntry {
+        name,
+        about,
+        parameters: method.defaults(),
+        selector: Some(selector),
+        needs: Some(needs),
+    };
+    let selector = |&NamedSelector { name, about, ref stage }| CatalogEntry {
+        name,
+        about,
+        parameters: stage.defaults(),
+        selector: None,
+        needs: None,
+    };
+    Catalog {
+        methods: METHODS.iter().map(method).collect(),
+        selectors: SELECTORS.iter().map(selector).collect(),
+    }
 }

@@ -1,4 +1,4 @@
-//! Building a ranker or selector from named parameters.
+//! Building a ranker, selector or composer from named parameters.
 //!
 //! A stage's parameters are its serde fields and their defaults its `Default`, so adding one to the
 //! struct adds it to every front end.
@@ -12,32 +12,26 @@ use serde_json::{Map, Value};
 use crate::error::Error;
 
 /// A stage's struct.
-pub(super) trait Parameters: Default + Serialize + DeserializeOwned + 'static {}
+pub trait Parameters: Default + Serialize + DeserializeOwned + 'static {}
 impl<T: Default + Serialize + DeserializeOwned + 'static> Parameters for T {}
 
-type Build<T> = fn(&Map<String, Value>) -> serde_json::Result<Box<T>>;
+type Build<T> = fn(&Map<String, Value>) -> serde_json::Result<T>;
 
-/// A ranker or selector that can be asked for by name.
-pub struct Stage<T: ?Sized> {
-    /// Its name.
-    pub name: &'static str,
-    /// What it does, and when to choose it.
-    pub about: &'static str,
+/// Makes a `T` of parameters.
+pub struct Stage<T> {
     defaults: fn() -> serde_json::Result<Value>,
     build: Build<T>,
 }
 
-pub(super) fn parse<P: Parameters>(values: &Map<String, Value>) -> serde_json::Result<P> {
-    P::deserialize(values)
-}
+impl<T> Stage<T> {
+    pub const fn new<P: Parameters>(build: Build<T>) -> Self {
+        Self { defaults: || serde_json::to_value(P::default()), build }
+    }
 
-impl<T: ?Sized> Stage<T> {
-    pub(super) const fn new<P: Parameters>(
-        name: &'static str,
-        about: &'static str,
-        build: Build<T>,
-    ) -> Self {
-        Self { name, about, defaults: || serde_json::to_value(P::default()), build }
+    /// A stage with no parameters.
+    #[cfg(feature = "syntax")]
+    pub const fn fixed(build: Build<T>) -> Self {
+        Self::new::<()>(build)
     }
 
     /// Its parameters, with their default values.
@@ -49,19 +43,23 @@ impl<T: ?Sized> Stage<T> {
     }
 
     /// The stage with those of the settings that are its own.
-    pub(super) fn build(&self, settings: &BTreeMap<String, Value>) -> Result<Box<T>, Error> {
+    pub fn build(&self, settings: &BTreeMap<String, Value>) -> Result<T, Error> {
         let mut values = self.defaults();
         for (name, value) in settings {
-            if let Some((_, slot)) =
-                values.iter_mut().find(|(known, _)| super::is_named(known, name))
-            {
+            if let Some((_, slot)) = values.iter_mut().find(|(known, _)| is_named(known, name)) {
                 *slot = value.clone();
                 // Building after each setting tells which one is wrong.
                 (self.build)(&values).map_err(|error| {
-                    Error::Options(format!("parameter `{name}` cannot be {value}: {error}"))
+                    Error::options(format!("parameter `{name}` cannot be {value}: {error}"))
                 })?;
             }
         }
-        (self.build)(&values).map_err(|error| Error::Options(error.to_string()))
+        (self.build)(&values).map_err(|error| Error::options(error.to_string()))
     }
+}
+
+/// Names match in any letter case, with or without their hyphens.
+pub fn is_named(known: &str, name: &str) -> bool {
+    let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+    letters(known) == letters(name)
 }

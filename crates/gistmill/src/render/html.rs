@@ -23,7 +23,7 @@ pub fn html_of_each(summaries: &[(&Summary, &[Document])]) -> String {
     let mut before = 0;
     for (summary, documents) in summaries {
         // Writing to a string cannot fail.
-        let _ = Spread { summary, documents, before }.write(&mut out);
+        let _ = SideBySide { summary, documents, before }.write(&mut out);
         before += entries(summary).len();
     }
     out + "</body>\n</html>\n"
@@ -58,14 +58,14 @@ pub(super) fn escape(text: &str) -> String {
 }
 
 /// A summary and its source, side by side.
-struct Spread<'a> {
+struct SideBySide<'a> {
     summary: &'a Summary,
     documents: &'a [Document],
     /// How many passages stand above it on the page, so that anchors are unique.
     before: usize,
 }
 
-impl Spread<'_> {
+impl SideBySide<'_> {
     fn write(&self, out: &mut String) -> std::fmt::Result {
         let Self { summary, documents, before } = *self;
         let language = summary.language.code();

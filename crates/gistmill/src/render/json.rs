@@ -1,8 +1,130 @@
 //! JSON, whose offsets count code points as Python's do.
 
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::{Analysis, Document, Evidence, Passage, Span, Summary};
-use serde_json::{Map, Value, json};
+use gistmill_core::{
+    Analysis, Aspect, BlockKind, Document, Explanation, Heading, Location, Passage, PassageKind,
+    Replaced, Span, Summary,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// A summary. Its offsets count code points.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Summary")]
+pub struct SummaryJson<'a> {
+    /// Its text, one passage a line.
+    summary: String,
+    passages: Vec<PassageJson<'a>>,
+    /// The name of each input.
+    sources: Vec<Option<&'a str>>,
+    language: &'static str,
+    method: &'a str,
+    warnings: Vec<String>,
+    /// What a meeting or mail thread left to be done.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    actions: Vec<ActionJson<'a>>,
+    /// What it decided.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    decisions: Vec<PassageJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    translated_to: Option<&'static str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    aspects: &'a [Aspect],
+}
+
+/// One line of a summary, and where it came from.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Passage")]
+struct PassageJson<'a> {
+    text: &'a str,
+    #[serde(flatten)]
+    source: Source,
+    score: f64,
+    kind: PassageKind,
+    location: &'a Location,
+    /// Its speaker, or its aspect and side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heading: Option<&'a Heading>,
+    /// What a compressed passage keeps.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spans: Vec<Offsets>,
+    /// The query's words in the document.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    matches: Vec<Offsets>,
+    /// The query's words in `text`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    highlights: Vec<Offsets>,
+    /// In an abstractive summary, how well its evidence supports it, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    support: Option<f64>,
+    /// The source sentences that do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    evidence: Vec<Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replaced: Option<&'a Replaced>,
+    /// Its text before it was translated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    original: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<&'a Explanation>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Action")]
+struct ActionJson<'a> {
+    #[serde(flatten)]
+    passage: PassageJson<'a>,
+    owner: Option<&'a str>,
+    due: Option<&'a str>,
+}
+
+/// Offsets in code points.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Span")]
+struct Offsets {
+    start: usize,
+    end: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Source {
+    /// The index of its document among the inputs.
+    document: usize,
+    #[serde(flatten)]
+    offsets: Offsets,
+}
+
+/// What was read.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Documents")]
+pub struct DocumentsJson<'a> {
+    language: &'static str,
+    documents: Vec<DocumentJson<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Document")]
+struct DocumentJson<'a> {
+    name: Option<&'a str>,
+    title: Option<String>,
+    date: Option<&'a str>,
+    warnings: &'a [String],
+    /// What offsets index.
+    text: &'a str,
+    sentences: Vec<SentenceJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Sentence")]
+pub(crate) struct SentenceJson {
+    text: String,
+    #[serde(flatten)]
+    offsets: Offsets,
+    kind: BlockKind,
+    location: Location,
+}
 
 /// Turns byte offsets into code points, at the cost of the distance from the last.
 struct CodePoints<'a> {
@@ -23,104 +145,92 @@ impl<'a> CodePoints<'a> {
         self.count
     }
 
-    fn span(&mut self, span: &Span) -> Value {
-        json!({ "start": self.at(span.start), "end": self.at(span.end) })
+    fn span(&mut self, span: Span) -> Offsets {
+        Offsets { start: self.at(span.start), end: self.at(span.end) }
     }
 }
 
-fn passage(passage: &Passage, offsets: &mut [CodePoints]) -> Value {
-    let evidence = passage.evidence.iter().map(|Evidence { document, span }| {
-        let offsets = &mut offsets[*document];
-        json!({ "document": document, "start": offsets.at(span.start), "end": offsets.at(span.end) })
-    });
-    let evidence = evidence.collect();
-    let offsets = &mut offsets[passage.document];
-    let mut fields = json!({
-        "text": passage.text,
-        "document": passage.document,
-        "start": offsets.at(passage.span.start),
-        "end": offsets.at(passage.span.end),
-        "score": passage.score,
-        "kind": passage.kind,
-        "location": passage.location,
-    });
+fn passage<'a>(passage: &'a Passage, offsets: &mut [CodePoints]) -> PassageJson<'a> {
+    let mut source =
+        |document: usize, span| Source { document, offsets: offsets[document].span(span) };
     let mut in_text = CodePoints { text: &passage.text, byte: 0, count: 0 };
-    let optional = [
-        ("label", json!(passage.label)),
-        ("heading", json!(passage.heading)),
-        ("spans", passage.spans.iter().map(|span| offsets.span(span)).collect()),
-        ("matches", passage.matches.iter().map(|found| offsets.span(&found.in_source)).collect()),
-        ("highlights", passage.matches.iter().map(|found| in_text.span(&found.in_text)).collect()),
-        ("support", json!(passage.support)),
-        ("evidence", evidence),
-        ("replaced", json!(passage.replaced)),
-        ("original", json!(passage.original)),
-        ("explanation", json!(passage.explanation)),
-    ];
-    optional.into_iter().filter(is_given).for_each(|(name, value)| fields[name] = value);
-    fields
+    PassageJson {
+        text: &passage.text,
+        source: source(passage.document, passage.span),
+        score: passage.score,
+        kind: passage.kind,
+        location: &passage.location,
+        label: passage.label.as_deref(),
+        heading: passage.heading.as_ref(),
+        spans: passage.spans.iter().map(|&span| source(passage.document, span).offsets).collect(),
+        matches: passage
+            .matches
+            .iter()
+            .map(|found| source(passage.document, found.in_source).offsets)
+            .collect(),
+        highlights: passage.matches.iter().map(|found| in_text.span(found.in_text)).collect(),
+        support: passage.support,
+        evidence: passage.evidence.iter().map(|found| source(found.document, found.span)).collect(),
+        replaced: passage.replaced.as_ref(),
+        original: passage.original.as_deref(),
+        explanation: passage.explanation.as_ref(),
+    }
 }
 
-fn is_given((_, value): &(&str, Value)) -> bool {
-    !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty())
-}
-
-/// The fields `summary`, `passages`, `sources`, `language`, `method` and `warnings`, and `decisions`,
-/// `actions`, `aspects` and `translated_to` where there are any.
-pub fn json(summary: &Summary, documents: &[Document]) -> Map<String, Value> {
+/// A summary in the form that is serialized.
+pub fn json<'a>(summary: &'a Summary, documents: &'a [Document]) -> SummaryJson<'a> {
     let offsets = &mut CodePoints::of(documents);
-    let fields = [
-        ("summary", summary.to_string().into()),
-        ("passages", summary.passages.iter().map(|each| passage(each, offsets)).collect()),
-        ("sources", documents.iter().map(|document| json!(document.name)).collect()),
-        ("language", summary.language.code().into()),
-        ("method", summary.method.as_str().into()),
-        ("warnings", super::warnings(summary, documents).into()),
-    ];
-    let actions = summary.actions.iter().map(|action| {
-        let mut fields = passage(&action.passage, offsets);
-        (fields["owner"], fields["due"]) = (json!(action.owner), json!(action.due));
-        fields
+    let actions = summary.actions.iter().map(|action| ActionJson {
+        passage: passage(&action.passage, offsets),
+        owner: action.owner.as_deref(),
+        due: action.due.as_deref(),
     });
-    let lists = [
-        ("actions", actions.collect()),
-        ("decisions", summary.decisions.iter().map(|each| passage(each, offsets)).collect()),
-        ("translated_to", json!(summary.translated_to.map(|language| language.code()))),
-        ("aspects", json!(summary.aspects)),
-    ];
-    let all = fields.into_iter().chain(lists.into_iter().filter(is_given));
-    all.map(|(name, value)| (name.into(), value)).collect()
+    SummaryJson {
+        actions: actions.collect(),
+        summary: summary.to_string(),
+        passages: summary.passages.iter().map(|each| passage(each, offsets)).collect(),
+        sources: documents.iter().map(|document| document.name.as_deref()).collect(),
+        language: summary.language.code(),
+        method: &summary.method,
+        warnings: super::warnings(summary, documents),
+        decisions: summary.decisions.iter().map(|each| passage(each, offsets)).collect(),
+        translated_to: summary.translated_to.map(|language| language.code()),
+        aspects: &summary.aspects,
+    }
 }
 
-/// Each of these sentences, with its `text`, offsets, `kind` and `location`.
+/// Each of these sentences, after its index.
 pub(crate) fn sentences(
     analysis: &Analysis,
     indices: impl Iterator<Item = usize>,
-) -> impl Iterator<Item = (usize, Value)> {
+) -> impl Iterator<Item = (usize, SentenceJson)> {
     let mut offsets = CodePoints::of(analysis.documents());
     let locators: Vec<_> = analysis.documents().iter().map(Document::locator).collect();
     indices.map(move |index| {
         let sentence = &analysis.sentences()[index];
-        let offsets = &mut offsets[sentence.document];
-        let fields = json!({
-            "text": fold_whitespace(analysis.text(index)),
-            "start": offsets.at(sentence.span.start),
-            "end": offsets.at(sentence.span.end),
-            "kind": analysis.kind(index),
-            "location": locators[sentence.document](sentence.span.start),
-        });
-        (index, fields)
+        let json = SentenceJson {
+            text: fold_whitespace(analysis.text(index)),
+            offsets: offsets[sentence.document].span(sentence.span),
+            kind: analysis.kind(index),
+            location: locators[sentence.document](sentence.span.start),
+        };
+        (index, json)
     })
 }
 
-/// What was read: the `language`, and `documents`, each with the `text` that offsets index and its
-/// `sentences`.
-pub fn sentences_json(analysis: &Analysis) -> Value {
-    let documents = analysis.documents();
-    let mut lists = vec![Vec::new(); documents.len()];
-    for (index, fields) in sentences(analysis, 0..analysis.len()) {
-        lists[analysis.sentences()[index].document].push(fields);
+/// The documents and their sentences, in the form that is serialized.
+pub fn sentences_json<'a>(analysis: &'a Analysis) -> DocumentsJson<'a> {
+    let document = |document: &'a Document| DocumentJson {
+        name: document.name.as_deref(),
+        title: super::title(document),
+        date: document.date.as_deref(),
+        warnings: &document.warnings,
+        text: document.text(),
+        sentences: Vec::new(),
+    };
+    let mut documents: Vec<_> = analysis.documents().iter().map(document).collect();
+    for (index, json) in sentences(analysis, 0..analysis.len()) {
+        documents[analysis.sentences()[index].document].sentences.push(json);
     }
-    let document = |(document, sentences): (&Document, Vec<Value>)| json!({ "name": document.name, "title": super::title(document), "date": document.date, "warnings": document.warnings, "text": document.text(), "sentences": sentences });
-    json!({ "language": analysis.language().code(), "documents": documents.iter().zip(lists).map(document).collect::<Value>() })
+    DocumentsJson { language: analysis.language().code(), documents }
 }

@@ -12,8 +12,8 @@ pub use attention::attention;
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::{Document, Explanation, Heading, Passage, PassageKind, Summary};
 pub use html::{html, html_of_each};
-pub(crate) use json::sentences;
-pub use json::{json, sentences_json};
+pub use json::{DocumentsJson, SummaryJson, json, sentences_json};
+pub(crate) use json::{SentenceJson, sentences};
 pub use markdown::{escape_markdown, markdown};
 pub use text::{printable, terminal, text};
 

@@ -1,18 +1,18 @@
 //! Scoring whole files: tables, and texts that are aligned line by line.
 
-use gistmill_core::{Diagnostic, Style};
+use gistmill_core::Message;
 use gistmill_read::ErrorKind;
 use gistmill_read::rows::{Row, Rows};
 use serde_json::Value;
 
-use super::{Notes, Output, Pair, Scorer, Tally, key, take_summary};
+use super::{Annotations, Output, Pair, Scorer, Tally, key, take_summary};
 use crate::error::Error;
 use crate::parallel::map_in_order;
 
 /// A row takes a few microseconds, so threads take many at a time, unless a model runs.
 const CHUNK: usize = 32;
 
-type Scored<'a> = (Value, Result<Vec<Output<'a>>, String>);
+type Scored<'a> = (Value, Result<Vec<Output<'a>>, Message>);
 
 impl Scorer {
     /// Scores named tables, each a system's output for the same rows in the same order. The references
@@ -51,16 +51,17 @@ impl Scorer {
         rows: Vec<Row>,
         scored: usize,
         id: &mut Option<Value>,
-    ) -> Result<Vec<Output<'_>>, String> {
-        let (mut outputs, mut shared, mut common) = (Vec::new(), Pair::default(), Notes::default());
+    ) -> Result<Vec<Output<'_>>, Message> {
+        let (mut outputs, mut shared, mut common) =
+            (Vec::new(), Pair::default(), Annotations::default());
         let has_shared = rows.len() > scored;
         // From the last, so that the references are there before the summaries.
         for (index, row) in rows.into_iter().enumerate().rev() {
             let line = row.line;
-            let done = row.parse().map_err(|error| error.render(Style::Flag)).and_then(|mut record| {
+            let done = row.parse().and_then(|mut record| {
                 if let Some(own) = record.take("id") {
                     if let Some(other) = id.as_ref().filter(|other| key(other) != key(&own)) {
-                        return Err(format!("its id is {own}, but another file has {other} there; put the rows in one order"));
+                        return Err(format!("its id is {own}, but another file has {other} there; put the rows in one order").into());
                     }
                     *id = Some(own);
                 }
@@ -73,14 +74,14 @@ impl Scorer {
                 }
                 if has_shared {
                     shared.summary = take_summary(&mut record)?;
-                    shared.notes = common.with(&Notes::of(&record));
+                    shared.notes = common.with(&Annotations::of(&record));
                 } else {
                     shared = Pair::take(&mut record)?;
                 }
                 outputs.insert(0, Output::new(&shared.summary, shared.score(self)?));
                 Ok(())
             });
-            done.map_err(|cause| format!("{}: line {line}: {cause}", names[index]))?;
+            done.map_err(|cause| cause.about(format!("{}: line {line}", names[index])))?;
         }
         Ok(outputs)
     }
@@ -103,7 +104,7 @@ impl Scorer {
         let lengths =
             texts.iter().map(|lines| lines.iter().rposition(is_filled).map_or(0, |last| last + 1));
         let (count, longest) =
-            lengths.zip(&names).max().ok_or(Error::Options("there is no file".into()))?;
+            lengths.zip(&names).max().ok_or(Error::options("there is no file"))?;
         if let Some((lines, name)) = texts.iter().zip(&names).find(|(lines, _)| lines.len() < count)
         {
             return Err(unequal(name, "line", lines.len(), longest));
@@ -123,7 +124,7 @@ impl Scorer {
                 pair.summary = line(lines);
                 let scores = pair
                     .score(self)
-                    .map_err(|cause| format!("{name}: line {}: {cause}", index + 1));
+                    .map_err(|cause| cause.about(format!("{name}: line {}", index + 1)));
                 Ok(Output::new(&pair.summary, scores?))
             });
             ((index + 1).into(), outputs.collect())
@@ -135,10 +136,10 @@ impl Scorer {
     /// Scores one system's pairs. Each comes with its id, or has why there is none.
     pub fn score_pairs(
         &self,
-        pairs: impl Iterator<Item = (Value, Result<Pair, String>)> + Send,
+        pairs: impl Iterator<Item = (Value, Result<Pair, Message>)> + Send,
         threads: usize,
     ) -> Tally<'_> {
-        let score = |(id, pair): (Value, Result<Pair, String>)| {
+        let score = |(id, pair): (Value, Result<Pair, Message>)| {
             (id, pair.and_then(|pair| Ok(vec![Output::new(&pair.summary, pair.score(self)?)])))
         };
         self.tally(&[String::new()], pairs.map(Ok), threads, score).expect("no row ends the tally")

@@ -14,8 +14,8 @@
 //! [`Tally`], whose [`Report`] has intervals and paired tests.
 
 mod agreement;
+mod cost;
 mod files;
-mod grid;
 mod json;
 mod options;
 mod pair;
@@ -27,20 +27,22 @@ mod report;
 mod study;
 mod table;
 mod tally;
+mod text_table;
 
 pub use agreement::{Agreement, Correlations};
 pub use gistmill_metrics as metrics;
 use gistmill_metrics::{Column, Needs, Resampling, Suite};
 pub use gistmill_metrics::{Item, Study};
-pub use grid::Grid;
+pub use json::ScoresJson;
 pub use options::{Against, Options};
-pub use pair::Pair;
+pub use pair::{Pair, PairFields};
 pub(crate) use pair::{identify, key, take_references, take_summary};
 pub use report::{Report, System};
 use serde_json::{Map, Value};
-pub use study::Notes;
-pub use table::{Kind, METRICS};
+pub use study::Annotations;
+pub use table::{METRICS, NamedMetric};
 pub use tally::{Output, Tally};
+pub use text_table::TextTable;
 
 use crate::error::Error;
 
@@ -96,7 +98,7 @@ impl Scorer {
     }
 
     /// What the notes say, if a metric will ask.
-    pub(crate) fn study(&self, notes: &Notes) -> Result<Study, String> {
+    pub(crate) fn study(&self, notes: &Annotations) -> Result<Study, String> {
         let is_needed = self.suite.needs(Needs::Study) || self.needs_responses();
         if is_needed { notes.study() } else { Ok(Study::default()) }
     }

@@ -2,23 +2,27 @@
 
 use std::path::PathBuf;
 
+use gistmill_core::Message;
 use gistmill_metrics::rouge::{self, Limit, MultiReference, Profile};
 use gistmill_metrics::{Resampling, Tokenize};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
 use crate::Language;
 use crate::error::Error;
 
+/// A metric that was made of the options.
+pub(super) type Built = Result<Box<dyn gistmill_metrics::Metric>, Error>;
+
 const MOST_RESAMPLES: usize = 100_000;
 
-/// Which metrics to give, and how. Only `rouge_data`, `wordnet`, `parser` and the
-/// [`pretrained`](Self::pretrained) metrics make a scorer read files.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// Which metrics to give, and how.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
-    /// Names from [`METRICS`](super::METRICS); by default `rouge1`, `rouge2`, `rougeL` and `rougeLsum`.
+    /// The metrics' names; by default `rouge1`, `rouge2`, `rougeL` and `rougeLsum`.
     #[serde(alias = "metric", deserialize_with = "names")]
+    #[schemars(with = "Names")]
     pub metrics: Vec<String>,
     /// What a summary is compared with.
     pub against: Against,
@@ -73,7 +77,7 @@ pub struct Options {
 }
 
 /// What a summary is compared with.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Against {
     /// Its references.
@@ -84,13 +88,14 @@ pub enum Against {
 }
 
 /// A list of names, or one string of them with commas between.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "`metrics` must be a name or a list of names")]
+enum Names {
+    Joined(String),
+    Listed(Vec<String>),
+}
+
 fn names<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "`metrics` must be a name or a list of names")]
-    enum Names {
-        Joined(String),
-        Listed(Vec<String>),
-    }
     Ok(match Names::deserialize(from)? {
         Names::Joined(names) => names.split(',').map(String::from).collect(),
         Names::Listed(names) => names,
@@ -98,21 +103,10 @@ fn names<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Er
 }
 
 fn wrong<T>(message: &str) -> Result<T, Error> {
-    Err(Error::Options(message.into()))
+    Err(Error::options(message))
 }
 
 impl Options {
-    /// The names of its metrics that run a pretrained model, which is downloaded if it is not at hand.
-    pub fn pretrained(&self) -> impl Iterator<Item = &'static str> {
-        let kinds = self.metrics.iter().filter_map(|name| Kind::named(name));
-        kinds.filter(|kind| kind.is_pretrained).map(|kind| kind.name)
-    }
-
-    /// Whether any of its metrics parses the texts.
-    pub fn parses(&self) -> bool {
-        self.metrics.iter().filter_map(|name| Kind::named(name)).any(|kind| kind.parses)
-    }
-
     pub(super) fn language(&self) -> Result<Option<Language>, Error> {
         crate::options::language(self.language.as_deref())
     }
@@ -129,7 +123,10 @@ impl Options {
             (words, bytes) => words.map(Limit::Words).or(bytes.map(Limit::Bytes)),
         };
         if self.rouge_data.is_some() && self.compat != Profile::Perl {
-            return wrong("only --compat perl reads --rouge-data; give both or neither");
+            let message = Message::new(
+                "only the `perl` profile reads ROUGE's data folder; give both or neither",
+            );
+            return Err(Error::options(message.set("compat", "perl").option("rouge_data")));
         }
         Ok(rouge::Settings {
             profile: self.compat,

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use gistmill_metrics::WordNet;
 use gistmill_metrics::parsed::{Aspect, BasicElements, DepEval, Parsing, Quality};
 
-use super::Options;
-use super::table::Built;
+use super::options::{Built, Options};
 use crate::error::Error;
 
 pub fn parsing(options: &Options) -> Result<Parsing, Error> {

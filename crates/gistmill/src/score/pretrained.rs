@@ -4,8 +4,7 @@ use gistmill_metrics::pretrained::{
     AutomaticPyramid, BertScore, EntailmentScorer, LoadOptions, NliModel, Precision, Support,
 };
 
-use super::Options;
-use super::table::Built;
+use super::options::{Built, Options};
 use crate::error::Error;
 
 fn loading(options: &Options, usual: Precision) -> Result<LoadOptions, Error> {
@@ -47,7 +46,7 @@ pub fn bertscore(_: &str, options: &Options) -> Built {
         _ => {
             let message =
                 "the baseline is a precision, a recall and an F1; give three numbers under 1";
-            return Err(Error::Options(message.into()));
+            return Err(Error::options(message));
         }
     };
     let language = options.language()?;

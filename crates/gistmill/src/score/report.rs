@@ -1,10 +1,11 @@
 //! Scores with their intervals and tests, as JSON and as tables.
 
+use gistmill_core::Message;
 use gistmill_metrics::{Column, Difference, Estimate, Sample};
 use serde_json::Value;
 
-use super::tally::Gathered;
-use super::{Grid, Tally, key};
+use super::tally::SystemTally;
+use super::{Tally, TextTable, key};
 
 /// A value, or a dash where there is none.
 fn figure(value: f64, decimals: usize) -> String {
@@ -36,12 +37,19 @@ pub struct System<'a> {
     sample: &'a Sample,
 }
 
+impl Tally<'_> {
+    /// The scores with their intervals and tests, unless no row was scored.
+    pub fn report(&self) -> Option<Report<'_>> {
+        self.systems.first().filter(|first| !first.sample.is_empty()).map(|_| Report::new(self))
+    }
+}
+
 impl<'a> Report<'a> {
-    pub(super) fn new(tally: &'a Tally<'a>) -> Self {
+    fn new(tally: &'a Tally<'a>) -> Self {
         let (suite, resampling) = (&tally.scorer.suite, tally.scorer.resampling);
-        let system = |(index, Gathered { name, sample, words, sentences, seconds }): (
+        let system = |(index, SystemTally { name, sample, words, sentences, seconds }): (
             usize,
-            &'a Gathered,
+            &'a SystemTally,
         )| {
             let (count, first) = (sample.len() as f64, &tally.systems[0].sample);
             System {
@@ -93,16 +101,16 @@ impl<'a> Report<'a> {
     pub(super) fn items(
         &self,
         system: &System<'a>,
-    ) -> impl Iterator<Item = (&Value, Result<Vec<f64>, &str>)> {
+    ) -> impl Iterator<Item = (&Value, Result<Vec<f64>, &Message>)> {
         let (mut statistics, suite) = (system.sample.items(), &self.tally.scorer.suite);
         self.tally.rows.iter().filter_map(move |(id, failure)| match failure {
-            Some(failure) => Some((id, Err(failure.as_str()))),
+            Some(failure) => Some((id, Err(failure))),
             None => Some((id, Ok(suite.values(statistics.next()?).collect()))),
         })
     }
 
     /// The first system, with a row for each value.
-    pub fn table(&self) -> Grid {
+    pub fn table(&self) -> TextTable {
         let row = |(column, estimate): (&Column, &Estimate)| {
             let ends = estimate.interval.map(|[low, high]| format!("{low:.5} to {high:.5}"));
             vec![
@@ -119,7 +127,7 @@ impl<'a> Report<'a> {
     }
 
     /// A row for each system and item.
-    pub fn item_table(&self) -> Grid {
+    pub fn item_table(&self) -> TextTable {
         let several = self.systems.len() > 1;
         let mut head = Vec::from_iter(several.then(|| "system".to_owned()));
         head.push("id".into());
@@ -145,7 +153,7 @@ impl<'a> Report<'a> {
     }
 
     /// A row for each system, with one value of each metric out of 100.
-    pub fn comparison_table(&self, field: Option<&str>) -> Grid {
+    pub fn comparison_table(&self, field: Option<&str>) -> TextTable {
         let (shown, tested) = (self.shown(field), self.interval_name());
         let level = 1.0 - self.tally.scorer.resampling.confidence;
         let timed = self.systems.iter().any(|system| system.speed.is_some());
@@ -194,12 +202,12 @@ impl<'a> Report<'a> {
         head: Vec<String>,
         rows: impl Iterator<Item = Vec<String>>,
         labels: usize,
-    ) -> Grid {
+    ) -> TextTable {
         let mut note = format!("{} row{}", self.count(), if self.count() == 1 { "" } else { "s" });
         if let failed @ 1.. = self.tally.failures().count() {
             note += &format!(", without {failed} that failed");
         }
-        Grid {
+        TextTable {
             rows: [head].into_iter().chain(rows).collect(),
             labels,
             notes: vec![note],

@@ -8,15 +8,15 @@ use crate::fields::Fields;
 
 /// No pyramid is built from more references.
 const MOST_WEIGHT: usize = 1_000_000;
-/// How many of [`Notes::FIELDS`], from the first, are about one summary.
+/// How many of [`Annotations::FIELDS`], from the first, are about one summary.
 const OWN: usize = 5;
 
 /// Those fields as they came. They are read only for a metric that needs them, so a column that happens
 /// to have such a name troubles no other.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Notes(Fields);
+pub struct Annotations(Fields);
 
-impl Notes {
+impl Annotations {
     /// Their names.
     pub const FIELDS: [&str; 14] = [
         "scus_present",
@@ -142,7 +142,7 @@ impl Notes {
 }
 
 /// Their values as JSON, end to end.
-impl std::fmt::Display for Notes {
+impl std::fmt::Display for Annotations {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.values().try_for_each(|value| write!(f, "{value}"))
     }

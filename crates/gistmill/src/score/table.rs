@@ -4,49 +4,60 @@ use gistmill_metrics::extrinsic::{Bm25, Comprehension, Relevance};
 use gistmill_metrics::rouge::Variant;
 use gistmill_metrics::{Bleu, Meteor, Metric, Pyramid, Rouge, Tokenize, WordNet};
 
-use super::Options;
+use super::options::{Built, Options};
 use crate::error::Error;
-
-pub(super) type Built = Result<Box<dyn Metric>, Error>;
 
 type Build = fn(&str, &Options) -> Built;
 
 /// A metric that can be asked for by name.
-pub struct Kind {
+pub struct NamedMetric {
     /// Its name. In ROUGE's, other numbers may be given too.
     pub name: &'static str,
     /// What it measures.
     pub about: &'static str,
     /// Whether it runs a pretrained model.
     pub is_pretrained: bool,
-    pub(super) parses: bool,
+    parses: bool,
     build: Build,
 }
 
-impl Kind {
+impl NamedMetric {
     /// The one with this name, in any letter case.
-    pub(super) fn named(name: &str) -> Option<&'static Self> {
+    fn named(name: &str) -> Option<&'static Self> {
         METRICS.iter().find(|kind| kind.name.eq_ignore_ascii_case(&name.trim().replace('_', "-")))
     }
 }
 
-const fn metric(name: &'static str, build: Build, about: &'static str) -> Kind {
-    Kind { name, about, is_pretrained: false, parses: false, build }
+impl Options {
+    /// The names of its metrics that run a pretrained model, which is downloaded if it is not at hand.
+    pub fn pretrained(&self) -> impl Iterator<Item = &'static str> {
+        let kinds = self.metrics.iter().filter_map(|name| NamedMetric::named(name));
+        kinds.filter(|kind| kind.is_pretrained).map(|kind| kind.name)
+    }
+
+    /// Whether any of its metrics parses the texts.
+    pub(super) fn parses(&self) -> bool {
+        self.metrics.iter().filter_map(|name| NamedMetric::named(name)).any(|kind| kind.parses)
+    }
+}
+
+const fn metric(name: &'static str, build: Build, about: &'static str) -> NamedMetric {
+    NamedMetric { name, about, is_pretrained: false, parses: false, build }
 }
 
 #[cfg(feature = "syntax")]
-const fn parsing(kind: Kind) -> Kind {
-    Kind { parses: true, ..kind }
+const fn parsing(kind: NamedMetric) -> NamedMetric {
+    NamedMetric { parses: true, ..kind }
 }
 
 #[cfg(feature = "neural")]
-const fn pretrained(name: &'static str, build: Build, about: &'static str) -> Kind {
-    Kind { is_pretrained: true, ..metric(name, build, about) }
+const fn pretrained(name: &'static str, build: Build, about: &'static str) -> NamedMetric {
+    NamedMetric { is_pretrained: true, ..metric(name, build, about) }
 }
 
 /// Every metric; the first four are the default.
 #[rustfmt::skip]
-pub static METRICS: &[Kind] = &[
+pub static METRICS: &[NamedMetric] = &[
     metric("rouge1", rouge, "Shared words"),
     metric("rouge2", rouge, "Shared pairs of adjacent words; and so on to rouge9"),
     metric("rougeL", rouge, "The longest common subsequence of the whole texts"),
@@ -134,7 +145,7 @@ fn relevance(name: &str, options: &Options) -> Built {
     if !(threshold > 0.0 && threshold <= 2.0) {
         let message =
             "the relevance threshold is above 0 and at most 2; give 1 for all of a topic's words";
-        return Err(Error::Options(message.into()));
+        return Err(Error::options(message));
     }
     Ok(Box::new(Relevance::Automatic(Bm25 { threshold, language: options.language()? })))
 }
@@ -156,7 +167,7 @@ pub(super) fn build(options: &Options) -> Result<Vec<Named>, Error> {
     // Every name is checked before any model is downloaded.
     let mut chosen = Vec::<(String, _)>::new();
     for name in names {
-        let (name, build) = match (Kind::named(name), Variant::from_name(name)) {
+        let (name, build) = match (NamedMetric::named(name), Variant::from_name(name)) {
             (Some(kind), _) => (kind.name.into(), kind.build),
             (None, Some((_, name))) => (name, rouge as _),
             _ => return Err(Error::unknown("metric", name, METRICS.iter().map(|kind| kind.name))),

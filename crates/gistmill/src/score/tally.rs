@@ -1,20 +1,21 @@
 //! Gathering the scores of one or more systems on the same rows.
 
+use gistmill_core::Message;
 use gistmill_metrics::Sample;
 use serde_json::Value;
 
-use super::{Report, Scorer, Scores};
+use super::{Scorer, Scores};
 
 /// Scores so far. A row that fails for one system counts for none, so that they stay paired.
 pub struct Tally<'a> {
     pub(super) scorer: &'a Scorer,
-    pub(super) systems: Vec<Gathered>,
+    pub(super) systems: Vec<SystemTally>,
     /// Each row's id, and why it failed if it did.
-    pub(super) rows: Vec<(Value, Option<String>)>,
+    pub(super) rows: Vec<(Value, Option<Message>)>,
 }
 
 #[derive(Default)]
-pub(super) struct Gathered {
+pub(super) struct SystemTally {
     pub name: String,
     pub sample: Sample,
     pub words: usize,
@@ -47,12 +48,12 @@ impl<'a> Tally<'a> {
     /// An empty tally of the systems with these names. The others are tested against the first.
     pub fn new(scorer: &'a Scorer, systems: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let systems =
-            systems.into_iter().map(|name| Gathered { name: name.into(), ..Default::default() });
+            systems.into_iter().map(|name| SystemTally { name: name.into(), ..Default::default() });
         Self { scorer, systems: systems.collect(), rows: Vec::new() }
     }
 
     /// Adds a row: an output for each system, or why it failed.
-    pub fn add(&mut self, id: Value, outputs: Result<Vec<Output>, String>) {
+    pub fn add(&mut self, id: Value, outputs: Result<Vec<Output>, Message>) {
         if let Ok(outputs) = &outputs {
             assert_eq!(outputs.len(), self.systems.len(), "a row has an output for each system");
             for (system, output) in self.systems.iter_mut().zip(outputs) {
@@ -71,12 +72,7 @@ impl<'a> Tally<'a> {
     }
 
     /// Why each row that failed did so.
-    pub fn failures(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter_map(|(_, failure)| failure.as_deref())
-    }
-
-    /// The scores with their intervals and tests, unless no row was scored.
-    pub fn report(&self) -> Option<Report<'_>> {
-        self.systems.first().filter(|first| !first.sample.is_empty()).map(|_| Report::new(self))
+    pub fn failures(&self) -> impl Iterator<Item = &Message> {
+        self.rows.iter().filter_map(|(_, failure)| failure.as_ref())
     }
 }

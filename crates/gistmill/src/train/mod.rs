@@ -13,9 +13,10 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use gistmill_core::focus::Query;
+use gistmill_core::Query;
 use gistmill_core::rank::Context;
 use gistmill_core::{Analysis, Budget, Language, words};
+use gistmill_core::{Diagnostic, Message};
 pub use gistmill_learn::features::FEATURES;
 use gistmill_learn::{LabelledExample, TrainingConfig};
 pub use gistmill_learn::{Labels, Learner};
@@ -36,7 +37,7 @@ const FEWEST_ROWS: usize = 10;
 const MOST_HELD_OUT: usize = 1000;
 
 /// A row's line or number, and its fields or why it has none.
-pub type Example = (usize, Result<Record, String>);
+pub type Example = (usize, Result<Record, Message>);
 /// The rows of one data set.
 pub type Examples<'a> = &'a mut (dyn Iterator<Item = Result<Example, Error>> + Send);
 
@@ -47,21 +48,21 @@ struct Row {
 
 impl Row {
     /// It keeps the references that pass the test.
-    fn take(mut record: Record, is_usable: fn(&str) -> bool) -> Result<Self, String> {
+    fn take(mut record: Record, is_usable: fn(&str) -> bool) -> Result<Self, Message> {
         let mut references = score::take_references(&mut record)?;
         references.retain(|reference| is_usable(reference));
         Ok(Self { input: Input::take(&mut record)?, references })
     }
 
     /// Its sentences, unless it lacks them or references.
-    fn analyze(&self, language: Option<Language>) -> Result<Analysis<'_>, String> {
+    fn analyze(&self, language: Option<Language>) -> Result<Analysis<'_>, Message> {
         let Self { input, references } = self;
         let language =
             language.or(input.language).unwrap_or_else(|| Language::detect(&input.documents));
         let analysis = Analysis::new(&input.documents, language);
         if references.is_empty() || analysis.is_empty() {
             let missing = if references.is_empty() { "`references`" } else { "text" };
-            return Err(format!("it has no {missing}; fill that in, or remove the row"));
+            return Err(format!("it has no {missing}; fill that in, or remove the row").into());
         }
         Ok(analysis)
     }
@@ -71,11 +72,11 @@ impl Row {
 fn gather<T: Send>(
     rows: impl Iterator<Item = Result<Example, Error>> + Send,
     threads: usize,
-    prepare: impl Fn(Record) -> Result<T, String> + Sync,
+    prepare: impl Fn(Record) -> Result<T, Message> + Sync,
     mut keep: impl FnMut(T) + Send,
 ) -> Result<Option<String>, Error> {
     let work = |(line, record): Example| {
-        record.and_then(&prepare).map_err(|cause| format!("line {line}: {cause}"))
+        record.and_then(&prepare).map_err(|cause| cause.about(format!("line {line}")))
     };
     let (mut count, mut failures) = (0, Vec::new());
     map_in_order(
@@ -204,12 +205,12 @@ impl Training {
     pub fn fit(&mut self, progress: &mut dyn FnMut(f64)) -> Result<Arc<Model>, Error> {
         let rows = self.labelled.len() + self.split.held_out.len();
         if rows < FEWEST_ROWS {
-            return Err(Error::Model(format!(
+            return Err(Error::model(format!(
                 "{rows} rows are too few to train on; give at least {FEWEST_ROWS} with references, and better some hundreds"
             )));
         }
         let model = self.plan.fit(&mut std::mem::take(&mut self.labelled), progress);
-        model.map(Arc::new).map_err(|error| Error::Model(error.to_string()))
+        model.map(Arc::new).map_err(|error| Error::Model(error.message()))
     }
 
     /// The scores of `lead`, `auto` and the model on the held-out rows. Without a budget, the summaries
@@ -243,7 +244,7 @@ impl Training {
                 Ok(Output::new(&summary, self.scorer.score(&Item::new(&summary, &references))?))
             };
             let outputs: Result<Vec<_>, Error> = summarizers.iter().map(output).collect();
-            tally.add(number.into(), outputs.map_err(|error| error.to_string()));
+            tally.add(number.into(), outputs.map_err(Message::from));
         }
         Ok(tally)
     }

@@ -26,7 +26,7 @@ pub struct Options {
 
 impl Options {
     pub(super) fn plan(&self, summary: &crate::Options) -> Result<TrainingConfig, Error> {
-        let wrong = |message: &str| Err(Error::Options(message.into()));
+        let wrong = |message: &str| Err(Error::options(message));
         if self.learner == Learner::Ranker && (self.labels.is_some() || self.cost.is_some()) {
             return wrong(
                 "`ranker` takes no labels or cost; leave them out, or train svm, svr or crf",

@@ -88,14 +88,13 @@ fn item_of_a_list_of_bans_keeps_its_lead_in() {
     let asked =
         |words: usize| summary(text, json!({ "query": "production database", "words": words }));
     assert_eq!(asked(11), "During the freeze, you must never: Delete the old production database.");
-    for method in gistmill::methods::METHODS.iter().filter(|method| !method.generates()) {
+    for method in gistmill::methods::METHODS.iter().filter(|method| !method.needs.generator) {
         for words in 1..30 {
-            let options =
-                json!({ "method": method.ranker.name, "query": "database", "words": words });
+            let options = json!({ "method": method.name, "query": "database", "words": words });
             let made = summary(text, options);
-            assert!(made.split_whitespace().count() <= words, "{}: {made}", method.ranker.name);
+            assert!(made.split_whitespace().count() <= words, "{}: {made}", method.name);
             let is_bare = made.lines().any(|line| line.starts_with("Delete the old"));
-            assert!(!is_bare, "{}: {made}", method.ranker.name);
+            assert!(!is_bare, "{}: {made}", method.name);
         }
     }
 }

@@ -83,7 +83,7 @@ fn knowing_nothing_changes_nothing_and_knowing_all_leaves_nothing() {
     let documents = [text::parse(LEASE)];
     assert_eq!(of(&documents, json!({ "known": [""] })), of(&documents, json!({})));
     for method in crate::extractive() {
-        let update = of(&documents, json!({ "known": [LEASE], "method": method.ranker.name }));
+        let update = of(&documents, json!({ "known": [LEASE], "method": method.name }));
         assert!(
             update.passages.is_empty()
                 && update.warnings.iter().any(|warning| warning.contains("known"))

@@ -19,12 +19,12 @@ fn options(json: serde_json::Value) -> Options {
 
 /// The methods that need no model.
 fn extractive() -> impl Iterator<Item = &'static gistmill::methods::Method> {
-    gistmill::methods::METHODS.iter().filter(|method| !method.generates())
+    gistmill::methods::METHODS.iter().filter(|method| !method.needs.generator)
 }
 
 /// The methods whose passages are whole sentences, whatever the text.
 fn sentence_methods() -> impl Iterator<Item = &'static str> {
-    let names = extractive().map(|method| method.ranker.name);
+    let names = extractive().map(|method| method.name);
     names.filter(|name| !["keyphrases", "opinions", "compress", "headline"].contains(name))
 }
 

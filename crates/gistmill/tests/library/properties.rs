@@ -30,7 +30,7 @@ fn recipes() -> Vec<Options> {
         recipes.extend(
             SELECTORS
                 .iter()
-                .map(|selector| json!({ "method": method.ranker.name, "select": selector.name })),
+                .map(|selector| json!({ "method": method.name, "select": selector.name })),
         );
     }
     for variant in ["pagerank", "authority", "hub", "power", "weakness"] {
@@ -56,14 +56,14 @@ fn recipes() -> Vec<Options> {
     recipes.into_iter().map(options).collect()
 }
 
-fn budgets(recipe: &Options, rng: &mut fastrand::Rng) -> Vec<Options> {
+fn budgets(pipeline: &Options, rng: &mut fastrand::Rng) -> Vec<Options> {
     let query = rng
         .choice([None, Some("dam crew"), Some("Why did the café fail?"), Some("zebra")])
         .flatten();
     let base = || Options {
         query: query.map(String::from),
         language: Some("en".into()),
-        ..recipe.clone()
+        ..pipeline.clone()
     };
     vec![
         base(),
@@ -106,9 +106,9 @@ fn is_within_budget(summary: &Summary, options: &Options, documents: &[Document]
 #[test]
 fn summary_is_within_budget_and_equals_its_source_spans() {
     let mut rng = fastrand::Rng::with_seed(11);
-    for recipe in recipes().iter().flat_map(|recipe| [recipe; 4]) {
+    for pipeline in recipes().iter().flat_map(|pipeline| [pipeline; 4]) {
         let documents = random_documents(&mut rng);
-        for options in budgets(recipe, &mut rng) {
+        for options in budgets(pipeline, &mut rng) {
             let context = format!(
                 "{options:?} on {:?}",
                 documents.iter().map(Document::text).collect::<Vec<_>>()
@@ -162,12 +162,12 @@ fn summary_is_within_budget_and_equals_its_source_spans() {
 fn output_is_the_same_bytes_at_any_thread_count() {
     let mut rng = fastrand::Rng::with_seed(12);
     let jobs: Vec<_> =
-        recipes().into_iter().map(|recipe| (recipe, random_documents(&mut rng))).collect();
-    let work = |(recipe, documents): &(Options, Vec<Document>)| {
+        recipes().into_iter().map(|pipeline| (pipeline, random_documents(&mut rng))).collect();
+    let work = |(pipeline, documents): &(Options, Vec<Document>)| {
         let summary = Summarizer::new(&Options {
             explain: true,
             language: Some("en".into()),
-            ..recipe.clone()
+            ..pipeline.clone()
         })
         .unwrap()
         .summarize(documents);

@@ -1,8 +1,8 @@
 //! How a sentence relates to the query by WordNet, where they need share no word.
 
 use foldhash::HashMap;
+use gistmill_core::Query;
 use gistmill_core::analysis::TermKey;
-use gistmill_core::focus::Query;
 use gistmill_core::words::for_each_word;
 use gistmill_metrics::{Sense, WordNet};
 

@@ -1,8 +1,8 @@
 //! How a sentence relates to the query. Without one, each of these is 0.
 
 use foldhash::HashSet;
+use gistmill_core::Query;
 use gistmill_core::analysis::TermKey;
-use gistmill_core::focus::Query;
 use gistmill_core::words::for_each_word;
 
 use super::{Topic, scaled};

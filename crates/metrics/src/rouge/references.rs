@@ -1,9 +1,10 @@
 //! From counts against each reference to one precision, recall and F.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How several references give one score.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum MultiReference {
     /// The one with the best F, as rouge-score's `score_multi`.

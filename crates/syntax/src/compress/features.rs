@@ -10,7 +10,7 @@ pub type Features = [Key; 62];
 
 /// What a word is like. The default stands for no word.
 #[derive(Clone, Copy, Default)]
-struct Facts {
+struct WordFeatures {
     word: Key,
     tag: Key,
     relation: Key,
@@ -40,11 +40,11 @@ pub fn of(tree: &Tree) -> Vec<Features> {
             hash(normalize(word.form))
         }
     };
-    let fact = |word: &Word| Facts {
+    let fact = |word: &Word| WordFeatures {
         word: key(word),
         tag: hash(word.xpos),
         relation: hash(word.relation),
-        ..Facts::default()
+        ..WordFeatures::default()
     };
     let mut facts: Vec<_> = tree.iter().map(fact).collect();
     let mut uses = foldhash::HashMap::<Key, usize>::default();

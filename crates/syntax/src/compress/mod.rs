@@ -6,21 +6,21 @@
 mod cues;
 mod features;
 mod guards;
-mod marks;
 mod methods;
 mod network;
+mod punctuation;
 mod train;
 
 use std::sync::LazyLock;
 
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::frame::{Fault, Frame};
-use gistmill_core::revise::Wording;
+use gistmill_core::revise::{Revision, Shortener};
 use gistmill_core::{Language, Span};
 use guards::{Guards, Orphan};
-use marks::Layout;
 pub use methods::{Compress, Headline};
 use network::Network;
+use punctuation::Layout;
 pub use train::{Example, Trainer};
 
 use crate::model::file;
@@ -80,19 +80,38 @@ impl Compressor {
     pub fn to_bytes(&self) -> Vec<u8> {
         FRAME.write(&file::join(&self.network.sections().each_ref().map(|section| &**section)))
     }
+}
 
-    /// Parses and weighs a sentence, which can then be cut to any length.
-    pub fn score<'a>(
-        &self,
-        parser: &'a Parser,
-        sentence: &'a str,
-        style: Style,
-    ) -> ScoredSentence<'a> {
+/// A parser and a compressor, which together shorten sentences.
+#[derive(Debug, Clone, Copy)]
+pub struct SentenceCompressor<'a> {
+    /// The parser for the text's language.
+    pub parser: &'a Parser,
+    /// The model that scores each word.
+    pub compressor: &'a Compressor,
+}
+
+impl Shortener for SentenceCompressor<'_> {
+    fn shorten(&self, sentence: &str, worth: &[(Span, f32)]) -> Revision {
+        self.score(sentence, Style::Sentence).compress_for(worth)
+    }
+
+    fn warning(&self) -> Option<String> {
+        let warning =
+            "only asides were cut, since we know the negations and hedges of English alone";
+        (self.parser.language() != Language::ENGLISH).then(|| warning.into())
+    }
+}
+
+impl<'a> SentenceCompressor<'a> {
+    /// Parses and scores a sentence, which can then be cut to any length.
+    pub fn score(self, sentence: &'a str, style: Style) -> ScoredSentence<'a> {
+        let Self { parser, compressor } = self;
         let tree = parser.parse(sentence);
         let layout = Layout::new(&tree);
         let (chances, guards);
         if parser.language() == Language::ENGLISH {
-            chances = self.network.chances(&tree, &features::of(&tree));
+            chances = compressor.network.chances(&tree, &features::of(&tree));
             guards = Guards::new(&tree, &layout, &chances, style);
         } else {
             // The network knows only English. Every aside is then as unlikely as the next.
@@ -129,7 +148,7 @@ impl ScoredSentence<'_> {
 
     /// The compression that keeps the phrases whose words are, on average, likelier than `threshold` to stay:
     /// from all of them at 0, to the least that is allowed at 1. Its spans index the sentence.
-    pub fn compress(&self, threshold: f64) -> Wording {
+    pub fn compress(&self, threshold: f64) -> Revision {
         let mut stays = self.choose(threshold as f32);
         self.layout.punctuate(&self.tree, &mut stays);
         let last = stays.iter().rposition(|&stays| stays).filter(|_| self.style == Style::Headline);
@@ -141,7 +160,7 @@ impl ScoredSentence<'_> {
 
     /// The compression for a summary, to which the words at these places are worth this much, as multiples
     /// of their mean. An aside that speaks of the text's subject stays, and one that does not goes.
-    pub fn compress_for(mut self, worth: &[(Span, f32)]) -> Wording {
+    pub fn compress_for(mut self, worth: &[(Span, f32)]) -> Revision {
         for (word, chance) in self.tree.iter().zip(&mut self.chances) {
             let own = worth.get(worth.partition_point(|(span, _)| span.end <= word.start));
             *chance += WORTH_SHARE * (own.map_or(1.0, |own| own.1) - *chance);
@@ -243,7 +262,7 @@ impl ScoredSentence<'_> {
         }
     }
 
-    fn write(&self, stays: &[bool]) -> Wording {
+    fn write(&self, stays: &[bool]) -> Revision {
         let (mut spans, mut text) = (Vec::<Span>::new(), String::new());
         for (i, word) in self.tree.iter().enumerate().filter(|&(i, _)| stays[i]) {
             match spans.last_mut() {
@@ -272,6 +291,6 @@ impl ScoredSentence<'_> {
         if stays.iter().all(|&stays| stays) {
             spans.clear();
         }
-        Wording { text, spans, label: None }
+        Revision { text, spans, label: None }
     }
 }

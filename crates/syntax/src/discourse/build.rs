@@ -1,15 +1,16 @@
 //! A rhetorical tree from cue phrases and syntax: clauses within each sentence, sentences within each
 //! paragraph, and paragraphs within each document. Without a cue, the earlier span is the nucleus.
 
-use gistmill_core::{Analysis, Error, cues};
+use gistmill_core::rank::Context;
+use gistmill_core::{Cancel, Error, cues};
 
-use super::Link;
+use super::promotion::Link;
 use crate::parser::Parser;
 use crate::tree::Tree;
 
 /// How a sentence bears on the one before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Bearing {
+enum Relation {
     /// It explains or illustrates it.
     Supports,
     /// It goes on with a list, a story or a contrast.
@@ -19,12 +20,12 @@ enum Bearing {
 }
 
 #[rustfmt::skip]
-const CUES: [(Bearing, &[&str]); 3] = [
-    (Bearing::Concludes, &["therefore", "thus", "hence", "consequently", "accordingly", "overall", "ultimately",
+const CUES: [(Relation, &[&str]); 3] = [
+    (Relation::Concludes, &["therefore", "thus", "hence", "consequently", "accordingly", "overall", "ultimately",
         "in short", "in sum", "in summary", "in conclusion", "to sum up", "as a result", "in the end"]),
-    (Bearing::Supports, &["for example", "for instance", "in particular", "in fact", "in other words", "that is",
+    (Relation::Supports, &["for example", "for instance", "in particular", "in fact", "in other words", "that is",
         "specifically", "namely", "indeed", "because", "after all", "of course", "note", "see", "incidentally"]),
-    (Bearing::Joins, &["and", "or", "but", "yet", "however", "nevertheless", "nonetheless", "instead", "also",
+    (Relation::Joins, &["and", "or", "but", "yet", "however", "nevertheless", "nonetheless", "instead", "also",
         "moreover", "furthermore", "in addition", "additionally", "similarly", "likewise", "second", "secondly",
         "third", "finally", "then", "next", "meanwhile", "in contrast", "by contrast", "on the other hand"]),
 ];
@@ -36,7 +37,7 @@ const REPORTS: [&str; 10] =
     ["say", "tell", "report", "announce", "write", "add", "note", "explain", "think", "believe"];
 
 /// The cue that opens the sentence, or that modifies its main clause before the verb.
-fn bearing(tree: &Tree, root: usize) -> Option<Bearing> {
+fn relation(tree: &Tree, root: usize) -> Option<Relation> {
     let extents = tree.extents();
     let modifiers = tree
         .dependents(root)
@@ -50,7 +51,7 @@ fn bearing(tree: &Tree, root: usize) -> Option<Bearing> {
             cue.split(' ')
                 .all(|part| words.next().is_some_and(|word| word.form.eq_ignore_ascii_case(part)))
         };
-        CUES.iter().find(|(_, cues)| cues.iter().any(stands)).map(|&(bearing, _)| bearing)
+        CUES.iter().find(|(_, cues)| cues.iter().any(stands)).map(|&(relation, _)| relation)
     })
 }
 
@@ -84,14 +85,15 @@ fn add_clauses(tree: &Tree, links: &mut Vec<Link>) -> usize {
 }
 
 /// The links of all units, and each sentence's nucleus.
-pub fn links(analysis: &Analysis, parser: &Parser) -> Result<(Vec<Link>, Vec<usize>), Error> {
+pub fn links(context: &Context, parser: &Parser) -> Result<(Vec<Link>, Vec<usize>), Error> {
+    let analysis = context.analysis;
     let (mut links, mut nuclei) = (Vec::new(), Vec::new());
     // The sentences that are the nuclei of this document's paragraphs, and whether the last says anything.
     let (mut leaders, mut said) = (Vec::<usize>::new(), false);
     let mut vector = vec![0.0; analysis.term_count()];
     let trees = parser.parse_each((0..analysis.len()).map(|i| analysis.text(i)));
     for (i, (sentence, tree)) in analysis.sentences().iter().zip(trees).enumerate() {
-        analysis.proceed()?;
+        Cancel::check(context.cancel)?;
         let (own, root) = (add_clauses(&tree, &mut links), tree.roots().first().copied());
         nuclei.push(own);
         // A label, a greeting or a question only prepares for what follows.
@@ -106,19 +108,19 @@ pub fn links(analysis: &Analysis, parser: &Parser) -> Result<(Vec<Link>, Vec<usi
         }
         let leans =
             cues::leans_on_previous(analysis, i) || cues::is_pure_quotation(analysis.text(i));
-        let bearing = root
-            .and_then(|root| bearing(&tree, root))
-            .or((leans || !says).then_some(Bearing::Supports));
+        let relation = root
+            .and_then(|root| relation(&tree, root))
+            .or((leans || !says).then_some(Relation::Supports));
         let opens = analysis.sentences()[i - 1].block != sentence.block;
         let leader = leaders.last_mut().expect("a document has a first paragraph");
-        links[own] = match bearing {
-            _ if !said && says || bearing == Some(Bearing::Concludes) && !opens => {
+        links[own] = match relation {
+            _ if !said && says || relation == Some(Relation::Concludes) && !opens => {
                 let old = nuclei[std::mem::replace(leader, i)];
                 said = says;
                 std::mem::replace(&mut links[old], Link { head: Some(own), nucleus: false })
             }
-            Some(Bearing::Supports) => Link { head: Some(nuclei[i - 1]), nucleus: false },
-            Some(Bearing::Joins) if !opens => Link { head: Some(nuclei[i - 1]), nucleus: true },
+            Some(Relation::Supports) => Link { head: Some(nuclei[i - 1]), nucleus: false },
+            Some(Relation::Joins) if !opens => Link { head: Some(nuclei[i - 1]), nucleus: true },
             _ if !opens => Link { head: Some(nuclei[*leader]), nucleus: false },
             _ => {
                 // A new paragraph goes on from the one that it is most like, or else from the first.
@@ -129,13 +131,13 @@ pub fn links(analysis: &Analysis, parser: &Parser) -> Result<(Vec<Link>, Vec<usi
                     .take(REACH)
                     .map(|&other| (analysis.vectors().dot(other, &vector), other));
                 let nearest = recent
-                    .filter(|&(cosine, _)| cosine >= ALIKE && bearing.is_none())
+                    .filter(|&(cosine, _)| cosine >= ALIKE && relation.is_none())
                     .max_by(|a, b| a.0.total_cmp(&b.0));
                 analysis.vectors().columns(i).for_each(|term| vector[term] = 0.0);
                 let head = nuclei[nearest.map_or(leaders[0], |(_, other)| other)];
                 leaders.push(i);
                 said = says;
-                Link { head: Some(head), nucleus: bearing == Some(Bearing::Concludes) }
+                Link { head: Some(head), nucleus: relation == Some(Relation::Concludes) }
             }
         };
     }

@@ -1,18 +1,12 @@
 //! A rhetorical tree that the caller supplies.
 
-use gistmill_core::Document;
+use gistmill_core::{Document, Span};
 use serde_json::Value;
 
-use super::{Link, Node, Scored, nodes_of, promotion_scores};
+use super::promotion::{Link, Node, nodes_of, promotion_scores};
 
-/// A tree as JSON, in one of two forms. Its units must follow the text; marks, spaces and letter case
-/// do not count, and text between units scores 0.
-///
-/// - Nested: a node has `text` or `children`, and its `role` is `nucleus` (the default) or `satellite`.
-/// - A list of units with `text` and `head`, which counts from 1 and is 0 for the root. A unit is a
-///   satellite of its head, unless its `role` is `nucleus` or its `relation` ends in `_m`.
-#[derive(Debug, Clone, PartialEq)]
-pub struct GivenTree(pub Value);
+/// A unit's document, its place there, and its score.
+type Scored = (usize, Span, usize);
 
 fn is_nucleus(node: &Value, by_default: bool) -> Result<bool, String> {
     match node["role"].as_str().map(str::to_lowercase).as_deref() {
@@ -70,49 +64,47 @@ fn letters(text: &str) -> impl Iterator<Item = (usize, char)> {
     letters.flat_map(|(at, c)| c.to_lowercase().map(move |lower| (at, lower)))
 }
 
-impl GivenTree {
-    /// Its units, in order. An error goes on from the words `the discourse tree`.
-    pub(super) fn scored(&self, documents: &[Document]) -> Result<Vec<Scored>, String> {
-        let parsed;
-        let tree = match &self.0 {
-            // A cell of a CSV file is a string.
-            Value::String(json) => {
-                parsed =
-                    serde_json::from_str(json).map_err(|error| format!("is not JSON ({error})"))?;
-                &parsed
-            }
-            tree => tree,
-        };
-        let (nodes, units) = tree.as_array().map_or_else(|| nested(tree), |list| listed(list))?;
-        let scores = promotion_scores(&nodes).ok_or(
-            "is empty or has a circle; every unit's heads must lead to a root, whose head is 0",
-        )?;
-        // The documents' letters, and where each byte of them came from.
-        let (mut all, mut places) = (String::new(), Vec::new());
-        for (document, text) in documents.iter().map(Document::text).enumerate() {
-            for (at, letter) in letters(text) {
-                all.push(letter);
-                places.resize(all.len(), (document as u32, at as u32));
-            }
+/// Its units, in order. An error goes on from the words `the discourse tree`.
+pub fn scored(tree: &Value, documents: &[Document]) -> Result<Vec<Scored>, String> {
+    let parsed;
+    let tree = match tree {
+        // A cell of a CSV file is a string.
+        Value::String(json) => {
+            parsed =
+                serde_json::from_str(json).map_err(|error| format!("is not JSON ({error})"))?;
+            &parsed
         }
-        let (mut scored, mut passed) = (Vec::new(), 0);
-        for (number, (node, text)) in (1..).zip(units) {
-            let own: String = letters(text).map(|(_, letter)| letter).collect();
-            let start = passed + all[passed..].find(&own).ok_or_else(|| {
+        tree => tree,
+    };
+    let (nodes, units) = tree.as_array().map_or_else(|| nested(tree), |list| listed(list))?;
+    let scores = promotion_scores(&nodes).ok_or(
+        "is empty or has a circle; every unit's heads must lead to a root, whose head is 0",
+    )?;
+    // The documents' letters, and where each byte of them came from.
+    let (mut all, mut places) = (String::new(), Vec::new());
+    for (document, text) in documents.iter().map(Document::text).enumerate() {
+        for (at, letter) in letters(text) {
+            all.push(letter);
+            places.resize(all.len(), (document as u32, at as u32));
+        }
+    }
+    let (mut scored, mut passed) = (Vec::new(), 0);
+    for (number, (node, text)) in (1..).zip(units) {
+        let own: String = letters(text).map(|(_, letter)| letter).collect();
+        let start = passed + all[passed..].find(&own).ok_or_else(|| {
                 let opening = &text[..text.floor_char_boundary(40)];
                 format!("has unit {number}, `{opening}`, which is not in the text after unit {}; give the text that the tree was made of", number - 1)
             })?;
-            passed = start + own.len();
-            if let [(document, first), .., (_, last)] | [(document, first @ last)] =
-                places[start..passed]
-            {
-                scored.push((
-                    document as usize,
-                    (first as usize..last as usize + 1).into(),
-                    scores[node],
-                ));
-            }
+        passed = start + own.len();
+        if let [(document, first), .., (_, last)] | [(document, first @ last)] =
+            places[start..passed]
+        {
+            scored.push((
+                document as usize,
+                (first as usize..last as usize + 1).into(),
+                scores[node],
+            ));
         }
-        Ok(scored)
     }
+    Ok(scored)
 }

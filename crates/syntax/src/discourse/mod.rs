@@ -6,85 +6,43 @@
 
 mod build;
 mod given;
+mod promotion;
 
 use gistmill_core::rank::{Context, Ranking};
-use gistmill_core::{Error, Ranker, Span};
-pub use given::GivenTree;
-use serde::{Deserialize, Serialize};
+use gistmill_core::{Error, Ranker};
+use promotion::{nodes_of, promotion_scores};
+use serde_json::Value;
 
-use crate::models::Models;
+use crate::parser::Parser;
 
-/// The discourse ranker. It uses a [`GivenTree`] that is attached to the input.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Discourse {}
-
-/// A node of a rhetorical tree.
+/// The discourse ranker, by where its tree comes from.
 #[derive(Debug, Clone, Copy)]
-struct Node {
-    parent: Option<usize>,
-    nucleus: bool,
+pub enum Discourse<'a> {
+    /// The tree is built from this parser's clauses.
+    Parsed(&'a Parser),
+    /// The caller's tree, as JSON in one of two forms. Its units must follow the text; marks, spaces and
+    /// letter case do not count, and text between units scores 0.
+    ///
+    /// - Nested: a node has `text` or `children`, and its `role` is `nucleus` (the default) or `satellite`.
+    /// - A list of units with `text` and `head`, which counts from 1 and is 0 for the root. A unit is a
+    ///   satellite of its head, unless its `role` is `nucleus` or its `relation` ends in `_m`.
+    Given(&'a Value),
 }
 
-/// A unit of a tree in dependency form: a satellite of its head, or a nucleus beside it.
-#[derive(Debug, Clone, Copy)]
-struct Link {
-    head: Option<usize>,
-    nucleus: bool,
-}
-
-/// The nodes of a tree in dependency form. The first are the units' leaves. A unit with dependents is
-/// the nucleus of a node that has it and them for children.
-fn nodes_of(links: &[Link]) -> Vec<Node> {
-    let mut spans = vec![None; links.len()];
-    let mut count = links.len();
-    for head in links.iter().filter_map(|link| link.head) {
-        spans[head].get_or_insert_with(|| (count, count += 1).0);
-    }
-    let mut nodes = vec![Node { parent: None, nucleus: true }; count];
-    for (unit, link) in links.iter().enumerate() {
-        nodes[unit].parent = spans[unit];
-        nodes[spans[unit].unwrap_or(unit)] =
-            Node { parent: link.head.and_then(|head| spans[head]), nucleus: link.nucleus };
-    }
-    nodes
-}
-
-/// For each node, the tree's depth less the level of the highest node that it is promoted to. None if
-/// some node does not lead to a root.
-fn promotion_scores(nodes: &[Node]) -> Option<Vec<usize>> {
-    let mut children = vec![Vec::new(); nodes.len()];
-    let mut waiting = Vec::new();
-    for (index, node) in nodes.iter().enumerate() {
-        node.parent.map_or(&mut waiting, |parent| &mut children[parent]).push(index);
-    }
-    // Each node's own level, and that of the highest node whose promotion set holds its own.
-    let (mut levels, mut reached) = (vec![(0, 0); nodes.len()], 0);
-    while let Some(index) = waiting.pop() {
-        let (level, promoted) = levels[index];
-        for &child in &children[index] {
-            levels[child] = (level + 1, if nodes[child].nucleus { promoted } else { level + 1 });
-        }
-        waiting.extend(&children[index]);
-        reached += 1;
-    }
-    let depth = levels.iter().map(|(level, _)| level + 1).max()?;
-    (reached == nodes.len()).then(|| levels.iter().map(|(_, promoted)| depth - promoted).collect())
-}
-
-/// A unit's document, its place there, and its score.
-type Scored = (usize, Span, usize);
-
-impl Ranker for Discourse {
+impl Ranker for Discourse<'_> {
     fn rank(&self, context: &Context) -> Result<Ranking, Error> {
         let analysis = context.analysis;
-        let Some(given) = analysis.attached::<GivenTree>() else {
-            let parser = Models::of(analysis).parser(analysis.language())?;
-            let (links, nuclei) = build::links(analysis, parser)?;
-            let scores =
-                promotion_scores(&nodes_of(&links)).expect("the links that we make are a forest");
-            return Ok(nuclei.into_iter().map(|unit| scores[unit] as f64).collect());
+        let units = match *self {
+            Self::Given(tree) => {
+                given::scored(tree, analysis.documents()).map_err(Error::DiscourseTree)?
+            }
+            Self::Parsed(parser) => {
+                let (links, nuclei) = build::links(context, parser)?;
+                let scores = promotion_scores(&nodes_of(&links))
+                    .expect("the links that we make are a forest");
+                return Ok(nuclei.into_iter().map(|unit| scores[unit] as f64).collect());
+            }
         };
-        let units = given.scored(analysis.documents()).map_err(Error::DiscourseTree)?;
         let score = |sentence: &gistmill_core::analysis::Sentence| {
             let (start, end) =
                 ((sentence.document, sentence.span.start), (sentence.document, sentence.span.end));

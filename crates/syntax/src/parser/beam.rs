@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use foldhash::HashMap;
 
-use super::state::{FEATURES, MOVES, Move, State, outlook};
+use super::state::{FEATURES, MOVES, Move, State, lookahead};
 use super::token::Token;
 use crate::model::file::Section;
 use crate::model::{Averaged, Key};
@@ -36,7 +36,7 @@ impl<'a> Search<'a> {
     fn new(tokens: &'a [Token]) -> Self {
         let mut states = Vec::with_capacity(tokens.len() * WIDTH);
         states.push(State::START);
-        Self { tokens, ahead: outlook(tokens), states, beam: 0..1, candidates: Vec::new() }
+        Self { tokens, ahead: lookahead(tokens), states, beam: 0..1, candidates: Vec::new() }
     }
 
     fn features(&self, state: usize) -> [Key; FEATURES] {

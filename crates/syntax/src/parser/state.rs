@@ -177,7 +177,7 @@ impl State {
 }
 
 /// For each place, what lies ahead: the next verb, mark or conjunction after that place's word.
-pub fn outlook(tokens: &[Token]) -> Vec<Key> {
+pub fn lookahead(tokens: &[Token]) -> Vec<Key> {
     let mut ahead = vec![0; tokens.len() + 1];
     for (i, token) in tokens.iter().enumerate().skip(1).rev() {
         ahead[i - 1] = match UPOS[usize::from(token.upos - 1)] {

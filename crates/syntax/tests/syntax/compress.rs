@@ -1,13 +1,17 @@
 use gistmill_syntax::Parser;
-use gistmill_syntax::compress::{Compressor, Example, Style, Trainer};
+use gistmill_syntax::compress::{Compressor, Example, SentenceCompressor, Style, Trainer};
+
+fn english() -> SentenceCompressor<'static> {
+    SentenceCompressor { parser: Parser::english(), compressor: Compressor::english() }
+}
 
 fn usual(text: &str, style: Style) -> String {
-    let scored = Compressor::english().score(Parser::english(), text, style);
+    let scored = english().score(text, style);
     scored.compress(scored.default_threshold()).text
 }
 
 fn tightest(text: &str, style: Style) -> String {
-    Compressor::english().score(Parser::english(), text, style).compress(1.0).text
+    english().score(text, style).compress(1.0).text
 }
 
 #[test]
@@ -104,7 +108,7 @@ fn compression_of_any_text_is_its_spans() {
     let solid = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
     for text in crate::jumbles(500) {
         for style in [Style::Sentence, Style::Headline] {
-            let scored = Compressor::english().score(Parser::english(), &text, style);
+            let scored = english().score(&text, style);
             for short in
                 [0.0, scored.default_threshold(), 1.0].map(|threshold| scored.compress(threshold))
             {
@@ -141,11 +145,8 @@ fn trained_compressor_learns_its_examples_and_survives_its_file() {
         .collect();
     let trained = Trainer { epochs: 4, seed: 0 }.train(&examples, |_| {}).unwrap();
     let loaded = Compressor::from_bytes(&trained.to_bytes()).unwrap();
-    let scored = loaded.score(
-        Parser::english(),
-        "The city closed the school in Berlin on Tuesday.",
-        Style::Headline,
-    );
+    let scored = SentenceCompressor { compressor: &loaded, ..english() }
+        .score("The city closed the school in Berlin on Tuesday.", Style::Headline);
     assert_eq!(scored.compress(0.5).text, "The city closed the school on Tuesday");
     assert!(Example::new(Parser::english(), "The dam held.", "The dam failed.").is_none());
 }

@@ -6,7 +6,6 @@ mod syntax;
 
 use std::path::Path;
 
-use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::train::{Examples, Learner};
 
 use crate::report::{self, Failure};
@@ -60,9 +59,7 @@ fn examples(
     let name = table::name(path);
     let progress = crate::progress::through(path, format!("reading {name}"));
     let rows = table.open(path, &progress)?;
-    let unusable = add(&mut rows.map(|row| {
-        Ok(row.map(|row| (row.line, row.parse().map_err(|error| error.render(Style::Flag))))?)
-    }));
+    let unusable = add(&mut rows.map(|row| Ok(row.map(|row| (row.line, row.parse()))?)));
     progress.finish_and_clear();
     Ok(unusable?.inspect(|notice| report::error(format!("{name}: {notice}"))).is_none())
 }

@@ -9,7 +9,7 @@ use gistmill::train::neural::{Event, Outcome, Purpose, Setup, Training};
 use indicatif::ProgressBar;
 
 use super::examples;
-use crate::files::check_apart;
+use crate::files::check_not_input;
 use crate::flags::ThreadFlags;
 use crate::flags::choice;
 use crate::progress::bar;
@@ -197,7 +197,7 @@ fn run(kind: Kind, options: &Options, args: &Common) -> Result<(), Failure> {
     let Common { held_out, overwrite, .. } = *args;
     let setup = Setup { held_out, language: args.language.clone(), overwrite };
     let (mut training, threads) = (Training::new(kind, options, &setup)?, args.threads.count());
-    check_apart([&args.out], args.data.iter().chain(&args.dev))?;
+    check_not_input([&args.out], args.data.iter().chain(&args.dev))?;
     let mut complete = true;
     let tables = args.data.iter().map(|path| (Purpose::Train, path));
     for (purpose, path) in tables.chain(args.dev.iter().map(|path| (Purpose::Dev, path))) {

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gistmill::Destination;
+use gistmill::OutputFile;
 use gistmill::train::{FEATURES, Labels, Learner, Options, Training};
 
 use super::examples;
-use crate::files::check_apart;
+use crate::files::check_not_input;
 use crate::flags::{BudgetFlags, ThreadFlags, WordNetFlags};
 use crate::progress::bar;
 use crate::report::Failure;
@@ -69,9 +69,9 @@ pub fn run(learner: Learner, args: Args) -> Result<(), Failure> {
     };
     let mut training =
         Training::new(&Options { learner, labels, features, cost, held_out, seed }, &summary)?;
-    check_apart([&args.out].into_iter().chain(&args.export), &args.data)?;
+    check_not_input([&args.out].into_iter().chain(&args.export), &args.data)?;
     let (out, export) =
-        (Destination::new(&args.out)?, args.export.as_deref().map(Destination::new).transpose()?);
+        (OutputFile::new(&args.out)?, args.export.as_deref().map(OutputFile::new).transpose()?);
 
     let mut complete = true;
     for path in &args.data {

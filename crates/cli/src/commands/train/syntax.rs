@@ -3,15 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use gistmill::Destination;
+use gistmill::OutputFile;
 use gistmill::parallel::map_in_order;
-use gistmill::pipeline::{Diagnostic, Style};
 use gistmill::read::Encoding;
 use gistmill::score::Pair;
 use gistmill::syntax::{self, Parser, compress, parser};
 
 use crate::commands::parse::treebank;
-use crate::files::{bytes, check_apart};
+use crate::files::{bytes, check_not_input};
 use crate::flags::ThreadFlags;
 use crate::progress::bar;
 use crate::report::{self, Failure};
@@ -63,8 +62,8 @@ pub struct CompressorArgs {
 
 pub fn parser(args: ParserArgs) -> Result<(), Failure> {
     let Common { out, epochs, seed } = &args.common;
-    check_apart([out], [&args.data].into_iter().chain(&args.dev))?;
-    let destination = Destination::new(out)?;
+    check_not_input([out], [&args.data].into_iter().chain(&args.dev))?;
+    let destination = OutputFile::new(out)?;
     let read = |path: &PathBuf| {
         let (name, text) =
             (table::name(path), args.encoding.unwrap_or_default().decode(&bytes(path)?));
@@ -105,18 +104,15 @@ pub fn parser(args: ParserArgs) -> Result<(), Failure> {
 
 pub fn compressor(args: CompressorArgs) -> Result<(), Failure> {
     let Common { out, epochs, seed } = &args.common;
-    check_apart([out], [&args.data])?;
-    let (destination, name) = (Destination::new(out)?, table::name(&args.data));
+    check_not_input([out], [&args.data])?;
+    let (destination, name) = (OutputFile::new(out)?, table::name(&args.data));
     let mut pairs = Vec::new();
     for row in args.table.open(&args.data, &indicatif::ProgressBar::hidden())? {
         let row = row?;
         let place = format!("{name}: line {}", row.line);
-        let pair = row
-            .parse()
-            .map_err(|error| error.render(Style::Flag))
-            .and_then(|mut record| Pair::take_context(&mut record));
+        let pair = row.parse().and_then(|mut record| Pair::take_context(&mut record));
         let Pair { documents, references, .. } =
-            pair.map_err(|cause| Failure::Input(format!("{place}: {cause}")))?;
+            pair.map_err(|cause| Failure::of(&place, &cause))?;
         if documents.len() != 1 || references.is_empty() {
             return Err(Failure::Input(format!(
                 "{place}: give each row one sentence as its `text`, and its compression in `references`"

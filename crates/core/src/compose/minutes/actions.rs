@@ -4,20 +4,10 @@ use std::ops::Range;
 
 use super::due;
 use super::pattern::{Pattern, pattern};
-use super::utterance::{Utterance, is_long_talk};
+use super::utterance::{TASKS, Utterance, is_long_talk};
 use crate::analysis::{Analysis, WordList};
 use crate::document::BlockKind;
 
-/// Verbs of work that is done after a meeting.
-pub static TASKS: WordList = WordList::new(
-    "send email mail forward post share circulate publish upload submit file write draft prepare update \
-    revise rewrite edit document review check verify confirm test investigate research look work fix \
-    patch implement build create design develop add remove merge deploy release ship migrate set \
-    schedule book arrange organize organise order buy pay call phone contact ask ping reach follow \
-    invite notify inform let remind chase finish complete finalize finalise deliver provide collect \
-    gather compile handle own take find figure get bring put sign run talk speak meet make sort reply \
-    evaluate analyze analyse respond comment suggest propose read",
-);
 /// Of those, the ones that mostly mean something else in talk.
 static LOOSE: WordList =
     WordList::new("get put make take find let look talk speak set add call run read bring");
@@ -87,7 +77,7 @@ static ASSIGNING: &[Pattern] = &[
 pub struct Task {
     pub owner: Option<String>,
     pub due: Option<String>,
-    pub sureness: f64,
+    pub confidence: f64,
 }
 
 /// The speakers and senders, each with the words of their name.
@@ -167,11 +157,11 @@ impl<'a> People<'a> {
 pub fn find(words: &Utterance, people: &People) -> Option<Task> {
     let (mut candidates, is_written) =
         (Vec::new(), words.analysis.kind(words.sentence) != BlockKind::Turn);
-    for &(ref pattern, party, sureness) in OPENINGS {
+    for &(ref pattern, party, confidence) in OPENINGS {
         let asks = party == Hearer && !words.is_question() || pattern.steps[0].starts_with("can");
         for opening in words.find(pattern).filter(|_| asks || !words.is_question()) {
             let owner = people.owner(party, words, &opening);
-            candidates.push((opening, owner, sureness));
+            candidates.push((opening, owner, confidence));
         }
     }
     for pattern in ASSIGNING.iter().filter(|_| !words.is_question()) {
@@ -205,13 +195,13 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
     let due = due::find(words);
     // A writer who says `I will` means it, whatever the verb.
     let doubt = if is_written { -0.15 } else { -0.7 };
-    let weigh = |(opening, owner, sureness): (Range<usize>, Option<String>, f64)| {
+    let weigh = |(opening, owner, confidence): (Range<usize>, Option<String>, f64)| {
         let verb = *words.keys.get(opening.end)?;
         let denied = words.has(opening.end..opening.end + 1, "not|t|never");
         let stop = words.analysis.language().is_stop_word(&words.words[opening.end]);
         let task = match (TASKS.has(verb), LOOSE.has(verb)) {
             _ if denied
-                || words.is_unreal(opening.start) && !words.is(opening.start, "please|let") =>
+                || words.is_irrealis(opening.start) && !words.is(opening.start, "please|let") =>
             {
                 None
             }
@@ -220,7 +210,7 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
             _ if words.is(opening.end, "do|doing") => Some(-0.3),
             _ => (!IDLE.has(verb) && !stop).then_some(doubt),
         };
-        Some((sureness + task?, owner))
+        Some((confidence + task?, owner))
     };
     let best = candidates
         .into_iter()
@@ -228,14 +218,14 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
         .filter_map(weigh)
         .chain(formula)
         .max_by(|a, b| a.0.total_cmp(&b.0));
-    let (sureness, owner) = best.or(listed.then_some((0.0, None)))?;
+    let (confidence, owner) = best.or(listed.then_some((0.0, None)))?;
     let signs = [
         (listed, 2.0),
         (due.is_some(), 1.0),
         (is_long_talk(words.analysis), if words.progress() > 0.88 { 0.3 } else { -1.2 }),
         (words.has(0..usize::MAX, "now|here") && due.is_none(), -0.5),
     ];
-    let sureness =
-        sureness + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
-    (sureness >= 1.0).then_some(Task { owner, due, sureness })
+    let confidence = confidence
+        + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
+    (confidence >= 1.0).then_some(Task { owner, due, confidence })
 }

@@ -40,15 +40,15 @@ static WORDINGS: &[(Pattern, f64)] = &[
 ];
 
 /// How sure it is that the sentence states a decision, if sure enough.
-pub fn sureness(words: &Utterance) -> Option<f64> {
+pub fn confidence(words: &Utterance) -> Option<f64> {
     if words.is_question() {
         return None;
     }
     let text = words.analysis.document(words.sentence).text();
     let announced = words.is(0, "decision|decided|agreed|resolved|approved")
         && text[words.spans[0].end..].starts_with([':', ',']);
-    let stated = |(pattern, sureness): &(Pattern, f64)| {
-        let mut real = words.find(pattern).filter(|found| !words.is_unreal(found.start));
+    let stated = |(pattern, confidence): &(Pattern, f64)| {
+        let mut real = words.find(pattern).filter(|found| !words.is_irrealis(found.start));
         // `we're going to the shop` and `let's move on` choose nothing.
         let chooses = |found: &std::ops::Range<usize>| match words.words[found.end - 1].as_str() {
             "go" | "going" => words.is(found.end, "with|for|ahead"),
@@ -56,9 +56,9 @@ pub fn sureness(words: &Utterance) -> Option<f64> {
             _ => found.end < words.words.len() || pattern.steps.contains(&SETTLED),
         };
         real.find(chooses)
-            .map(|found| sureness + if words.is(found.end, "with|for") { 0.6 } else { 0.0 })
+            .map(|found| confidence + if words.is(found.end, "with|for") { 0.6 } else { 0.0 })
     };
-    let sureness =
+    let confidence =
         WORDINGS.iter().filter_map(stated).chain(announced.then_some(2.5)).reduce(f64::max)?;
     let signs = [
         (words.is(0, "so|then|right|alright"), 0.3),
@@ -66,7 +66,7 @@ pub fn sureness(words: &Utterance) -> Option<f64> {
         (is_long_talk(words.analysis), if words.progress() > 0.6 { 0.3 } else { -0.1 }),
         (words.has(0..usize::MAX, "maybe|perhaps|might|probably|if"), -0.6),
     ];
-    let sureness =
-        sureness + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
-    (sureness >= SURE_ENOUGH).then_some(sureness)
+    let confidence = confidence
+        + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
+    (confidence >= SURE_ENOUGH).then_some(confidence)
 }

@@ -2,11 +2,20 @@
 
 use std::ops::Range;
 
-use super::actions::TASKS;
 use super::pattern::{Pattern, mark};
 use crate::analysis::{Analysis, TermKey, WordList};
 use crate::document::{BlockKind, Span};
 
+/// Verbs of work that is done after a meeting.
+pub static TASKS: WordList = WordList::new(
+    "send email mail forward post share circulate publish upload submit file write draft prepare update \
+    revise rewrite edit document review check verify confirm test investigate research look work fix \
+    patch implement build create design develop add remove merge deploy release ship migrate set \
+    schedule book arrange organize organise order buy pay call phone contact ask ping reach follow \
+    invite notify inform let remind chase finish complete finalize finalise deliver provide collect \
+    gather compile handle own take find figure get bring put sign run talk speak meet make sort reply \
+    evaluate analyze analyse respond comment suggest propose read",
+);
 /// Every task or decision has one of these words or opens with its verb, which spares most sentences a look.
 static TRIGGERS: WordList = WordList::new(
     "will ll shall gonna going to please can could would let should must action todo decided decision \
@@ -108,7 +117,7 @@ impl<'a> Utterance<'a> {
     }
 
     /// Whether what starts here is only supposed, wondered or denied.
-    pub fn is_unreal(&self, at: usize) -> bool {
+    pub fn is_irrealis(&self, at: usize) -> bool {
         self.has(
             at.saturating_sub(3)..at,
             "if|whether|unless|maybe|perhaps|when|once|until|before|how|what|t|not|suppose",

@@ -8,18 +8,17 @@ mod sentiment;
 
 use std::cell::OnceCell;
 
-use sentiment::Verdicts;
+use sentiment::Sentiments;
 use serde::{Deserialize, Serialize};
 
 use super::phrases::{self, Phrase};
-use super::{Composer, Draft, Recipe};
+use super::{Composer, Draft, Pipeline};
 use crate::analysis::Analysis;
-use crate::budget::Budget;
 use crate::cues::leans_on_previous;
 use crate::document::fold_whitespace;
 use crate::error::Error;
 use crate::language::Language;
-use crate::select::normalize;
+use crate::rank::normalize;
 use crate::summary::{Aspect, Summary};
 
 /// The opinion summary.
@@ -102,26 +101,22 @@ impl Opinions {
 }
 
 impl Composer for Opinions {
-    fn is_extract(&self) -> bool {
-        false
-    }
-
-    fn compose(&self, analysis: &Analysis, recipe: &Recipe) -> Result<Summary, Error> {
+    fn compose(&self, analysis: &Analysis, pipeline: &Pipeline) -> Result<Summary, Error> {
         if analysis.language() != Language::ENGLISH {
             return Err(Error::EnglishOnly {
                 method: "opinions",
                 language: analysis.language().name(),
             });
         }
-        let mut draft = Draft::new(analysis, recipe)?;
+        let draft = Draft::new(analysis, pipeline)?;
         let verdicts: Vec<_> = (0..analysis.len()).map(|_| OnceCell::new()).collect();
-        let verdicts = |i: usize| verdicts[i].get_or_init(|| Verdicts::of(analysis, i));
+        let verdicts = |i: usize| verdicts[i].get_or_init(|| Sentiments::of(analysis, i));
         let phrases = phrases::find(analysis, |term| {
-            !sentiment::is_verdict(analysis.terms()[term.index()].key)
+            !sentiment::is_sentiment_word(analysis.terms()[term.index()].key)
         });
-        let query = draft.focused.query.as_ref();
+        let query = draft.query();
         let wanted =
-            |i: usize| !draft.is_known(i) && query.is_none_or(|query| query.relevance[i] > 0.0);
+            |i: usize| draft.allows(i) && query.is_none_or(|query| query.relevance[i] > 0.0);
         let tally = |number: usize| {
             let phrase = &phrases[number];
             let fresh = phrase.mentions.iter().filter(|(i, _)| wanted(*i));
@@ -142,11 +137,12 @@ impl Composer for Opinions {
         });
         let aspects = self.aspects(analysis, &tallies);
         if aspects.is_empty() {
-            draft.warnings.push("the text passes no verdicts, so this is a plain summary".into());
-            return draft.extract(None);
+            return draft
+                .warning(["the text passes no verdicts, so this is a plain summary"])
+                .extract(None);
         }
 
-        let (scores, mut used) = (normalize(&draft.focused.ranking.scores), Vec::new());
+        let (scores, mut used) = (normalize(&draft.ranking().scores), Vec::new());
         let mut lines = Vec::new();
         for (number, (tally, aspect)) in aspects.iter().enumerate() {
             for (sign, count, side) in
@@ -172,8 +168,7 @@ impl Composer for Opinions {
         }
         // A short budget goes to the views that most reviewers hold.
         lines.sort_by_key(|&((_, count), _)| count);
-        let lines =
-            if matches!(recipe.budget, Budget::Automatic) { lines } else { draft.fitting(lines) };
+        let lines = if draft.limit().is_automatic() { lines } else { draft.limit().take(lines) };
         let summary = draft
             .finish(lines, used.first().copied(), |lines| lines.sort_by_key(|&(key, _)| key))?;
         Ok(Summary { aspects: aspects.into_iter().map(|(_, aspect)| aspect).collect(), ..summary })

@@ -47,19 +47,19 @@ static MOST: WordList = WordList::new("more");
 const REACH: usize = 4;
 
 /// Whether the word is a verdict, and so no aspect.
-pub fn is_verdict(key: TermKey) -> bool {
+pub fn is_sentiment_word(key: TermKey) -> bool {
     PRAISE.has(key) || BLAME.has(key)
 }
 
 /// The verdicts in one sentence.
-pub struct Verdicts {
+pub struct Sentiments {
     /// Each word's: 1, -1 or 0.
     values: Vec<i8>,
     /// For each word, the number of its clause, and of its stretch between contrasts.
     clauses: Vec<(usize, usize)>,
 }
 
-impl Verdicts {
+impl Sentiments {
     pub fn of(analysis: &Analysis, sentence: usize) -> Self {
         let (keys, tokens): (Vec<_>, _) =
             (analysis.keys(sentence).collect(), analysis.tokens(sentence));

@@ -96,7 +96,7 @@ impl ExactCoverage {
             }
         };
         constrain(&|i| selection.length(i), selection.room());
-        constrain(&|_| 1, selection.limit().sentences);
+        constrain(&|_| 1, selection.limit().sentences());
 
         let mut options = SolveOptions::default();
         options.node_limit = Some(self.nodes as u64);

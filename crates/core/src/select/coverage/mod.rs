@@ -80,7 +80,7 @@ impl Problem {
         let run = |selection: &mut Selection, per_cost| {
             self.concepts(per_cost).run(selection, &self.candidates)
         };
-        let plain = if selection.limit().by_length { run(selection, false) } else { 0.0 };
+        let plain = if selection.limit().is_length() { run(selection, false) } else { 0.0 };
         let thrifty = run(selection, true);
         if plain > thrifty { run(selection, false) } else { thrifty }
     }
@@ -123,8 +123,12 @@ mod tests {
         let analysis = Analysis::new(&documents, Language::UNDETERMINED);
         let held = Matrix::from_rows(3, (0..3).map(|i| [(i, 1.0)]));
         let problem = Problem { held, weights: vec![7.0, 5.0, 5.0], candidates: vec![0, 1, 2] };
-        let mut selection =
-            Selection::new(&analysis, &[1.0; 3], Budget::Words(10).limit(&analysis));
+        let ranking = vec![1.0; 3].into();
+        let mut selection = Selection::new(
+            crate::rank::Context::of(&analysis),
+            &ranking,
+            Budget::Words(10).limit(&analysis),
+        );
         assert_eq!(problem.solve_greedily(&mut selection), 7.0);
         ExactCoverage::default().solve(problem, &mut selection);
         assert_eq!(selection.picks().iter().map(|pick| pick.gain).sum::<f64>(), 10.0);

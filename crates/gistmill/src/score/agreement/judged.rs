@@ -1,20 +1,21 @@
 //! Summaries with people's scores, from the shapes in which such data come.
 
+use gistmill_core::Message;
 use gistmill_read::rows::Record;
 use serde_json::Value;
 
-use crate::score::{Notes, Pair, take_summary};
+use crate::score::{Annotations, Pair, take_summary};
 
 /// One system's summary, and what people made of it.
 pub struct Judged {
     pub system: String,
     pub summary: String,
-    pub notes: Notes,
+    pub notes: Annotations,
     pub judgements: Vec<(String, f64)>,
 }
 
 /// A row's references and documents, and its summaries: those of its `systems`, or else its own.
-pub fn take(record: &mut Record) -> Result<(Pair, Vec<Judged>), String> {
+pub fn take(record: &mut Record) -> Result<(Pair, Vec<Judged>), Message> {
     let mut context = Pair::take_context(record)?;
     context.notes = context.notes.shared();
     let summaries = match record.take("systems") {
@@ -24,7 +25,7 @@ pub fn take(record: &mut Record) -> Result<(Pair, Vec<Judged>), String> {
                 let fields =
                     if let Value::Object(fields) = fields { fields } else { Default::default() };
                 judged(name.clone(), &mut fields.into())
-                    .map_err(|cause| format!("system {name}: {cause}"))
+                    .map_err(|cause| cause.about(format!("system {name}")))
             };
             systems.into_iter().map(one).collect::<Result<_, _>>()?
         }
@@ -36,8 +37,8 @@ pub fn take(record: &mut Record) -> Result<(Pair, Vec<Judged>), String> {
 }
 
 /// The judgements are what `scores` holds, or else every other field that is a number or a list of them.
-fn judged(system: String, record: &mut Record) -> Result<Judged, String> {
-    let notes = Notes::of(record);
+fn judged(system: String, record: &mut Record) -> Result<Judged, Message> {
+    let notes = Annotations::of(record);
     let (summary, judgements) = match record.take("sentences") {
         Some(Value::Array(sentences)) if sentences.iter().all(Value::is_object) => {
             by_sentence(&sentences)

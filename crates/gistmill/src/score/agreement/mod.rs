@@ -4,12 +4,13 @@ mod judged;
 
 use std::collections::{BTreeMap, HashMap};
 
+use gistmill_core::Message;
 use gistmill_metrics::Sample;
 use gistmill_metrics::correlation::COEFFICIENTS;
 use gistmill_read::rows::{Row, Rows};
 use serde_json::{Map, Value, json};
 
-use super::{Grid, Scorer, identify, key, nested};
+use super::{Scorer, TextTable, identify, key, nested};
 use crate::error::Error;
 use crate::parallel::map_in_order;
 
@@ -23,7 +24,7 @@ pub struct Agreement<'a> {
     /// The number of summaries that were scored.
     pub summaries: usize,
     /// Why each row that failed did so.
-    pub failures: Vec<String>,
+    pub failures: Vec<Message>,
 }
 
 /// The agreement with one judgement, at one level.
@@ -59,9 +60,9 @@ impl Scorer {
         let (mut rated, mut failures, mut count) = (Vec::new(), Vec::new(), 0);
         let work = |row: Row| {
             let line = row.line;
-            self.rate(row).map_err(|cause| format!("{name}: line {line}: {cause}"))
+            self.rate(row).map_err(|cause| cause.about(format!("{name}: line {line}")))
         };
-        let mut keep = |row: Result<Vec<Rated>, String>| {
+        let mut keep = |row: Result<Vec<Rated>, Message>| {
             count += 1;
             row.map_or_else(|failure| failures.push(failure), |row| rated.extend(row));
         };
@@ -82,7 +83,7 @@ impl Scorer {
         Ok(Agreement { scorer: self, correlations, rows: count, summaries: rated.len(), failures })
     }
 
-    fn rate(&self, row: Row) -> Result<Vec<Rated>, String> {
+    fn rate(&self, row: Row) -> Result<Vec<Rated>, Message> {
         let (id, mut record) = identify(row)?;
         let (mut pair, summaries) = judged::take(&mut record)?;
         let shared = std::mem::take(&mut pair.notes);
@@ -168,7 +169,7 @@ impl Agreement<'_> {
     }
 
     /// A row for each judgement and column, with the three coefficients at each level.
-    pub fn table(&self) -> Grid {
+    pub fn table(&self) -> TextTable {
         let is_used = |level: &&str| self.correlations.iter().any(|found| found.level == *level);
         let levels: Vec<_> = ["summary", "system", "pooled"].into_iter().filter(is_used).collect();
         let head = ["judgement", "metric"].iter().chain(&levels).map(|name| name.to_string());
@@ -194,6 +195,6 @@ impl Agreement<'_> {
         }
         let note =
             format!("{} summaries; each cell is Pearson, Spearman and Kendall", self.summaries);
-        Grid { rows, labels: 2, notes: vec![note], signature: self.scorer.signature() }
+        TextTable { rows, labels: 2, notes: vec![note], signature: self.scorer.signature() }
     }
 }

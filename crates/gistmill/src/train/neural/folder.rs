@@ -4,9 +4,10 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use super::curve::curve;
-use crate::destination::{Destination, UNFINISHED, unwritable};
 use crate::error::Error;
+use crate::output_file::{OutputFile, UNFINISHED, unwritable};
 use crate::seq2seq::{MODEL_FILE, Model, Progress, STATE_FILE, Trainer, named, read};
+use gistmill_core::{Diagnostic, Message};
 
 const CURVE_FILE: &str = "loss.svg";
 const LOCK_FILE: &str = "training.lock";
@@ -20,7 +21,7 @@ pub struct Folder<'a> {
 impl<'a> Folder<'a> {
     /// Makes the folder if need be, and keeps other runs out of it.
     pub fn open(path: &'a Path) -> Result<Self, Error> {
-        let refusal = |cause| Err(Error::Model(format!("{}: {cause}", path.display())));
+        let refusal = |cause| Err(Error::model(format!("{}: {cause}", path.display())));
         if path.exists() && !path.is_dir() {
             return refusal("it is a file, and this kind of model is a folder; give another path");
         }
@@ -52,11 +53,14 @@ impl<'a> Folder<'a> {
             return self.save(trainer);
         }
         match self.path.join(MODEL_FILE).exists() {
-            true => Err(Error::Model(format!(
-                "{}: it has a model but no {STATE_FILE} to go on from; write to another folder, or \
-                 start again with --overwrite",
-                self.path.display()
-            ))),
+            true => {
+                let message = format!(
+                    "it has a model but no {STATE_FILE} to go on from; write to another folder, or start again"
+                );
+                Err(Error::Model(
+                    Message::new(message).option("overwrite").about(self.path.display()),
+                ))
+            }
             false => Ok(()),
         }
     }
@@ -76,14 +80,14 @@ impl<'a> Folder<'a> {
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        Destination::new(&self.path.join(name))?.write(bytes)
+        OutputFile::new(&self.path.join(name))?.write(bytes)
     }
 
     /// Why a run stopped, and what is left of it.
     pub fn failure(&self, error: gistmill_seq2seq::Error) -> Error {
-        let error = gistmill_core::Diagnostic::render(&error, gistmill_core::Style::Flag);
+        let error = error.message();
         Error::Model(match self.path.join(MODEL_FILE).exists() {
-            true => format!("{error} ({} keeps the last good checkpoint)", self.path.display()),
+            true => error.noting(format!("{} keeps the last good checkpoint", self.path.display())),
             false => error,
         })
     }

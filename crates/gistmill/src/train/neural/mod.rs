@@ -88,7 +88,7 @@ impl Training {
     /// Checks the options.
     pub fn new(kind: Kind, options: &Options, setup: &Setup) -> Result<Self, Error> {
         if setup.held_out.is_some_and(|share| !(0.0..=0.5).contains(&share)) {
-            return Err(Error::Options("`held-out` must be from 0 to 0.5".into()));
+            return Err(Error::options("`held-out` must be from 0 to 0.5"));
         }
         Ok(Self {
             settings: Settings::new(kind, options)?,
@@ -226,7 +226,7 @@ impl Training {
             Ok(vec![output(lead)?, output(model.trace(&pair.source, pair.language)?.to_string())?])
         };
         map_in_order(pairs.iter(), threads, work, |outputs: Result<_, Error>| {
-            tally.add(tally.rows().into(), outputs.map_err(|error| error.to_string()));
+            tally.add(tally.rows().into(), outputs.map_err(Into::into));
             Ok::<_, Error>(())
         })?;
         Ok(tally)

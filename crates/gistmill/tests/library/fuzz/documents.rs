@@ -68,7 +68,7 @@ fn check(documents: &[Document], rng: &mut Rng) {
         let is_text = |span| document.text().get(span).is_some_and(|text: &str| !text.is_empty());
         assert!(blocks.iter().all(|block| is_text(block.span)), "{blocks:?}");
     }
-    let methods: Vec<_> = crate::extractive().map(|method| method.ranker.name).collect();
+    let methods: Vec<_> = crate::extractive().map(|method| method.name).collect();
     let method = if rng.bool() { "auto" } else { rng.choice(methods).unwrap() };
     let (most, query) = (rng.usize(3..40), rng.bool().then(|| "Did the dam hold?".into()));
     let options = Options {

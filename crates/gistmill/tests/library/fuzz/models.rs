@@ -81,7 +81,9 @@ fn a_wrong_compressor_is_refused_or_only_leaves_words_out() {
     fuzz_framed(300, "compressor", &[compressor.to_bytes()], |bytes| {
         let Ok(compressor) = Compressor::from_bytes(bytes) else { return };
         for style in [Style::Sentence, Style::Headline] {
-            let scored = compressor.score(parser, sentence, style);
+            let scored =
+                gistmill::syntax::compress::SentenceCompressor { parser, compressor: &compressor }
+                    .score(sentence, style);
             let (short, mut rest) =
                 (scored.compress(scored.default_threshold()).text.to_lowercase(), sentence.chars());
             assert!(

@@ -1,6 +1,6 @@
 //! What a sentence cannot lose and still be one, and what it can best spare.
 
-use super::reading::Reading;
+use super::clauses::Clauses;
 use crate::compress::cues::Cue;
 
 /// Roles that a phrase is not whole without.
@@ -31,7 +31,7 @@ const TIMES: [&str; 16] = [
 const FILLERS: [&str; 8] =
     ["also", "very", "really", "actually", "currently", "however", "simply", "indeed"];
 
-impl Reading<'_> {
+impl Clauses<'_> {
     /// Whether grammar needs it.
     pub fn completes(&self, i: usize, head: usize) -> bool {
         let (word, above) = (&self.tree[i], &self.tree[head]);

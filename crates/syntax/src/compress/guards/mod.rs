@@ -5,14 +5,14 @@
 //! condition or a word such as `all`, a shorter phrase claims more (`did not drop` against `did not
 //! drop sharply`), so there everything is bound but asides.
 
+mod clauses;
 mod grammar;
-mod reading;
 mod truth;
 
-use reading::Reading;
+use clauses::Clauses;
 
 use super::Style;
-use super::marks::Layout;
+use super::punctuation::Layout;
 use crate::tree::Tree;
 
 /// In a headline the network may overrule grammar, though not truth: where it is sure that a word and its
@@ -42,8 +42,8 @@ pub enum Orphan {
 impl Guards {
     /// The limits for an English sentence.
     pub fn new(tree: &Tree, layout: &Layout, chances: &[f32], style: Style) -> Self {
-        let (reading, order, headline) =
-            (Reading::new(tree, layout), tree.top_down(), style == Style::Headline);
+        let (clauses, order, headline) =
+            (Clauses::new(tree, layout), tree.top_down(), style == Style::Headline);
         let (mut bound, mut orphans) = (vec![true; tree.len()], vec![Orphan::AllGo; tree.len()]);
         let mut closed = vec![false; tree.len()];
         // A parse with no main verb, or with `although` before it, may have taken the real one for an aside.
@@ -53,39 +53,39 @@ impl Guards {
             verbless || tree.dependent(root, &["mark"]).is_some()
         });
         for &i in &order {
-            let aside = reading.is_aside(i);
+            let aside = clauses.is_aside(i);
             let inherited = tree[i].head.is_some_and(|head| closed[head])
                 && !aside
-                && !reading.stands_alone(i, style);
+                && !clauses.stands_alone(i, style);
             closed[i] =
-                inherited && !(headline && reading.is_definite(i)) || reading.closes(i, style);
+                inherited && !(headline && clauses.is_definite(i)) || clauses.closes(i, style);
             let Some(head) = tree[i].head else { continue };
             let overruled = headline
                 && chances[i] < UNLIKELY
                 && chances[head] > LIKELY
                 && !matches!(tree[i].role(), "ccomp" | "cop" | "aux");
             // `A, B and C` without its end is no list.
-            let second = reading.families[head]
+            let second = clauses.families[head]
                 .conjunct
                 .filter(|&second| second < i && tree[i].role() == "conj");
-            bound[i] = reading.qualifies(i, head, style)
+            bound[i] = clauses.qualifies(i, head, style)
                 || second.is_some_and(|second| !headline || chances[second] > LIKELY)
                 || inherited && (!headline || i > head)
-                || reading.restricts(i, head)
-                || reading.completes(i, head) && (inherited || !overruled)
+                || clauses.restricts(i, head)
+                || clauses.completes(i, head) && (inherited || !overruled)
                 || !headline
                     && (misread
-                        || reading.runs_on(i)
+                        || clauses.runs_on(i)
                         || layout.is_quoted(i) && layout.is_quoted(head)
-                        || !aside && !reading.is_minor(i, head));
-            if headline && !inherited && !reading.is_framed(i, head) {
-                let free = reading.families[i].subject.is_some()
+                        || !aside && !clauses.is_minor(i, head));
+            if headline && !inherited && !clauses.is_nonfactual(i, head) {
+                let free = clauses.families[i].subject.is_some()
                     || chances[i] > LIKELY && chances[head] < LIKELY;
                 orphans[i] = if free { Orphan::Free } else { Orphan::Goes };
             }
         }
         // Some cues bind all that they hang on: a parser's slip, or a clause around one, must not take it.
-        let mut vital: Vec<_> = (0..tree.len()).map(|i| reading.is_vital(i, style)).collect();
+        let mut vital: Vec<_> = (0..tree.len()).map(|i| clauses.is_essential(i, style)).collect();
         for &i in order.iter().rev() {
             if let Some(head) = tree[i].head.filter(|_| vital[i]) {
                 (bound[i], vital[head]) = (true, true);

@@ -1,10 +1,10 @@
 //! What a sentence cannot lose and still say the same.
 
-use super::reading::{Family, Reading};
+use super::clauses::{Clauses, Family};
 use crate::compress::Style;
 use crate::compress::cues::Cue;
 
-impl Reading<'_> {
+impl Clauses<'_> {
     /// Whether it is a clause that its head's negation or condition does not reach.
     pub fn stands_alone(&self, i: usize, style: Style) -> bool {
         let (tree, role) = (self.tree, self.tree[i].role());
@@ -128,7 +128,7 @@ impl Reading<'_> {
     }
 
     /// Whether it stays whatever it hangs on.
-    pub fn is_vital(&self, i: usize, style: Style) -> bool {
+    pub fn is_essential(&self, i: usize, style: Style) -> bool {
         let word = &self.tree[i];
         let denies = self.cues[i].has(Cue::Dispute)
             && (word.upos != "NOUN"
@@ -178,7 +178,7 @@ impl Reading<'_> {
     }
 
     /// Whether it is not asserted for itself, but only hoped, supposed or claimed under its head.
-    pub fn is_framed(&self, i: usize, head: usize) -> bool {
+    pub fn is_nonfactual(&self, i: usize, head: usize) -> bool {
         let reports = self.cues[head].has(Cue::Report) && self.tree[head].upos == "VERB";
         let is_clause = self.families[i].subject.is_some();
         let attributed = self.families[head].attributed;

@@ -34,14 +34,14 @@ struct Layers {
 }
 
 /// Both readings of a sentence; the second is from its end.
-struct Reading<'a> {
+struct BiLstmStates<'a> {
     words: &'a [Vector],
     steps: [Vec<Step>; 2],
 }
 
 impl Layers {
-    fn read<'a>(&self, words: &'a [Vector]) -> Reading<'a> {
-        Reading {
+    fn read<'a>(&self, words: &'a [Vector]) -> BiLstmStates<'a> {
+        BiLstmStates {
             words,
             steps: [
                 lstm::forward(&self.lstms[0], words.iter()),
@@ -53,7 +53,7 @@ impl Layers {
     /// A word's input to the hidden layer, that layer, and the three chances.
     fn judge(
         &self,
-        Reading { words, steps }: &Reading,
+        BiLstmStates { words, steps }: &BiLstmStates,
         word: usize,
         head: Option<usize>,
     ) -> ([f32; JOINED], Vector, [f32; 3]) {

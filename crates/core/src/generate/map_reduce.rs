@@ -1,29 +1,16 @@
 //! Briefing a generator, and merging what it writes about several parts.
 
-use super::written::{self, Written};
-use super::{Brief, Generator, Length, Writing};
-use crate::budget::{Budget, Limit};
+use super::sentences::{self, GeneratedSentence};
+use super::{Brief, Generator, Writing};
+use crate::budget::Length;
+use crate::cancel::Cancel;
 use crate::compose::Draft;
 use crate::error::Error;
-use crate::words;
 
 /// About how many words a summary's sentence has.
 const SENTENCE: usize = 20;
 /// So many parts are written about together, which keeps a model busy. The work can be cancelled between.
 const ROUND: usize = 16;
-
-/// The budget in the terms that a generator understands.
-pub fn wanted(draft: &Draft) -> Length {
-    let Limit { sentences, length, by_length, .. } = draft.limit;
-    if !by_length {
-        return Length { words: None, sentences: Some(sentences) };
-    }
-    let sample: Vec<_> =
-        (0..draft.analysis.len().min(20)).map(|i| draft.analysis.text(i)).collect();
-    let sample = sample.join(" ");
-    let per_unit = words::count(&sample) as f64 / draft.limit.measure(&sample).max(1) as f64;
-    Length { words: Some(((length as f64 * per_unit) as usize).max(1)), sentences: None }
-}
 
 impl Length {
     pub(super) fn in_sentences(self) -> usize {
@@ -46,8 +33,8 @@ pub fn write(
     wanted: Length,
     mut texts: Vec<String>,
 ) -> Result<Vec<Writing>, Error> {
-    let language = draft.analysis.language();
-    let is_free = matches!(draft.recipe.budget, Budget::Automatic) && !generator.takes_orders();
+    let language = draft.analysis().language();
+    let is_free = draft.limit().is_automatic() && !generator.takes_orders();
     while !texts.is_empty() {
         let merges =
             texts.len() > 1 && (generator.takes_orders() || texts.len() > wanted.in_sentences());
@@ -58,19 +45,19 @@ pub fn write(
             _ if merges || is_free => Length::default(),
             _ => wanted.share(texts.len()),
         };
-        let brief = |text| Brief { text, language, query: draft.recipe.focus.query, length };
+        let brief = |text| Brief { text, language, query: draft.pipeline().focus.query, length };
         let briefs: Vec<_> = texts.iter().map(String::as_str).map(brief).collect();
         let mut writings = Vec::new();
         for round in briefs.chunks(ROUND) {
-            draft.analysis.proceed()?;
+            Cancel::check(draft.pipeline().cancel)?;
             writings.extend(generator.write(round)?);
         }
         let mut merged = Vec::<String>::new();
         let sentences = writings
             .iter()
             .filter(|_| merges)
-            .flat_map(|writing| written::sentences(writing, language));
-        for Written { text, .. } in
+            .flat_map(|writing| sentences::sentences(writing, language));
+        for GeneratedSentence { text, .. } in
             sentences.filter(|sentence| generator.measure(&sentence.text) <= generator.window())
         {
             let longer = merged.last().map(|last| format!("{last} {text}"));

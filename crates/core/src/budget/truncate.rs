@@ -1,16 +1,26 @@
 //! Cutting a sentence that is longer than the whole budget.
 
-use crate::budget::Limit;
+use super::Limit;
+use crate::document::fold_whitespace;
+use crate::error::Error;
 use crate::words::for_each_word;
 
 /// The mark of a cut. It joins the last word, so it adds none.
-pub const MARK: char = '…';
+pub const ELLIPSIS: char = '…';
+
+impl Limit {
+    /// As much of the sentence's start as fits, with the mark of the cut, and the bytes of it that are kept.
+    pub(crate) fn truncate(&self, sentence: &str) -> Result<(String, usize), Error> {
+        let start = |end: usize| format!("{}{ELLIPSIS}", fold_whitespace(&sentence[..end]));
+        let end =
+            longest_start(sentence, |&end| self.fits(&start(end))).ok_or(Error::BudgetTooSmall)?;
+        Ok((start(end), end))
+    }
+}
 
 /// The longest start of the sentence that fits with its mark, in bytes: up to a clause's end if that
 /// keeps most of what fits, else up to a word's, else up to a character's.
-pub fn fitting_start(sentence: &str, limit: &Limit) -> Option<usize> {
-    let fits =
-        |&end: &usize| limit.measure_source(&format!("{}{MARK}", &sentence[..end])) <= limit.length;
+fn longest_start(sentence: &str, fits: impl Fn(&usize) -> bool + Copy) -> Option<usize> {
     let mut ends = Vec::new();
     for_each_word(sentence, |word| {
         // `well` of `well-known` and `3` of `3.5` would say something else.

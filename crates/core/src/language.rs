@@ -1,7 +1,5 @@
 //! Languages: their codes, stems and stop words.
 
-mod detect;
-
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -81,6 +79,11 @@ impl Language {
     /// Its English name, in lower case.
     pub fn name(self) -> &'static str {
         LANGUAGES[self.0].1
+    }
+
+    /// The trigram detector's name for it, if that knows it.
+    pub(crate) fn whatlang(self) -> Option<Lang> {
+        LANGUAGES[self.0].2
     }
 
     /// Its standard list of function words, which some languages lack.

@@ -12,9 +12,9 @@ use crate::error::Error;
 pub(crate) const UNFINISHED: &str = ".incomplete";
 
 /// A file that appears whole or not at all.
-pub struct Destination<'a>(&'a Path);
+pub struct OutputFile<'a>(&'a Path);
 
-impl<'a> Destination<'a> {
+impl<'a> OutputFile<'a> {
     /// Checks that the file can be written, so that a wrong path fails before any work. That leaves
     /// nothing on the disk for a killed run to forget.
     pub fn new(path: &'a Path) -> Result<Self, Error> {
@@ -56,7 +56,7 @@ impl<'a> Destination<'a> {
 }
 
 pub(crate) fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::Model(format!(
+    Error::model(format!(
         "{}: it cannot be written ({}); check its folder and the free space",
         path.display(),
         error.kind()

@@ -7,7 +7,7 @@ const WIDEST: usize = 100;
 
 /// Cells under a head, with notes below. The first `labels` columns are names; the rest are figures.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Grid {
+pub struct TextTable {
     /// The head, then each row.
     pub rows: Vec<Vec<String>>,
     /// How many columns are names.
@@ -18,7 +18,7 @@ pub struct Grid {
     pub signature: String,
 }
 
-impl Grid {
+impl TextTable {
     /// Columns aligned with spaces.
     pub fn text(&self) -> String {
         let clean = |cell: &String| printable(cell).replace(['\n', '\t'], " ");

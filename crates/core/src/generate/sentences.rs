@@ -2,14 +2,14 @@
 
 use super::Writing;
 use crate::analysis::Analysis;
+use crate::budget::ELLIPSIS;
 use crate::cues::leans_on_previous;
 use crate::document::{Block, BlockKind, Document, fold_whitespace};
 use crate::language::Language;
-use crate::shorten::MARK;
 use crate::split::is_punctuated;
 
 /// A generated sentence.
-pub struct Written {
+pub struct GeneratedSentence {
     pub text: String,
     /// Whether it needs the one before it.
     pub leans: bool,
@@ -17,7 +17,7 @@ pub struct Written {
     pub is_cut: bool,
 }
 
-pub fn sentences(writing: &Writing, language: Language) -> Vec<Written> {
+pub fn sentences(writing: &Writing, language: Language) -> Vec<GeneratedSentence> {
     let (mut text, mut blocks) = (String::new(), Vec::new());
     for line in writing.text.lines() {
         blocks.push(Block::new(text.len()..text.len() + line.len(), BlockKind::Paragraph));
@@ -26,7 +26,7 @@ pub fn sentences(writing: &Writing, language: Language) -> Vec<Written> {
     }
     let document = [Document::verbatim(text, blocks)];
     let analysis = Analysis::new(&document, language);
-    let sentence = |i| Written {
+    let sentence = |i| GeneratedSentence {
         text: fold_whitespace(analysis.text(i)),
         leans: leans_on_previous(&analysis, i),
         is_cut: false,
@@ -35,7 +35,11 @@ pub fn sentences(writing: &Writing, language: Language) -> Vec<Written> {
     if let Some(last) = sentences.pop_if(|last| !writing.ended && !is_punctuated(&last.text))
         && sentences.is_empty()
     {
-        sentences.push(Written { text: format!("{}{MARK}", last.text), is_cut: true, ..last });
+        sentences.push(GeneratedSentence {
+            text: format!("{}{ELLIPSIS}", last.text),
+            is_cut: true,
+            ..last
+        });
     }
     sentences
 }

@@ -42,7 +42,7 @@ pub struct Backing {
 }
 
 /// A source sentence, read closely.
-struct Witness {
+struct Candidate {
     sentence: usize,
     text: String,
     units: Vec<Unit>,
@@ -78,7 +78,7 @@ impl<'a> Grounds<'a> {
     }
 
     /// A sentence as it bears on a claim with these numerals.
-    fn witness(&self, sentence: usize, numerals: &[&str]) -> Witness {
+    fn candidate(&self, sentence: usize, numerals: &[&str]) -> Candidate {
         let (analysis, mut text) = (self.analysis, closed_up(self.line(sentence), numerals));
         // A decimal point with a space after it was taken for the end of a sentence.
         for (whole, fraction) in numerals.iter().filter_map(|numeral| numeral.split_once('.')) {
@@ -97,7 +97,7 @@ impl<'a> Grounds<'a> {
                 text = format!("{whole}.{text}");
             }
         }
-        Witness { sentence, units: units(&text, analysis.language()), text }
+        Candidate { sentence, units: units(&text, analysis.language()), text }
     }
 
     fn holders(&self, key: TermKey) -> impl Iterator<Item = usize> + '_ {
@@ -105,7 +105,7 @@ impl<'a> Grounds<'a> {
     }
 
     /// The sentences that share the most rare words with the claim, or else those that share any word.
-    fn candidates(&self, claim: &str) -> Vec<Witness> {
+    fn candidates(&self, claim: &str) -> Vec<Candidate> {
         let (language, mut keys) = (self.analysis.language(), Vec::new());
         crate::words::for_each_word(claim, |word| keys.push(TermKey::of(&claim[word], language)));
         keys.sort_unstable();
@@ -127,7 +127,7 @@ impl<'a> Grounds<'a> {
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let numerals = marked_numerals(claim, &units(claim, language));
         let closest = ranked.iter().take(CANDIDATES);
-        closest.map(|&(sentence, _)| self.witness(sentence, &numerals)).collect()
+        closest.map(|&(sentence, _)| self.candidate(sentence, &numerals)).collect()
     }
 
     /// The evidence for one sentence.
@@ -137,11 +137,11 @@ impl<'a> Grounds<'a> {
         let claim = &closed_up(claim.into(), &known.collect::<Vec<_>>());
         let units = units(claim, self.analysis.language());
         let mut open: HashSet<Gram> = grams(&units).collect();
-        let mut evidence = Vec::<Witness>::new();
+        let mut evidence = Vec::<Candidate>::new();
         while evidence.len() < JOINED {
-            let gain = |witness: &Witness| {
+            let gain = |candidate: &Candidate| {
                 let found: HashSet<_> =
-                    grams(&witness.units).filter(|gram| open.contains(gram)).collect();
+                    grams(&candidate.units).filter(|gram| open.contains(gram)).collect();
                 let words = found.iter().filter(|(_, second)| second.is_none()).count();
                 (words + found.len(), words)
             };
@@ -157,12 +157,12 @@ impl<'a> Grounds<'a> {
         }
         let lack = checks::check(self, claim, &units, &mut evidence, &others);
         let held: HashSet<_> =
-            evidence.iter().flat_map(|witness| &witness.units).map(|unit| unit.key).collect();
+            evidence.iter().flat_map(|candidate| &candidate.units).map(|unit| unit.key).collect();
         let has_content = units.iter().any(Unit::is_content);
         let counted = units.iter().filter(|unit| unit.is_content() || !has_content);
         let found = counted.clone().filter(|unit| held.contains(&unit.key)).count();
         Backing {
-            sentences: evidence.iter().map(|witness| witness.sentence).collect(),
+            sentences: evidence.iter().map(|candidate| candidate.sentence).collect(),
             share: found as f64 / counted.count().max(1) as f64,
             lack,
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 const BUCKETS: [f64; 8] = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10.0, 60.0];
 
 #[derive(Default)]
-pub struct Meters(Mutex<BTreeMap<String, Route>>);
+pub struct Metrics(Mutex<BTreeMap<String, Route>>);
 
 #[derive(Default)]
 struct Route {
@@ -18,7 +18,7 @@ struct Route {
     seconds: f64,
 }
 
-impl Meters {
+impl Metrics {
     pub fn record(&self, route: &str, status: u16, time: Duration) {
         let mut routes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (route, seconds) = (routes.entry(route.into()).or_default(), time.as_secs_f64());

@@ -1,10 +1,10 @@
 //! What the guards need to know of a sentence, gathered once so that each test is quick.
 
 use crate::compress::cues::{Cue, Cues};
-use crate::compress::marks::Layout;
+use crate::compress::punctuation::Layout;
 use crate::tree::{Tree, Word};
 
-pub struct Reading<'a> {
+pub struct Clauses<'a> {
     pub tree: &'a Tree<'a>,
     pub layout: &'a Layout,
     pub cues: Vec<Cues>,
@@ -36,7 +36,7 @@ pub struct Family {
     pub conditional: bool,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Clauses<'a> {
     pub fn new(tree: &'a Tree<'a>, layout: &'a Layout) -> Self {
         let cues: Vec<_> = tree.iter().map(Cues::of).collect();
         let mut families = vec![Family::default(); tree.len()];
@@ -79,7 +79,7 @@ impl<'a> Reading<'a> {
             cues[i].has(Cue::Dispute) && !idle
         };
         let disputed = tree.iter().enumerate().any(contests);
-        let mut reading = Self {
+        let mut clauses = Self {
             tree,
             layout,
             cues,
@@ -88,11 +88,11 @@ impl<'a> Reading<'a> {
             last_but: tree.iter().rposition(|word| word.is(&["but"])),
         };
         for (i, head) in tree.iter().enumerate().filter_map(|(i, word)| Some((i, word.head?))) {
-            reading.families[head].conditional |= reading.is_condition(i);
-            reading.families[head].attributed |=
-                reading.is_attribution(i) && !reading.is_routine(i, head);
+            clauses.families[head].conditional |= clauses.is_condition(i);
+            clauses.families[head].attributed |=
+                clauses.is_attribution(i) && !clauses.is_routine(i, head);
         }
-        reading
+        clauses
     }
 
     /// The words that open a word's phrase: its prepositions and conjunctions.

@@ -1,13 +1,15 @@
 //! Texts to compare an input with: texts at large, or what a reader knows or likes.
 
-use std::sync::Arc;
-use std::sync::{LazyLock, Mutex};
+mod known;
+
+use std::sync::{Arc, LazyLock, Mutex};
 
 use foldhash::HashMap;
+use known::Statements;
+pub(crate) use known::novelty;
 
 use crate::analysis::{Analysis, TermKey};
 use crate::document::Document;
-use crate::focus::Statements;
 use crate::language::Language;
 
 /// Documents to compare an input with. They are analyzed once for each language that asks.
@@ -56,7 +58,7 @@ impl Corpus {
     }
 
     /// Its sentences, with such stems.
-    pub fn statements(&self, language: Language) -> Arc<Statements> {
+    fn statements(&self, language: Language) -> Arc<Statements> {
         let analysis = || Analysis::of_blocks(&self.documents, language, |_| true);
         view(&self.statements, language, || Statements::of(&analysis()))
     }
@@ -85,7 +87,7 @@ impl Counts {
             let mut counts = Counts::default();
             // A line is a count, then the words that have it; `*` stands for all unlisted words.
             for mut words in
-                include_str!("../data/english-counts.txt").lines().map(|line| line.split(' '))
+                include_str!("../../data/english-counts.txt").lines().map(|line| line.split(' '))
             {
                 let tokens = words.next().and_then(|count| count.parse().ok()).unwrap_or(0);
                 for word in words {

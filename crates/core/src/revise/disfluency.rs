@@ -1,7 +1,7 @@
 //! Speech made fit to read: under its speaker's name, without hesitations, false starts and
 //! transcribers' notes. Only whole words are removed, and only in English; notes go in any language.
 
-use super::{Reviser, Wording};
+use super::{Reviser, Revision};
 use crate::analysis::Analysis;
 use crate::document::{BlockKind, Span, fold_whitespace};
 use crate::language::Language;
@@ -15,9 +15,9 @@ const DOUBLED: [&str; 6] = ["had", "very", "really", "no", "many", "much"];
 
 /// The reviser for conversations.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Speech;
+pub struct DisfluencyFilter;
 
-impl Speech {
+impl DisfluencyFilter {
     /// This reviser, if the input is a conversation.
     pub fn of(analysis: &Analysis) -> Option<&'static dyn Reviser> {
         analysis.is_spoken().then_some(&Self)
@@ -119,11 +119,11 @@ fn aside(pieces: &[Piece]) -> Option<usize> {
     [2, 3].into_iter().filter_map(|back| pieces.len().checked_sub(back)).find(is_aside)
 }
 
-impl Reviser for Speech {
-    fn revise(&self, analysis: &Analysis, sentence: usize) -> Wording {
+impl Reviser for DisfluencyFilter {
+    fn revise(&self, analysis: &Analysis, sentence: usize) -> Revision {
         let label = analysis.speaker(sentence).map(fold_whitespace);
         if analysis.kind(sentence) != BlockKind::Turn {
-            return Wording::verbatim(analysis, sentence);
+            return Revision::verbatim(analysis, sentence);
         }
         let text = analysis.document(sentence).text();
         let mut kept = pieces(analysis, sentence);
@@ -140,7 +140,7 @@ impl Reviser for Speech {
             while kept.len() > 1 && kept.pop_if(|last| last.is(&["and", "but"])).is_some() {}
         }
         if kept.len() == all || kept.is_empty() {
-            return Wording { label, ..Wording::verbatim(analysis, sentence) };
+            return Revision { label, ..Revision::verbatim(analysis, sentence) };
         }
         let mut spans: Vec<Span> = Vec::new();
         for piece in kept {
@@ -152,7 +152,7 @@ impl Reviser for Speech {
             }
         }
         let parts: Vec<_> = spans.iter().map(|span| fold_whitespace(&text[*span])).collect();
-        Wording { text: finish(&parts.join(" "), analysis.text(sentence)), spans, label }
+        Revision { text: finish(&parts.join(" "), analysis.text(sentence)), spans, label }
     }
 }
 

@@ -7,10 +7,10 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::{LANGUAGES, Language};
 use crate::analysis::TermKey;
 use crate::corpus::Counts;
 use crate::document::{Document, Span};
+use crate::language::Language;
 use crate::words::{for_each_word, pack};
 
 const WINDOWS: usize = 4;
@@ -44,7 +44,7 @@ impl Language {
             return Self::ENGLISH;
         }
         let Some(info) = whatlang::detect(&sample) else { return Self::UNDETERMINED };
-        let guess = Self::all().find(|language| LANGUAGES[language.0].2 == Some(info.lang()));
+        let guess = Self::all().find(|language| language.whatlang() == Some(info.lang()));
         let guess = guess.unwrap_or(Self::UNDETERMINED);
         if info.script() != whatlang::Script::Latin {
             return guess;
@@ -62,7 +62,7 @@ impl Language {
         if guessed >= 0.25 && info.is_reliable() {
             return guess;
         }
-        let undetectable = Self::all().filter(|language| LANGUAGES[language.0].2.is_none());
+        let undetectable = Self::all().filter(|language| language.whatlang().is_none());
         let rivals = undetectable.map(|language| (language, share(language)));
         match rivals.max_by(|a, b| a.1.total_cmp(&b.1)) {
             Some((rival, share)) if words >= 20 && share > guessed.max(0.08) * 1.5 => rival,

@@ -2,7 +2,7 @@
 //! negation.
 
 use super::units::{Kind, Unit, marked_numerals, numeral};
-use super::{Grounds, Witness};
+use super::{Candidate, Grounds};
 use crate::analysis::{TermKey, WordList};
 use crate::corpus::Counts;
 use crate::language::Language;
@@ -44,8 +44,8 @@ pub(super) fn check(
     grounds: &Grounds,
     text: &str,
     claim: &[Unit],
-    evidence: &mut Vec<Witness>,
-    others: &[Witness],
+    evidence: &mut Vec<Candidate>,
+    others: &[Candidate],
 ) -> Option<Lack> {
     let (mut lack, joined) = (negation(claim, evidence), evidence.len());
     for (at, unit) in claim.iter().enumerate().rev() {
@@ -54,7 +54,7 @@ pub(super) fn check(
             continue;
         }
         let mut is_borne = !is_displaced(grounds, claim, at, &evidence[..joined], others);
-        if is_borne && !evidence.iter().any(|witness| witness.has(unit)) {
+        if is_borne && !evidence.iter().any(|candidate| candidate.has(unit)) {
             // A name, or an age between commas, may be given anywhere. A count must have the same thing beside it.
             let is_apart = unit.after_pause && next(claim, at).is_none();
             let holder = match is_number && !is_apart {
@@ -65,7 +65,7 @@ pub(super) fn check(
                 false => grounds.nearest_holder(unit.key, evidence),
             };
             evidence.extend(
-                holder.map(|sentence| grounds.witness(sentence, &marked_numerals(text, claim))),
+                holder.map(|sentence| grounds.candidate(sentence, &marked_numerals(text, claim))),
             );
             is_borne = holder.is_some() || !is_number && grounds.is_in_frame(unit.key, evidence);
         }
@@ -77,7 +77,7 @@ pub(super) fn check(
     lack
 }
 
-impl Witness {
+impl Candidate {
     /// A numeral may also be one end of a range, as `2019` is of `2019-20`.
     fn has(&self, wanted: &Unit) -> bool {
         let ends = |unit: &Unit| {
@@ -108,7 +108,7 @@ impl Grounds<'_> {
             && (unit.capitalized && !unit.opens || is_called())
     }
 
-    fn nearest_holder(&self, key: TermKey, evidence: &[Witness]) -> Option<usize> {
+    fn nearest_holder(&self, key: TermKey, evidence: &[Candidate]) -> Option<usize> {
         let near = evidence.first()?.sentence;
         let document = |sentence: usize| self.analysis.sentences()[sentence].document;
         self.holders(key).min_by_key(|&holder| {
@@ -117,7 +117,7 @@ impl Grounds<'_> {
     }
 
     /// Whether the name stands in what was set aside before the evidence, as a title's or a dateline's does.
-    fn is_in_frame(&self, key: TermKey, evidence: &[Witness]) -> bool {
+    fn is_in_frame(&self, key: TermKey, evidence: &[Candidate]) -> bool {
         let Some(first) = evidence.first() else { return false };
         let (document, sentence) =
             (self.analysis.document(first.sentence), &self.analysis.sentences()[first.sentence]);
@@ -157,25 +157,25 @@ fn is_displaced(
     grounds: &Grounds,
     claim: &[Unit],
     at: usize,
-    evidence: &[Witness],
-    others: &[Witness],
+    evidence: &[Candidate],
+    others: &[Candidate],
 ) -> bool {
     let (key, is_number) = (claim[at].key, claim[at].kind == Kind::Number);
     // Within a longer name there is no such place.
     let after =
         next(claim, at).filter(|after| after.is_content() && !grounds.is_name(claim, at + 1));
     let Some(after) = after else { return false };
-    let has_pair = |witness: &Witness, a, b| {
-        witness.units.windows(2).any(|pair| (pair[0].key, pair[1].key) == (a, b))
+    let has_pair = |candidate: &Candidate, a, b| {
+        candidate.units.windows(2).any(|pair| (pair[0].key, pair[1].key) == (a, b))
     };
     // Two that the source ever puts side by side are parts of one name.
     let is_part = |other| {
         evidence
             .iter()
             .chain(others)
-            .any(|witness| has_pair(witness, key, other) || has_pair(witness, other, key))
+            .any(|candidate| has_pair(candidate, key, other) || has_pair(candidate, other, key))
     };
-    let has_rival = |Witness { units, .. }: &Witness| {
+    let has_rival = |Candidate { units, .. }: &Candidate| {
         let is_rival = |place: usize| match is_number {
             true => units[place].kind == Kind::Number,
             // In `Democrats close to Clinton expect`, the earlier name is still the subject.
@@ -187,7 +187,7 @@ fn is_displaced(
             .filter(|&place| next(units, place).is_some_and(|next| next.key == after.key));
         places.any(|place| is_rival(place) && !is_part(units[place].key))
     };
-    !evidence.iter().any(|witness| has_pair(witness, key, after.key))
+    !evidence.iter().any(|candidate| has_pair(candidate, key, after.key))
         && evidence.iter().any(has_rival)
 }
 
@@ -201,19 +201,19 @@ fn stances(units: &[Unit]) -> impl Iterator<Item = (TermKey, bool)> {
     })
 }
 
-fn negation(claim: &[Unit], evidence: &[Witness]) -> Option<Lack> {
+fn negation(claim: &[Unit], evidence: &[Candidate]) -> Option<Lack> {
     let denies = |units: &[Unit]| {
         units.iter().any(|unit| unit.kind == Kind::Negation || DENIALS.has(unit.key))
     };
-    let holds = |witness: &Witness, key| witness.units.iter().any(|unit| unit.key == key);
+    let holds = |candidate: &Candidate, key| candidate.units.iter().any(|unit| unit.key == key);
     let is_negated = claim.iter().any(|unit| unit.kind == Kind::Negation);
     // A negation is borne out by one in a sentence that has the word it bears on, if any has that word.
     let is_unfounded = |(key, denied): (TermKey, bool)| {
-        let mut holders = evidence.iter().filter(|witness| holds(witness, key)).peekable();
-        denied && holders.peek().is_some() && !holders.any(|witness| denies(&witness.units))
+        let mut holders = evidence.iter().filter(|candidate| holds(candidate, key)).peekable();
+        denied && holders.peek().is_some() && !holders.any(|candidate| denies(&candidate.units))
     };
     if is_negated
-        && (!evidence.iter().any(|witness| denies(&witness.units))
+        && (!evidence.iter().any(|candidate| denies(&candidate.units))
             || stances(claim).any(is_unfounded))
     {
         return Some(Lack::Negation);
@@ -221,7 +221,7 @@ fn negation(claim: &[Unit], evidence: &[Witness]) -> Option<Lack> {
     let is_only_denied = |(key, _): (TermKey, bool)| {
         let uses = evidence
             .iter()
-            .flat_map(|witness| stances(&witness.units))
+            .flat_map(|candidate| stances(&candidate.units))
             .filter(|used| used.0 == key);
         uses.map(|(_, denied)| denied).reduce(|a, b| a && b) == Some(true)
     };

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Generator;
 use crate::analysis::Analysis;
 use crate::budget::Budget;
-use crate::compose::{Draft, Recipe};
+use crate::compose::{Draft, Pipeline};
 use crate::error::Error;
-use crate::revise::{Reviser, Speech};
+use crate::revise::{DisfluencyFilter, Reviser};
 use crate::split::is_punctuated;
 use crate::words;
 
@@ -29,7 +29,7 @@ const TOKEN: usize = 16;
 /// What to do with a text that is longer than the window.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Long {
+pub enum LongInput {
     /// Select for a query or a few pages, and otherwise select from each of up to eight sections.
     #[default]
     Auto,
@@ -48,7 +48,7 @@ pub struct Part {
 /// The sentences as one text. Where they are neighbours on a line, it is the source's own text.
 fn join(analysis: &Analysis, sentences: &[usize]) -> String {
     if analysis.is_spoken() {
-        let lines = sentences.iter().map(|&i| Speech.revise(analysis, i).line());
+        let lines = sentences.iter().map(|&i| DisfluencyFilter.revise(analysis, i).line());
         return lines.collect::<Vec<_>>().join(" ");
     }
     let mut text = String::new();
@@ -96,8 +96,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// These sentences, less those that the reader knows, if they fit.
     fn whole(&self, sentences: impl Iterator<Item = usize>) -> Option<Part> {
-        let (analysis, window) = (self.draft.analysis, self.generator.window());
-        let sentences: Vec<_> = sentences.filter(|&i| !self.draft.is_known(i)).collect();
+        let (analysis, window) = (self.draft.analysis(), self.generator.window());
+        let sentences: Vec<_> = sentences.filter(|&i| self.draft.allows(i)).collect();
         let bytes: usize = sentences.iter().map(|&i| analysis.text(i).len()).sum();
         let text = (bytes / TOKEN <= window).then(|| join(analysis, &sentences))?;
         (self.generator.measure(&text) <= window).then_some(Part { text, sentences })
@@ -105,15 +105,15 @@ impl Reader<'_> {
 
     /// The best sentences of a range that fit the window, up to so many words.
     fn best(&self, range: Range<usize>, words: usize) -> Result<Option<Part>, Error> {
-        let Draft { analysis, recipe, .. } = *self.draft;
-        let recipe =
-            Recipe { budget: Budget::Words(words), shortener: None, explain: false, ..*recipe };
+        let (analysis, budget) = (self.draft.analysis(), Budget::Words(words));
         let part = (range.len() < analysis.len()).then(|| analysis.part(range.clone(), ""));
-        let mut draft = match &part {
-            Some(part) => Draft::new(part, &recipe)?,
-            None => self.draft.with_recipe(&recipe),
+        let draft = match &part {
+            Some(part) => {
+                Draft::new(part, &Pipeline { budget, explain: false, ..*self.draft.pipeline() })?
+            }
+            None => self.draft.clone().within(budget.limit(analysis)),
         };
-        let picks = draft.select(None).0;
+        let picks = draft.select(None).picks;
         let fitting = |count: usize| {
             let mut sentences: Vec<_> =
                 picks[..count].iter().map(|pick| range.start + pick.sentence).collect();
@@ -129,14 +129,14 @@ impl Reader<'_> {
 pub fn parts(
     draft: &Draft,
     generator: &dyn Generator,
-    long: Long,
+    long: LongInput,
     wanted: usize,
 ) -> Result<Vec<Part>, Error> {
     let (analysis, reader, all) =
-        (draft.analysis, Reader { draft, generator }, 0..draft.analysis.len());
-    let focus = draft.recipe.focus;
+        (draft.analysis(), Reader { draft, generator }, 0..draft.analysis().len());
+    let focus = draft.pipeline().focus;
     let is_focused =
-        draft.focused.query.is_some() || !focus.interests.is_empty() || focus.liked.is_some();
+        draft.query().is_some() || !focus.interests.is_empty() || focus.liked.is_some();
     let sample: Vec<_> =
         all.clone().step_by(all.len() / 64 + 1).map(|i| analysis.text(i)).collect();
     let sample = sample
@@ -148,13 +148,9 @@ pub fn parts(
     let room = generator.window() as f64 / per_word;
     let windows = all.clone().map(|i| words::count(analysis.text(i))).sum::<usize>() as f64 / room;
 
-    let parts = if is_focused && !generator.takes_orders() && long != Long::Sections {
-        let relevance = draft
-            .focused
-            .query
-            .as_ref()
-            .filter(|query| query.is_answered())
-            .map(|query| &query.relevance);
+    let parts = if is_focused && !generator.takes_orders() && long != LongInput::Sections {
+        let relevance =
+            draft.query().filter(|query| query.is_answered()).map(|query| &query.relevance);
         let matches = relevance
             .map_or(usize::MAX, |relevance| relevance.iter().filter(|&&share| share > 0.0).count());
         let words =
@@ -164,15 +160,18 @@ pub fn parts(
         vec![Some(whole)]
     } else {
         let count = match long {
-            Long::Sections => ((windows * 1.2).ceil() as usize).clamp(2, MOST_SECTIONS),
-            Long::Auto if !is_focused => {
+            LongInput::Sections => ((windows * 1.2).ceil() as usize).clamp(2, MOST_SECTIONS),
+            LongInput::Auto if !is_focused => {
                 ((windows / SECTION).ceil() as usize).min(USUAL_SECTIONS).min(wanted)
             }
             _ => 1,
         };
         // A model that writes a few sentences mostly draws on what it reads first, so more would be wasted.
-        let share =
-            if long == Long::Auto && count > 2 && !generator.takes_orders() { 0.5 } else { 1.1 };
+        let share = if long == LongInput::Auto && count > 2 && !generator.takes_orders() {
+            0.5
+        } else {
+            1.1
+        };
         let part = |range: Range<usize>| match reader.whole(range.clone()) {
             Some(whole) => Ok(Some(whole)),
             None => reader.best(range, (room * share) as usize + 1),

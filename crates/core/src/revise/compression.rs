@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::{Reviser, Wording};
+use super::{Reviser, Revision};
 use crate::analysis::{Analysis, TermKey};
 use crate::document::Span;
 use crate::rank::Worth;
@@ -14,22 +14,22 @@ use crate::words::for_each_word;
 pub trait Shortener {
     /// The shorter wording, whose spans index `sentence`. `worth` has each of its words in order, with
     /// what that adds to a summary of this input, as a multiple of the mean for the sentence.
-    fn shorten(&self, sentence: &str, worth: &[(Span, f32)]) -> Wording;
+    fn shorten(&self, sentence: &str, worth: &[(Span, f32)]) -> Revision;
 
     /// What the reader should know about its work.
     fn warning(&self) -> Option<String>;
 }
 
 /// A reviser, if any, and then a shortener, which sees each wording once.
-pub(crate) struct Shortened<'a> {
+pub(crate) struct ShorteningReviser<'a> {
     pub first: Option<&'a dyn Reviser>,
     pub shortener: &'a dyn Shortener,
     /// What the ranker made of each term, if anything.
     pub worth: &'a [Worth],
-    pub done: &'a RefCell<HashMap<String, Wording>>,
+    pub done: &'a RefCell<HashMap<String, Revision>>,
 }
 
-impl Shortened<'_> {
+impl ShorteningReviser<'_> {
     fn words(&self, analysis: &Analysis, text: &str) -> Vec<(Span, f32)> {
         let worth = |term: usize| match self.worth.get(term) {
             Some(worth) => worth.first,
@@ -49,10 +49,10 @@ impl Shortened<'_> {
     }
 }
 
-impl Reviser for Shortened<'_> {
-    fn revise(&self, analysis: &Analysis, sentence: usize) -> Wording {
+impl Reviser for ShorteningReviser<'_> {
+    fn revise(&self, analysis: &Analysis, sentence: usize) -> Revision {
         let (long, mut done) =
-            (Wording::by(self.first, analysis, sentence), self.done.borrow_mut());
+            (Revision::by(self.first, analysis, sentence), self.done.borrow_mut());
         let shorten = || self.shortener.shorten(&long.text, &self.words(analysis, &long.text));
         long.narrowed(
             done.entry(long.text.clone()).or_insert_with(shorten).clone(),
@@ -62,7 +62,7 @@ impl Reviser for Shortened<'_> {
     }
 }
 
-impl Wording {
+impl Revision {
     /// A wording that was made of this one's text, with its spans traced back to the document. White
     /// space aside, this one's text is its spans' but for letter case and a final mark.
     pub fn narrowed(&self, short: Self, analysis: &Analysis, sentence: usize) -> Self {

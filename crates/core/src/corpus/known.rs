@@ -6,8 +6,8 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::Corpus;
 use crate::analysis::{Analysis, TermKey};
-use crate::corpus::Corpus;
 use crate::cues::is_negated;
 
 /// A sentence is known if one known sentence holds this share of its words, or two hold `SPREAD`.
@@ -58,7 +58,7 @@ impl Statement {
 
 /// A text's sentences as sets of words.
 #[derive(Debug, Default)]
-pub struct Statements {
+pub(super) struct Statements {
     sentences: Vec<Statement>,
     holders: HashMap<TermKey, Vec<usize>>,
     /// This finds a copy however common its words are.
@@ -100,7 +100,7 @@ impl Statements {
 
 /// For each sentence, a factor that falls as more of it is known, and whether it says nothing new.
 /// `None` where nothing is known.
-pub(super) fn compare(analysis: &Analysis, known: &[&Corpus]) -> Option<(Vec<f64>, Vec<bool>)> {
+pub fn novelty(analysis: &Analysis, known: &[&Corpus]) -> Option<(Vec<f64>, Vec<bool>)> {
     let texts = known.iter().map(|corpus| corpus.statements(analysis.language()));
     let texts: Vec<_> = texts.filter(|text| !text.sentences.is_empty()).collect();
     let judge = |i| {
