@@ -1,35 +1,36 @@
-//! Beam search. Twice as many continuations are looked at as are kept, so that those which end leave
-//! enough to go on with.
+//! Beam search. It ranks twice as many continuations as there are beams, so that enough remain when
+//! some of them end.
 
-use crate::{Hypothesis, Search, Settings, Step, Stopping, chain};
+use crate::config::{EarlyStopping, SearchConfig};
+use crate::search::{Hypothesis, Search, Step, chain, for_each_above};
 
 /// Keeps the best few hypotheses.
-pub struct Beam {
-    settings: Settings,
-    open: Vec<Open>,
-    closed: Vec<Hypothesis>,
+pub struct BeamSearch {
+    config: SearchConfig,
+    running: Vec<Beam>,
+    finished: Vec<Hypothesis>,
     steps: Vec<Step>,
     /// The number of the first of `steps`.
     first: usize,
 }
 
 #[derive(Clone)]
-struct Open {
-    written: Vec<u32>,
+struct Beam {
+    prefix: Vec<u32>,
     chosen_at: Vec<usize>,
     sum: f32,
 }
 
-impl Beam {
+impl BeamSearch {
     /// Beam search, even with one beam.
-    pub fn new(settings: Settings) -> Self {
-        let has_room = settings.start.len() < settings.max_length;
+    pub fn new(config: SearchConfig) -> Self {
+        let has_room = config.start.len() < config.max_length;
         Self {
-            steps: if has_room { chain(None, 0, &settings.start) } else { Vec::new() },
-            open: vec![Open { written: settings.start.clone(), chosen_at: Vec::new(), sum: 0.0 }],
-            closed: Vec::new(),
+            steps: if has_room { chain(None, 0, &config.start) } else { Vec::new() },
+            running: vec![Beam { prefix: config.start.clone(), chosen_at: Vec::new(), sum: 0.0 }],
+            finished: Vec::new(),
             first: 0,
-            settings: Settings { beams: settings.beams.max(1), ..settings },
+            config: SearchConfig { beams: config.beams.max(1), ..config },
         }
     }
 
@@ -38,95 +39,83 @@ impl Beam {
         &self,
         rows: impl Iterator<Item = &'a mut [f32]>,
     ) -> Vec<(f32, usize, u32)> {
-        let most = self.settings.beams.saturating_mul(2);
+        let candidates = self.config.beams.saturating_mul(2);
         let mut best = Vec::<(f32, usize, u32)>::new();
-        let least =
-            |best: &[(f32, _, _)]| best.get(most - 1).map_or(f32::NEG_INFINITY, |last| last.0);
-        for (index, (open, row)) in self.open.iter().zip(rows).enumerate() {
-            self.settings.constrain(&open.written, row);
-            row.iter_mut().for_each(|score| *score += open.sum);
-            for_each_above(row, least(&best), |token, sum| {
+        let threshold = |best: &[(f32, _, _)]| {
+            best.get(candidates - 1).map_or(f32::NEG_INFINITY, |last| last.0)
+        };
+        for (index, (running, row)) in self.running.iter().zip(rows).enumerate() {
+            self.config.constrain(&running.prefix, row);
+            row.iter_mut().for_each(|score| *score += running.sum);
+            for_each_above(row, threshold(&best), |token, sum| {
                 best.insert(best.partition_point(|other| other.0 >= sum), (sum, index, token));
-                best.truncate(most);
-                least(&best)
+                best.truncate(candidates);
+                threshold(&best)
             });
         }
         best
     }
 
-    fn is_settled(&self) -> bool {
+    fn is_done(&self) -> bool {
         let (Some(best), Some(worst)) =
-            (self.open.first(), self.closed.get(self.settings.beams - 1))
+            (self.running.first(), self.finished.get(self.config.beams - 1))
         else {
-            return self.open.is_empty();
+            return self.running.is_empty();
         };
-        let length = match self.settings.stopping {
-            Stopping::Early => return true,
-            Stopping::Never if self.settings.length_penalty > 0.0 => self.settings.max_length,
-            _ => best.written.len(),
+        let length = match self.config.early_stopping {
+            EarlyStopping::Always => return true,
+            EarlyStopping::Never if self.config.length_penalty > 0.0 => self.config.max_length,
+            _ => best.prefix.len(),
         };
-        self.settings.normalize(best.sum, length) <= worst.score
+        self.config.normalize(best.sum, length) <= worst.score
     }
 }
 
-impl Search for Beam {
+impl Search for BeamSearch {
     fn steps(&self) -> &[Step] {
         &self.steps
     }
 
     fn advance(&mut self, scores: &mut [f32]) {
         // Of the start's steps only the last one's scores count.
-        let skipped = self.steps.len() - self.open.len();
+        let skipped = self.steps.len() - self.running.len();
         let rows = scores.chunks_mut(scores.len() / self.steps.len()).skip(skipped);
         let continuations = self.continuations(rows);
-        let (settings, first) = (&self.settings, self.first + skipped);
+        let (config, first) = (&self.config, self.first + skipped);
         self.first += self.steps.len();
         self.steps.clear();
-        let mut open = Vec::new();
+        let mut running = Vec::new();
         for (rank, (sum, index, token)) in continuations.into_iter().enumerate() {
-            let mut next = Open { sum, ..self.open[index].clone() };
-            let (length, is_end) = (next.written.len() + 1, Some(token) == settings.end);
-            let ended = is_end && !settings.must_end(&next.written);
+            let mut next = Beam { sum, ..self.running[index].clone() };
+            let (length, is_end) = (next.prefix.len() + 1, Some(token) == config.end);
+            let ended = is_end && !config.must_end(&next.prefix);
             if !is_end {
-                next.written.push(token);
+                next.prefix.push(token);
                 next.chosen_at.push(first + index);
             }
-            if !is_end && length < settings.max_length {
-                if open.len() < settings.beams {
-                    self.steps.push(Step { after: Some(first + index), token });
-                    open.push(next);
+            if !is_end && length < config.max_length {
+                if running.len() < config.beams {
+                    self.steps.push(Step { parent: Some(first + index), token });
+                    running.push(next);
                 }
-            } else if rank < settings.beams {
+            } else if rank < config.beams {
                 let (tokens, score) =
-                    (next.written.split_off(settings.start.len()), settings.normalize(sum, length));
-                let place = self.closed.partition_point(|other| other.score >= score);
-                self.closed
-                    .insert(place, Hypothesis { tokens, chosen_at: next.chosen_at, score, ended });
-                self.closed.truncate(settings.beams);
+                    (next.prefix.split_off(config.start.len()), config.normalize(sum, length));
+                let position = self.finished.partition_point(|other| other.score >= score);
+                self.finished.insert(
+                    position,
+                    Hypothesis { tokens, chosen_at: next.chosen_at, score, ended },
+                );
+                self.finished.truncate(config.beams);
             }
         }
-        self.open = open;
-        if self.is_settled() {
+        self.running = running;
+        if self.is_done() {
             self.steps.clear();
         }
     }
 
     fn finish(&mut self) -> Vec<Hypothesis> {
-        std::mem::take(&mut self.closed)
-    }
-}
-
-/// Visits each token that scores above the bar, which the visitor then sets anew.
-pub(crate) fn for_each_above(row: &[f32], mut bar: f32, mut visit: impl FnMut(u32, f32) -> f32) {
-    const RUN: usize = 32;
-    for (run, scores) in row.chunks(RUN).enumerate() {
-        // Few runs hold such a token, and this test has no branch, so it is vectorized.
-        if scores.iter().fold(false, |any, &score| any | (score > bar)) {
-            for (at, &score) in scores.iter().enumerate() {
-                if score > bar {
-                    bar = visit((run * RUN + at) as u32, score);
-                }
-            }
-        }
+        std::mem::take(&mut self.finished)
     }
 }

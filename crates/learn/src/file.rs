@@ -12,7 +12,7 @@ impl Model {
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let names: Vec<_> = self.features.iter().map(|feature| feature.name).collect();
-        let body = postcard::to_allocvec(&(names, &self.scorer)).expect("a vector takes any value");
+        let body = postcard::to_vec(&(names, &self.scorer)).expect("a vector takes any value");
         FRAME.write(&body)
     }
 
@@ -25,10 +25,10 @@ impl Model {
         };
         let features = names.iter().map(known).collect::<Result<Vec<_>, _>>()?;
         let fits = match &scorer {
-            Scorer::Networks(networks) => networks.takes(features.len()),
-            Scorer::Svm(ensemble) => ensemble.takes(features.len()),
-            Scorer::Svr(svr) => svr.takes(features.len()),
-            Scorer::Crf(crf) => crf.takes(features.len()),
+            Scorer::Mlp(ranker) => ranker.has_inputs(features.len()),
+            Scorer::Svm(ensemble) => ensemble.has_inputs(features.len()),
+            Scorer::Svr(svr) => svr.has_inputs(features.len()),
+            Scorer::Crf(crf) => crf.has_inputs(features.len()),
         };
         if fits && (1..=features::FEATURES.len()).contains(&features.len()) {
             Ok(Self { features, scorer })

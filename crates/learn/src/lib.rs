@@ -1,7 +1,7 @@
 //! Rankers that learn from example summaries.
 //!
 //! ```text
-//! Context + references -> Lesson (features, labels) -> Learner -> Model, which is a Ranker
+//! Context + references -> LabelledExample -> Learner -> Model, which is a Ranker
 //! ```
 //!
 //! All learners share one table of named [`features`], and a model computes only those that it names.
@@ -18,11 +18,13 @@ mod learners;
 mod linear;
 mod model;
 mod solvers;
+mod training;
 
 pub use auto::Auto;
 pub use error::Error;
-pub use example::{LabelledExample, TrainingConfig};
+pub use example::LabelledExample;
 pub use labels::Labels;
 pub use learners::Learner;
 pub use linear::Linear;
 pub use model::{Model, Trained};
+pub use training::TrainingConfig;

@@ -42,7 +42,7 @@ impl Ranker for Linear {
         ];
         let features: Vec<_> =
             weights.iter().filter_map(|(name, _)| features::find(name)).collect();
-        let table = Topic::new(context, None).measure(&features);
+        let table = Topic::new(context, None).extract(&features);
         let part = |(at, &(name, weight)): (usize, &(&'static str, f32))| {
             (name, table.rows().map(|row| f64::from(row[at] * weight.clamp(-1e6, 1e6))).collect())
         };

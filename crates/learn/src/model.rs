@@ -5,18 +5,17 @@ use std::sync::Arc;
 use gistmill_core::Ranker;
 use gistmill_core::frame::Fault;
 use gistmill_core::rank::{Context, Ranking};
-use gistmill_nn::Matrix;
-
 use gistmill_metrics::WordNet;
+use gistmill_nn::Matrix;
 
 use crate::error::Error;
 use crate::features::{Feature, Group, Topic};
 use crate::learners::{Learner, Scorer};
 
-const UNFAMILIAR: &str =
+const OUT_OF_DOMAIN: &str =
     "the input is unlike the texts that the model was trained on, so `gist` ranked it";
 
-/// The features that a learner chose, and what it learned of them.
+/// A trained model: its features and its weights.
 #[derive(Clone)]
 pub struct Model {
     pub(crate) features: Vec<&'static Feature>,
@@ -27,7 +26,7 @@ impl Model {
     /// The kind of model.
     pub fn learner(&self) -> Learner {
         match &self.scorer {
-            Scorer::Networks(_) => Learner::Ranker,
+            Scorer::Mlp(_) => Learner::Ranker,
             Scorer::Svm(ensemble) if ensemble.size() == 1 => Learner::Svm,
             Scorer::Svm(_) => Learner::SvmEnsemble,
             Scorer::Svr(_) => Learner::Svr,
@@ -57,31 +56,36 @@ impl Model {
             factors: if context.explain { self.attribute(sentences, score) } else { Vec::new() },
             ..sentences.rows().enumerate().map(|(i, row)| f64::from(score(i, row))).collect()
         };
-        let sentences = || topic.measure(&self.features);
+        let sentences = || topic.extract(&self.features);
         match &self.scorer {
             Scorer::Svm(ensemble) => by(&sentences(), &|_, row| ensemble.score(row)),
             Scorer::Svr(svr) => by(&sentences(), &|_, row| svr.score(row)),
             Scorer::Crf(crf) => {
-                let (sentences, all) = (sentences(), context.analysis.sentences());
-                let documents = all.chunk_by(|a, b| a.document == b.document).map(<[_]>::len);
+                let sentences = sentences();
                 Ranking {
-                    scores: crf.marginals(&sentences, documents),
+                    scores: crf.marginals(&sentences, topic.document_lengths()),
                     ..by(&sentences, &|_, row| crf.emission(row))
                 }
             }
-            Scorer::Networks(networks) => {
-                let Some(reading) = networks.read(&topic, &self.features) else {
-                    return Ranking { warnings: vec![UNFAMILIAR.into()], ..topic.into_gist() };
+            Scorer::Mlp(ranker) => {
+                let Some(prediction) = ranker.predict(&topic, &self.features) else {
+                    return Ranking { warnings: vec![OUT_OF_DOMAIN.into()], ..topic.into_gist() };
                 };
-                let mut ranking = by(&reading.sentences, &|i, row| reading.score(i, row));
+                let mut ranking = by(&prediction.sentences, &|i, row| prediction.score(i, row));
                 if context.explain {
-                    let mean = reading.overlaps().iter().sum::<f32>() / ranking.scores.len() as f32;
+                    let mean =
+                        prediction.overlaps().iter().sum::<f32>() / ranking.scores.len() as f32;
                     let gain =
                         |(score, overlap): (&f64, &f32)| score * f64::from(1.0 - mean / overlap);
-                    let gains = ranking.scores.iter().zip(reading.overlaps()).map(gain).collect();
+                    let gains =
+                        ranking.scores.iter().zip(prediction.overlaps()).map(gain).collect();
                     ranking.factors.push(("words", gains));
                 }
-                blend(Ranking { worth: reading.worth, ..ranking }, topic.gist(), reading.trust)
+                blend(
+                    Ranking { worth: prediction.worth, ..ranking },
+                    topic.gist(),
+                    prediction.confidence,
+                )
             }
         }
     }

@@ -6,24 +6,24 @@ use gistmill_core::Language;
 use gistmill_nn::reduce::dot;
 use gistmill_nn::vector::add;
 
+use crate::architectures::Task;
 use crate::error::Error;
-use crate::families::Task;
-use crate::model::{LoadOptions, Model, passes};
+use crate::model::{LoadOptions, Model, batches};
 use crate::pool::with_threads;
 
 /// An encoder.
 #[derive(Clone)]
 pub struct Embedder {
     model: Arc<Model>,
-    /// Whether a text's vector is its first token's, and not the mean of all.
-    by_first: bool,
+    /// Whether it pools by the first (CLS) token, and not by the mean.
+    cls_pooling: bool,
     threads: usize,
 }
 
 /// A text's tokens, each with a vector.
 #[derive(Debug, Clone, Default)]
 pub struct TokenEmbeddings {
-    /// Whether each is part of the text, and not one that the model wants around it.
+    /// Whether each is part of the text, and not a special token.
     pub is_text: Vec<bool>,
     /// Their vectors.
     pub vectors: Vec<Vec<f32>>,
@@ -33,8 +33,9 @@ impl Embedder {
     /// The model in this folder, or with this name on the hub.
     pub fn load(name: &str, options: LoadOptions) -> Result<Self, Error> {
         let model = Model::load(name, Task::Embed, options)?;
-        let by_first = model.files.json("1_Pooling/config.json")?["pooling_mode_cls_token"] == true;
-        Ok(Self { model, by_first, threads: options.threads })
+        let cls_pooling =
+            model.files.json("1_Pooling/config.json")?["pooling_mode_cls_token"] == true;
+        Ok(Self { model, cls_pooling, threads: options.threads })
     }
 
     /// How many layers it has.
@@ -44,7 +45,7 @@ impl Embedder {
 
     /// Refuses a language that it was not trained on.
     pub fn check(&self, language: Language) -> Result<(), Error> {
-        self.model.check(language)
+        self.model.tokenizer.check(language)
     }
 
     /// Each text's states after `depth` layers.
@@ -54,16 +55,16 @@ impl Embedder {
         depth: usize,
     ) -> Result<Vec<TokenEmbeddings>, Error> {
         let mut all = vec![TokenEmbeddings::default(); texts.len()];
-        self.for_each_piece(texts, depth, |text, piece| {
+        self.for_each_chunk(texts, depth, |text, piece| {
             all[text].is_text.extend(piece.is_text);
             all[text].vectors.extend(piece.vectors);
         })?;
         Ok(all)
     }
 
-    /// Hands `keep` the states after `depth` layers for each text, by its number. A text that is too long
-    /// for the model comes in several pieces, and an empty one in none.
-    fn for_each_piece(
+    /// Calls `keep` with the states after `depth` layers for each text, by its number. A text that is
+    /// too long for the model comes in several chunks, and an empty one in none.
+    fn for_each_chunk(
         &self,
         texts: &[&str],
         depth: usize,
@@ -72,17 +73,17 @@ impl Embedder {
         let (tokenizer, mut sequences, mut owners) =
             (&self.model.tokenizer, Vec::new(), Vec::new());
         for (text, tokens) in texts.iter().map(|text| tokenizer.encode(text)).enumerate() {
-            for piece in tokens?.chunks(self.model.room(false)) {
-                sequences.push(tokenizer.frame(piece, None));
-                owners.push((text, tokenizer.opening()..tokenizer.opening() + piece.len()));
+            for piece in tokens?.chunks(self.model.max_tokens(false)) {
+                sequences.push(tokenizer.with_special_tokens(piece, None));
+                owners.push((text, tokenizer.prefix_len()..tokenizer.prefix_len() + piece.len()));
             }
         }
         let mut owners = owners.into_iter();
         with_threads(self.threads, || {
-            for pass in passes(&sequences) {
-                let states = self.model.network.encoder.encode_all(pass, depth, false)?;
+            for batch in batches(&sequences) {
+                let states = self.model.network.encoder.encode_all(batch, depth, false)?;
                 let mut rows = states.values.chunks(states.width).map(<[f32]>::to_vec);
-                for (sequence, (text, own)) in pass.iter().zip(&mut owners) {
+                for (sequence, (text, own)) in batch.iter().zip(&mut owners) {
                     let is_text = (0..sequence.tokens.len()).map(|at| own.contains(&at)).collect();
                     keep(
                         text,
@@ -119,11 +120,11 @@ impl gistmill_core::embed::Embedder for Embedder {
         texts: &[&str],
         language: Language,
     ) -> Result<Vec<Vec<f32>>, gistmill_core::Error> {
-        self.model.check(language)?;
+        self.model.tokenizer.check(language)?;
         let mut sums =
             vec![vec![0.0; self.model.network.encoder.embedding.words.width]; texts.len()];
-        self.for_each_piece(texts, self.depth(), |text, TokenEmbeddings { vectors, .. }| {
-            let pooled = vectors.iter().take(if self.by_first { 1 } else { usize::MAX });
+        self.for_each_chunk(texts, self.depth(), |text, TokenEmbeddings { vectors, .. }| {
+            let pooled = vectors.iter().take(if self.cls_pooling { 1 } else { usize::MAX });
             pooled.for_each(|vector| add(&mut sums[text], vector));
         })?;
         Ok(sums)

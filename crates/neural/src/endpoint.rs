@@ -13,14 +13,14 @@ use ureq::http::Uri;
 use crate::error::Error;
 
 /// No pause between tries is longer, whatever the server asks for.
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// Room for what a reasoning model thinks before it answers.
-const THINKING: usize = 4096;
+const MAX_BACKOFF: Duration = Duration::from_secs(30);
+/// The tokens allowed for a reasoning model's thinking.
+const REASONING_TOKENS: usize = 4096;
 
-/// How much a server is given, and how long it is waited for.
+/// The limits and retries of requests to a server.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RetryPolicy {
-    /// The most tokens of text in one request. A server may cut a longer one without a word, so this
+    /// The most tokens of text in one request. A server may silently truncate a longer one, so this
     /// suits the smallest usual context, 4,096.
     pub window: usize,
     /// The most seconds for one request.
@@ -80,7 +80,7 @@ impl Endpoint {
         {
             client = client.proxy(None);
         }
-        // OpenAI's key is often set for other programs, and is no other server's business.
+        // OpenAI's key is often set for other programs, and must not be sent to any other server.
         let names = ["GISTMILL_API_KEY"]
             .into_iter()
             .chain((host == "api.openai.com").then_some("OPENAI_API_KEY"));
@@ -144,7 +144,7 @@ impl Endpoint {
                         .and_then(|value| value.to_str().ok()?.parse().ok());
                     let asked = asked.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                     let pause = asked.unwrap_or(Duration::from_millis(500 << tries.min(8)));
-                    std::thread::sleep(pause.min(LONGEST_PAUSE));
+                    std::thread::sleep(pause.min(MAX_BACKOFF));
                     tries += 1;
                     continue;
                 }
@@ -168,17 +168,17 @@ impl Endpoint {
 
     /// The answer to an instruction about a text. The two go in messages of their own, so that the text
     /// stays text as far as a model allows; what it writes is checked against the source afterwards.
-    fn ask(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
+    fn chat(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
         // A tight limit stops a model that rambles. Only one that spent it on thinking gets more.
-        match self.ask_once(instruction, text, tokens + 64)? {
+        match self.chat_once(instruction, text, tokens + 64)? {
             Writing { text: said, ended: false } if said.is_empty() => {
-                self.ask_once(instruction, text, tokens + THINKING)
+                self.chat_once(instruction, text, tokens + REASONING_TOKENS)
             }
             writing => Ok(writing),
         }
     }
 
-    fn ask_once(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
+    fn chat_once(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
         let messages = json!([{ "role": "system", "content": instruction }, { "role": "user", "content": text }]);
         let mut body = json!({ "messages": messages, "temperature": 0, "max_tokens": tokens, "stream": false });
         if let Some(model) = &self.model {
@@ -200,8 +200,8 @@ impl Endpoint {
     }
 }
 
-/// A line without the Markdown that chat models add. A heading or a lead-in is no part of the summary.
-fn plain(line: &str) -> Option<String> {
+/// Strips the Markdown that chat models add to a line. A heading or a lead-in is no part of the summary.
+fn strip_markdown(line: &str) -> Option<String> {
     let line = line.trim();
     let marker = line.split_once(' ').filter(|(marker, _)| {
         let number = marker.strip_suffix(['.', ')']).filter(|digits| digits.len() < 3);
@@ -258,9 +258,9 @@ impl Generator for Endpoint {
                 let words = words
                     .unwrap_or(sentences.unwrap_or(5).saturating_mul(30))
                     .min(self.measure(text));
-                let Writing { text, ended } = self.ask(&instruction, text, 2 * words)?;
+                let Writing { text, ended } = self.chat(&instruction, text, 2 * words)?;
                 Ok(Writing {
-                    text: text.lines().filter_map(plain).collect::<Vec<_>>().join("\n"),
+                    text: text.lines().filter_map(strip_markdown).collect::<Vec<_>>().join("\n"),
                     ended,
                 })
             };
@@ -284,7 +284,7 @@ impl Translator for Endpoint {
              it. Answer with the translation alone.",
             to.name()
         );
-        let translate = |text: &&str| match self.ask(&instruction, text, text.len())? {
+        let translate = |text: &&str| match self.chat(&instruction, text, text.len())? {
             Writing { text, ended: true } => Ok(text),
             _ => Err(self.failed("it did not finish a translation; choose another model").into()),
         };

@@ -5,28 +5,25 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use gistmill_core::Language;
-use gistmill_decode::Step;
-use gistmill_nn::Matrix;
-use gistmill_nn::vector::{add, scale};
 use serde::{Deserialize, Serialize};
 
+use crate::architectures::{self, Config, Task};
+use crate::batcher::Batcher;
 use crate::error::Error;
-use crate::families::{Config, Head, Network, Task};
-use crate::hub::Files;
-use crate::layers::Sequence;
+use crate::hub::ModelFiles;
+use crate::layers::{Network, Sequence};
 use crate::pool::with_threads;
 use crate::tokenizer::Tokenizer;
-use crate::weights::{Form, Loader, Tensors, prepared};
-use crate::writer::Queue;
+use crate::weights::{Loader, Mode, Tensors, load_int8};
 
-/// Text of many kinds, which shows a model's usual activations when it is quantized.
-const SAMPLE: &str = include_str!("sample.txt");
-/// How many models stay loaded when nobody uses them: a writer, a judge, a translator and an embedder.
-const KEPT: usize = 4;
-/// About how many tokens share a pass through an encoder.
-const PASS: usize = 1024;
+/// Text of many kinds, on which a model's activations are calibrated for quantization.
+const CALIBRATION_TEXT: &str = include_str!("calibration.txt");
+/// How many models stay loaded when nobody uses them: a generator, a verifier, a translator and an embedder.
+const CACHED_MODELS: usize = 4;
+/// About how many tokens make a batch for an encoder.
+const BATCH_TOKENS: usize = 1024;
 
-/// The numbers that a model computes with.
+/// The numeric type that a model computes in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Precision {
@@ -48,11 +45,11 @@ pub struct LoadOptions {
 }
 
 pub struct Model {
-    pub files: Files,
+    pub files: ModelFiles,
     pub config: Config,
     pub tokenizer: Tokenizer,
-    pub network: Network,
-    pub queue: Queue,
+    pub network: Arc<Network>,
+    pub batcher: Arc<Batcher>,
 }
 
 type Key = (String, Task, Precision, Vec<(PathBuf, Option<SystemTime>)>);
@@ -61,7 +58,7 @@ impl Model {
     /// The model in this folder, or with this name on the hub.
     pub fn load(name: &str, task: Task, options: LoadOptions) -> Result<Arc<Self>, Error> {
         static LOADED: Mutex<Vec<(Key, Arc<Model>)>> = Mutex::new(Vec::new());
-        let files = Files::find(name, |files| Config::read(files, task).map(drop))?;
+        let files = ModelFiles::find(name, |files| architectures::resolve(files, task).map(drop))?;
         let paths = files.weights()?;
         let stamp =
             |path: PathBuf| (path.clone(), path.metadata().and_then(|file| file.modified()).ok());
@@ -77,107 +74,76 @@ impl Model {
             })?),
         };
         loaded.insert(0, (key, model.clone()));
-        loaded.truncate(KEPT);
+        loaded.truncate(CACHED_MODELS);
         Ok(model)
     }
 
     fn read(
-        files: Files,
+        files: ModelFiles,
         paths: &[PathBuf],
         task: Task,
         precision: Precision,
     ) -> Result<Self, Error> {
-        let (config, tensors) = (Config::read(&files, task)?, Arc::new(Tensors::open(paths)?));
-        let network = || {
-            let exercise =
-                |loader: &Loader| config.build(loader, task)?.exercise(&Tokenizer::read(&files)?);
-            let build = |loader: &Loader| config.build(loader, task);
-            match precision {
-                Precision::F32 => build(&Loader { tensors: &tensors, form: &Form::Full }),
-                Precision::Int8 => prepared(paths, &tensors, &format!("{task:?}"), exercise, build),
-            }
+        let (config, build) = architectures::resolve(&files, task)?;
+        let tensors = Arc::new(Tensors::open(paths)?);
+        let build = |loader: &Loader| build(&config, loader, task);
+        let observe = |loader: &Loader| calibrate(&build(loader)?, &Tokenizer::read(&files)?);
+        // Part of the cached file's path, so a change would leave users' files unused.
+        let key = ["Write", "Classify", "Embed"][task as usize];
+        let network = || match precision {
+            Precision::F32 => build(&Loader { tensors: &tensors, mode: &Mode::F32 }),
+            Precision::Int8 => load_int8(paths, &tensors, key, observe, build),
         };
         let (network, tokenizer) = rayon::join(network, || Tokenizer::read(&files));
-        let (network, tokenizer) = (network?, tokenizer?);
+        let (network, tokenizer) = (Arc::new(network?), tokenizer?);
         if network.window < 16 {
             return Err(Error::new(
                 &files.name,
                 "it reads too few tokens to be of use; choose another",
             ));
         }
-        Ok(Self { files, config, tokenizer, network, queue: Queue::default() })
-    }
-
-    /// Refuses a language that it was not trained on.
-    pub fn check(&self, language: Language) -> Result<(), Error> {
-        self.tokenizer.check(language)
+        let batcher = Arc::new(Batcher::new(&files.name, network.clone()));
+        Ok(Self { files, config, tokenizer, network, batcher })
     }
 
     /// How many tokens of text fit beside the special ones of a single text, or of a pair.
-    pub fn room(&self, pair: bool) -> usize {
+    pub fn max_tokens(&self, pair: bool) -> usize {
         self.network
             .window
-            .saturating_sub(self.tokenizer.frame(&[], pair.then_some(&[])).tokens.len())
+            .saturating_sub(
+                self.tokenizer.with_special_tokens(&[], pair.then_some(&[])).tokens.len(),
+            )
             .max(2)
     }
 }
 
 /// Refuses a language that this model does not know, before its weights would be downloaded. A model that
-/// is at hand says so itself, once it is loaded.
+/// is already cached says so itself, once it is loaded.
 pub fn check_before_download(name: &str, language: Language) -> Result<(), Error> {
-    match Files::without_weights(name, |_| Ok(()))? {
+    match ModelFiles::without_weights(name, |_| Ok(()))? {
         (files, Some(_)) => Tokenizer::read(&files)?.check(language),
         _ => Ok(()),
     }
 }
 
-/// Sequences in groups that make a good pass.
-pub fn passes(mut sequences: &[Sequence]) -> impl Iterator<Item = &[Sequence]> {
+/// Splits sequences into batches.
+pub fn batches(mut sequences: &[Sequence]) -> impl Iterator<Item = &[Sequence]> {
     std::iter::from_fn(move || {
         let mut tokens = 0;
         let is_full = |sequence: &Sequence| {
             tokens += sequence.tokens.len();
-            tokens >= PASS
+            tokens >= BATCH_TOKENS
         };
         let count = sequences.iter().position(is_full).map_or(sequences.len(), |last| last + 1);
-        sequences.split_off(..count).filter(|pass| !pass.is_empty())
+        sequences.split_off(..count).filter(|batch| !batch.is_empty())
     })
 }
 
-impl Network {
-    /// The decoder's states as it reads `target` for `source`; the encoder's if there is no decoder.
-    pub fn follow(&self, source: &Sequence, target: &[u32]) -> Result<Matrix, Error> {
-        let encoded = self.encoder.encode(source)?;
-        let Some(decoder) = &self.decoder else { return Ok(encoded) };
-        let step = |(at, &token): (usize, &u32)| Step { after: at.checked_sub(1), token };
-        let steps: Vec<_> = target.iter().enumerate().map(step).collect();
-        decoder.decode(&mut [(&mut decoder.read(&encoded), &steps)])
-    }
-
-    /// What the head makes of each state.
-    pub fn logits(&self, mut states: Matrix) -> Matrix {
-        match &self.head {
-            Head::None => states,
-            Head::Words { map, scale: factor, bias } => {
-                scale(&mut states.values, *factor);
-                let mut logits = map.apply(&states);
-                logits.rows_mut().for_each(|row| add(row, bias));
-                logits
-            }
-            Head::Classes { hidden, squash, map } => {
-                let mut hidden = hidden.apply(&states);
-                hidden.values.iter_mut().for_each(|value| *value = squash(*value));
-                map.apply(&hidden)
-            }
-        }
-    }
-
-    /// Has every linear map see typical inputs.
-    fn exercise(&self, tokenizer: &Tokenizer) -> Result<(), Error> {
-        let mut tokens = tokenizer.encode(SAMPLE.trim())?;
-        tokens.truncate(self.window.saturating_sub(4));
-        let source = tokenizer.frame(&tokens, None);
-        let target = &source.tokens[..source.tokens.len().div_ceil(2)];
-        self.follow(&source, target).map(|states| drop(self.logits(states)))
-    }
+/// Runs the network once, so that every linear layer observes typical inputs.
+fn calibrate(network: &Network, tokenizer: &Tokenizer) -> Result<(), Error> {
+    let mut tokens = tokenizer.encode(CALIBRATION_TEXT.trim())?;
+    tokens.truncate(network.window.saturating_sub(4));
+    let source = tokenizer.with_special_tokens(&tokens, None);
+    let target = &source.tokens[..source.tokens.len().div_ceil(2)];
+    network.forward(&source, target).map(|states| drop(network.logits(states)))
 }

@@ -4,7 +4,7 @@ use gistmill_core::{Language, Message};
 use tokenizers::{DecodeOptions, EncodeOptions, Token};
 
 use crate::error::Error;
-use crate::hub::Files;
+use crate::hub::ModelFiles;
 use crate::layers::Sequence;
 
 pub struct Tokenizer {
@@ -13,7 +13,7 @@ pub struct Tokenizer {
 }
 
 impl Tokenizer {
-    pub fn read(files: &Files) -> Result<Self, Error> {
+    pub fn read(files: &ModelFiles) -> Result<Self, Error> {
         let path = files.required("tokenizer.json")?;
         let inner =
             tokenizers::from_file(&path).map_err(|error| Error::unreadable(&path, error))?;
@@ -39,14 +39,15 @@ impl Tokenizer {
     }
 
     /// One text or a pair, with the special tokens that the model expects around them.
-    pub fn frame(&self, first: &[u32], second: Option<&[u32]>) -> Sequence {
+    pub fn with_special_tokens(&self, first: &[u32], second: Option<&[u32]>) -> Sequence {
         let templates = self.inner.get_post_processor();
         let template = if second.is_some() { templates.pair() } else { templates.single() };
         let special = |run: &[(Token, u8)]| {
-            Vec::from_iter(run.iter().map(|&(token, kind)| (token.id(), kind)))
+            Vec::from_iter(run.iter().map(|&(token, token_type)| (token.id(), token_type)))
         };
-        let text =
-            |tokens: &[u32], kind: u8| Vec::from_iter(tokens.iter().map(|&token| (token, kind)));
+        let text = |tokens: &[u32], token_type: u8| {
+            Vec::from_iter(tokens.iter().map(|&token| (token, token_type)))
+        };
         let parts = [
             special(&template.prefix),
             text(first, template.a_type_id),
@@ -54,12 +55,12 @@ impl Tokenizer {
             text(second.unwrap_or_default(), template.b_type_id.unwrap_or(0)),
             special(&template.suffix),
         ];
-        let (tokens, kinds) = parts.into_iter().flatten().unzip();
-        Sequence { tokens, kinds }
+        let (tokens, token_types) = parts.into_iter().flatten().unzip();
+        Sequence { tokens, token_types }
     }
 
     /// How many special tokens stand before a single text.
-    pub fn opening(&self) -> usize {
+    pub fn prefix_len(&self) -> usize {
         self.inner.get_post_processor().single().prefix.len()
     }
 

@@ -1,6 +1,7 @@
 //! Activation functions, in plain arithmetic that vectorizes and is the same on every CPU.
 
-/// e^x, accurate to a few parts in a million from -60 to 60. It is constant beyond, so never zero or infinite.
+/// e^x, accurate to a few parts in a million from -60 to 60. It is constant beyond, so never zero or
+/// infinite.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
     // Adding this leaves a number's nearest integer in the lowest bits.

@@ -1,4 +1,4 @@
-//! The softmax, with the exponential that the pretrained transformers use.
+//! The softmax and its logarithm.
 
 use rten_simd::SimdUnaryOp;
 use rten_simd::functional::simd_map;
@@ -6,7 +6,8 @@ use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 use rten_vecmath::Exp;
 
-use crate::reduce::{max, sum};
+use crate::activation::exp;
+use crate::reduce::{max, sum, sum_serial};
 use crate::vectorized;
 
 /// Turns scores into the numerators of their softmax. Returns the maximum score, and their sum.
@@ -32,7 +33,7 @@ pub fn exponentiate(scores: &mut [f32]) -> (f32, f32) {
     Exponentiate(scores).dispatch()
 }
 
-/// Turns logits into log-probabilities.
+/// Turns logits into log-probabilities, with the rounding of the pretrained transformers.
 pub fn log_softmax(logits: &mut [f32]) {
     let (best, sum) = exponentiate(&mut logits.to_vec());
     let rest = sum.ln();
@@ -41,6 +42,25 @@ pub fn log_softmax(logits: &mut [f32]) {
         || {
             for logit in logits {
                 *logit = *logit - best - rest;
+            }
+        },
+    );
+}
+
+/// The same with the rounding of the sequence-to-sequence models.
+pub fn log_softmax_serial(logits: &mut [f32]) {
+    vectorized(
+        #[inline(always)]
+        || {
+            let best = max(logits, |logit| logit);
+            let sum = sum_serial(
+                [logits; 2],
+                #[inline(always)]
+                |logit, _| exp(logit - best),
+            );
+            let normalizer = best + sum.ln();
+            for logit in logits {
+                *logit -= normalizer;
             }
         },
     );

@@ -1,7 +1,8 @@
 //! The stored form of a model or a run: a safetensors file.
 //!
-//! Its metadata has the one key `gistmill`, whose value is JSON: the format's `version`, an `about` with all
-//! that is not a tensor, and a CRC-32 `checksum` of that and of the tensors' bytes in the order of their names.
+//! Its metadata has the one key `gistmill`, whose value is JSON: the format's `version`, an `about`
+//! with all that is not a tensor, and a CRC-32 `checksum` of that and of the tensors' bytes in the
+//! order of their names.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +17,7 @@ use crate::error::Error;
 const KEY: &str = "gistmill";
 const VERSION: u32 = 1;
 
-pub type Arrays = BTreeMap<String, Matrix>;
+pub type StateDict = BTreeMap<String, Matrix>;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -34,7 +35,7 @@ fn checksum<'a>(about: &str, tensors: impl Iterator<Item = &'a [u8]>) -> u32 {
     sum.finalize()
 }
 
-pub fn write(about: &impl Serialize, arrays: Arrays) -> Result<Vec<u8>, Error> {
+pub fn write(about: &impl Serialize, state_dict: StateDict) -> Result<Vec<u8>, Error> {
     let failed = |error: &dyn std::error::Error| Error::Compute(error.to_string());
     let bytes = |(name, matrix): (String, Matrix)| {
         let shape = (matrix.height(), matrix.width);
@@ -44,8 +45,8 @@ pub fn write(about: &impl Serialize, arrays: Arrays) -> Result<Vec<u8>, Error> {
             matrix.values.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().into_flattened(),
         )
     };
-    let tensors: Vec<_> = arrays.into_iter().map(bytes).collect();
-    // It stays text within the header, so that the checksum is of the very bytes that are read.
+    let tensors: Vec<_> = state_dict.into_iter().map(bytes).collect();
+    // It is a string within the header, so that the checksum covers exactly the bytes that are read.
     let about = serde_json::to_string(about).map_err(|error| failed(&error))?;
     let checksum = checksum(&about, tensors.iter().map(|(_, _, bytes)| &bytes[..]));
     let header = Header { version: VERSION, checksum, about: about.into() };
@@ -58,7 +59,7 @@ pub fn write(about: &impl Serialize, arrays: Arrays) -> Result<Vec<u8>, Error> {
         .map_err(|error| failed(&error))
 }
 
-pub fn read<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Arrays), Error> {
+pub fn read<T: DeserializeOwned>(file: &[u8]) -> Result<(T, StateDict), Error> {
     let (_, metadata) = SafeTensors::read_metadata(file).map_err(damaged)?;
     let header = metadata.metadata().as_ref().and_then(|all| all.get(KEY));
     let header = header.ok_or_else(|| damaged("gistmill did not write it"))?;
@@ -81,8 +82,8 @@ pub fn read<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Arrays), Error> {
         }
         _ => Err(damaged(format!("`{name}` is not a matrix of floats"))),
     };
-    let arrays = tensors.into_iter().map(array).collect::<Result<_, _>>()?;
-    Ok((serde_json::from_str(about).map_err(damaged)?, arrays))
+    let state_dict = tensors.into_iter().map(array).collect::<Result<_, _>>()?;
+    Ok((serde_json::from_str(about).map_err(damaged)?, state_dict))
 }
 
 pub fn damaged(cause: impl ToString) -> Error {

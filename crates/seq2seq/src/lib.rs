@@ -1,10 +1,10 @@
 //! Neural summarizers that train from scratch: ABS and ABS+, Nallapati's encoder-decoder, and the
 //! pointer-generator.
 //!
-//! Each network is defined once, in `networks`, as a start, a step and a prediction. The one [`Trainer`]
-//! and the one decoder run any of them. On the CPU the costly layers are fused operations, under a small autograd
-//! of our own; on a GPU they run in candle. There is no input or output here:
-//! a [`Model`] and a trainer's state come and go as bytes.
+//! Each network is defined once, in `networks`, as an encoder, a decoder step and a prediction. The one
+//! [`Trainer`] and the one decoder run any of them. On the CPU the costly layers are fused operations
+//! under a small autograd; on a GPU they run in candle. There is no I/O here: a [`Model`] and a
+//! trainer's state are read and written as bytes.
 
 mod checkpoint;
 mod decode;
@@ -27,7 +27,7 @@ pub use options::{Encoder, Kind, Optimizer, Options, Preset, Settings};
 pub use text::Pair;
 pub use train::{Progress, StopReason, Trainer, Validation};
 
-/// The threads for one piece of work. The matrix kernels would otherwise start a pool that outlives it.
+/// A thread pool for one call or run. The matrix kernels would otherwise start a pool that outlives it.
 fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
     // Backpropagation walks the graph by recursion, and a long summary makes a deep one.
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).stack_size(64 << 20);

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::tensor::Device;
 
-pub(crate) const MOST_BEAMS: usize = 500;
-pub(crate) const LONGEST_SUMMARY: usize = 500;
+pub(crate) const MAX_BEAMS: usize = 500;
+pub(crate) const MAX_SUMMARY_TOKENS: usize = 500;
 
 /// A family of models.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ pub enum Preset {
     Paper,
 }
 
-/// How ABS reads its source.
+/// ABS's encoder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Encoder {
@@ -59,11 +59,11 @@ pub enum Encoder {
     Attention,
 }
 
-/// How a gradient moves the weights.
+/// An optimization algorithm.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Optimizer {
-    /// Plain descent.
+    /// Stochastic gradient descent.
     Sgd,
     /// Duchi et al. (2011).
     Adagrad,
@@ -93,23 +93,23 @@ pub struct Options {
     pub shortlist: Option<usize>,
     /// The length of the pointer-generator's second phase; 0 for no coverage.
     pub coverage_steps: Option<usize>,
-    /// The size of a word's vector.
+    /// The size of a word embedding.
     pub embedding: Option<usize>,
     /// The size of a hidden state.
     pub hidden: Option<usize>,
-    /// The most words that the model knows.
+    /// The maximum size of the vocabulary.
     pub vocabulary: Option<usize>,
-    /// The most of them that it can write without copying.
+    /// How many of its words can be generated without copying.
     pub output_vocabulary: Option<usize>,
-    /// Where a source is cut, in tokens.
+    /// Where a source is truncated, in tokens.
     pub source_tokens: Option<usize>,
-    /// Where a summary is cut, in tokens.
+    /// Where a summary is truncated, in tokens.
     pub summary_tokens: Option<usize>,
     /// The optimizer.
     pub optimizer: Option<Optimizer>,
     /// The learning rate.
     pub rate: Option<f64>,
-    /// The examples in a step.
+    /// The batch size.
     pub batch: Option<usize>,
     /// The share of activations to drop.
     pub dropout: Option<f64>,
@@ -125,17 +125,17 @@ pub struct Options {
     pub validate_every: Option<usize>,
     /// It stops after this many validations in a row without a gain.
     pub patience: Option<usize>,
-    /// The width of the beam when the model writes.
+    /// The beam width for decoding.
     pub beams: Option<usize>,
-    /// The model writes no run of this many tokens twice; 0 for no such rule.
+    /// No n-gram of this size is generated twice; 0 turns this off.
     pub no_repeat: Option<usize>,
     /// `cpu`, `cuda` or `cuda:N`.
     pub device: Option<String>,
 }
 
-/// What makes one network differ from another.
+/// A network's kind and sizes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Design {
+pub(crate) struct Architecture {
     pub kind: Kind,
     pub encoder: Encoder,
     pub feature_rich: bool,
@@ -150,7 +150,7 @@ pub(crate) struct Design {
     pub summary_tokens: usize,
 }
 
-impl Design {
+impl Architecture {
     pub fn copies(&self) -> bool {
         self.switch || self.kind == Kind::PointerGenerator
     }
@@ -159,8 +159,8 @@ impl Design {
 /// Options that are checked and complete.
 #[derive(Debug, Clone)]
 pub struct Settings {
-    pub(crate) design: Design,
-    pub(crate) given: Options,
+    pub(crate) architecture: Architecture,
+    pub(crate) options: Options,
     pub(crate) optimizer: Optimizer,
     pub(crate) rate: f32,
     pub(crate) batch: usize,
@@ -197,7 +197,7 @@ impl Settings {
         };
         let is_small = preset == Small;
         Ok(Self {
-            design: Design {
+            architecture: Architecture {
                 kind,
                 encoder: options.encoder.unwrap_or(Encoder::Attention),
                 feature_rich: options.feature_rich,
@@ -211,7 +211,7 @@ impl Settings {
                 source_tokens: options.source_tokens.unwrap_or(if is_small { 200 } else { 400 }),
                 summary_tokens: options.summary_tokens.unwrap_or(100),
             },
-            given: options.clone(),
+            options: options.clone(),
             optimizer,
             rate: options.rate.unwrap_or(rate) as f32,
             batch: options.batch.unwrap_or(batch),
@@ -240,35 +240,37 @@ impl Options {
             ("shortlist", self.shortlist.is_some(), Kind::Seq2seq),
             ("coverage-steps", self.coverage_steps.is_some(), Kind::PointerGenerator),
         ];
-        if let Some((name, _, owner)) = owned.iter().find(|&&(_, given, of)| given && of != kind) {
-            let (owner, kind) = (owner.name(), kind.name());
+        if let Some((name, _, source_id)) =
+            owned.iter().find(|&&(_, given, of)| given && of != kind)
+        {
+            let (source_id, kind) = (source_id.name(), kind.name());
             return Err(Error::Options(
-                format!("`{name}` is an option of {owner}, not of {kind}").into(),
+                format!("`{name}` is an option of {source_id}, not of {kind}").into(),
             ));
         }
         let many = 1_000_000_000;
-        within("shortlist", self.shortlist, 1..=500_000)?;
-        within("coverage-steps", self.coverage_steps, 0..=many)?;
-        within("embedding", self.embedding, 1..=1024)?;
-        within("hidden", self.hidden, 1..=2048)?;
-        within("vocabulary", self.vocabulary, 4..=500_000)?;
-        within("output-vocabulary", self.output_vocabulary, 4..=500_000)?;
-        within("source-tokens", self.source_tokens, 1..=2000)?;
-        within("summary-tokens", self.summary_tokens, 1..=LONGEST_SUMMARY)?;
-        within("rate", self.rate, 1e-9..=1e38)?;
-        within("batch", self.batch, 1..=1024)?;
-        within("dropout", self.dropout, 0.0..=0.9)?;
-        within("minutes", self.minutes, 0.001..=1e6)?;
-        within("steps", self.steps, 1..=many)?;
-        within("epochs", self.epochs, 1..=1_000_000)?;
-        within("validate-every", self.validate_every, 1..=many)?;
-        within("patience", self.patience, 1..=many)?;
-        within("beams", self.beams, 1..=MOST_BEAMS)?;
-        within("no-repeat", self.no_repeat, 0..=100)
+        check_range("shortlist", self.shortlist, 1..=500_000)?;
+        check_range("coverage-steps", self.coverage_steps, 0..=many)?;
+        check_range("embedding", self.embedding, 1..=1024)?;
+        check_range("hidden", self.hidden, 1..=2048)?;
+        check_range("vocabulary", self.vocabulary, 4..=500_000)?;
+        check_range("output-vocabulary", self.output_vocabulary, 4..=500_000)?;
+        check_range("source-tokens", self.source_tokens, 1..=2000)?;
+        check_range("summary-tokens", self.summary_tokens, 1..=MAX_SUMMARY_TOKENS)?;
+        check_range("rate", self.rate, 1e-9..=1e38)?;
+        check_range("batch", self.batch, 1..=1024)?;
+        check_range("dropout", self.dropout, 0.0..=0.9)?;
+        check_range("minutes", self.minutes, 0.001..=1e6)?;
+        check_range("steps", self.steps, 1..=many)?;
+        check_range("epochs", self.epochs, 1..=1_000_000)?;
+        check_range("validate-every", self.validate_every, 1..=many)?;
+        check_range("patience", self.patience, 1..=many)?;
+        check_range("beams", self.beams, 1..=MAX_BEAMS)?;
+        check_range("no-repeat", self.no_repeat, 0..=100)
     }
 }
 
-pub(crate) fn within<T: PartialOrd + Display>(
+pub(crate) fn check_range<T: PartialOrd + Display>(
     name: &str,
     value: Option<T>,
     range: RangeInclusive<T>,

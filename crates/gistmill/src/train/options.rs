@@ -58,13 +58,13 @@ impl Options {
         }
         let wanted = |feature: &&Feature| match &self.features[..] {
             [] if feature.group == Group::WordNet => summary.wordnet.is_some(),
-            [] => self.learner.suits(feature.group),
+            [] => self.learner.uses_by_default(feature.group),
             names => names.iter().any(|name| is_named(feature, name)),
         };
         Ok(TrainingConfig {
             learner: self.learner,
             features: FEATURES.iter().filter(wanted).collect(),
-            labels: self.labels.unwrap_or(self.learner.usual_labels()),
+            labels: self.labels.unwrap_or(self.learner.default_labels()),
             cost: self.cost.unwrap_or(1.0),
             seed: self.seed,
             wordnet: summary.wordnet()?,

@@ -1,13 +1,13 @@
-//! How a sentence's words relate to the rest of the input.
+//! Content features: how a sentence's words relate to the rest of the input.
 
 use gistmill_core::Ranker;
 use gistmill_core::graph::Direction;
 use gistmill_core::rank::{Centroid, Context, LexRank, Lsa, TextRank, TextRankVariant};
 
-use super::{Topic, scaled};
+use super::{Topic, max_normalize};
 
 fn scores(scores: &[f64]) -> Vec<f32> {
-    scaled(scores.iter().map(|&score| score as f32).collect())
+    max_normalize(scores.iter().map(|&score| score as f32).collect())
 }
 
 /// None of the rankers that are passed here can fail.
@@ -22,7 +22,9 @@ pub fn title(topic: &Topic) -> Vec<f32> {
     }
     let mut in_title = vec![0.0; analysis.term_count()];
     analysis.title_terms().iter().for_each(|term| in_title[term.index()] = 1.0);
-    scaled(topic.each(|i| analysis.counts().columns(i).map(|term| in_title[term]).sum()))
+    max_normalize(
+        topic.per_sentence(|i| analysis.counts().columns(i).map(|term| in_title[term]).sum()),
+    )
 }
 
 pub fn titled(topic: &Topic) -> Vec<f32> {
@@ -42,14 +44,14 @@ pub fn centroid(topic: &Topic) -> Vec<f32> {
             .map(|term| u64::from(analysis.frequencies()[term] - 1))
             .sum::<u64>()
     };
-    scaled(topic.each(|i| others(i) as f32 / (topic.lengths()[i] + 5.0)))
+    max_normalize(topic.per_sentence(|i| others(i) as f32 / (topic.lengths()[i] + 5.0)))
 }
 
 pub fn first_uses(topic: &Topic) -> Vec<f32> {
     let analysis = topic.analysis();
     let mut later: Vec<_> =
-        analysis.frequencies().iter().map(|&holders| holders.clamp(1, 6) - 1).collect();
-    scaled(topic.each(|i| {
+        analysis.frequencies().iter().map(|&frequency| frequency.clamp(1, 6) - 1).collect();
+    max_normalize(topic.per_sentence(|i| {
         let uses: u32 =
             analysis.counts().columns(i).map(|term| std::mem::take(&mut later[term])).sum();
         uses as f32 / (topic.lengths()[i] + 5.0)
@@ -59,7 +61,7 @@ pub fn first_uses(topic: &Topic) -> Vec<f32> {
 pub fn cohesion(topic: &Topic) -> Vec<f32> {
     let counts = topic.analysis().counts();
     let mut next_after = vec![usize::MAX; counts.width()];
-    topic.each(|i| {
+    topic.per_sentence(|i| {
         let shared =
             counts.columns(i).filter(|&term| std::mem::replace(&mut next_after[term], i + 1) == i);
         shared.count() as f32 / (counts.columns(i).len() + 2) as f32
@@ -86,7 +88,7 @@ pub fn lsa(topic: &Topic) -> Vec<f32> {
 pub fn neighbour<const STEP: isize>(topic: &Topic) -> Vec<f32> {
     let (vectors, sentences) = (topic.analysis().vectors(), topic.analysis().sentences());
     let mut vector = vec![0.0; vectors.width()];
-    topic.each(|i| {
+    topic.per_sentence(|i| {
         let near = |&j: &usize| {
             sentences.get(j).is_some_and(|other| other.document == sentences[i].document)
         };

@@ -6,11 +6,12 @@
 //! new name.
 
 mod content;
-mod form;
-mod meaning;
-mod place;
+mod position;
 mod query;
-pub(crate) mod words;
+mod surface;
+pub(crate) mod terms;
+mod tokenized;
+mod wordnet;
 
 use std::cell::OnceCell;
 
@@ -18,11 +19,12 @@ use gistmill_core::rank::{self, Context, Ranking};
 use gistmill_core::{Analysis, Ranker};
 use gistmill_metrics::WordNet;
 use gistmill_nn::Matrix;
+pub(crate) use tokenized::TokenizedTopic;
 
-/// What a feature rests on.
+/// What a feature is computed from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Group {
-    /// The words and their order. These are quick, and blind to capitals and layout.
+    /// The words and their order. These are fast, and ignore capitals and layout.
     Plain,
     /// The whole topic, so it is the same for each sentence.
     Topic,
@@ -53,7 +55,7 @@ pub struct Feature {
     pub name: &'static str,
     /// What it measures.
     pub about: &'static str,
-    /// What it rests on.
+    /// What it is computed from.
     pub group: Group,
     compute: fn(&Topic) -> Vec<f32>,
 }
@@ -72,24 +74,24 @@ use Group::{Costly, Layout, Plain};
 /// Every feature.
 #[rustfmt::skip]
 pub static FEATURES: &[Feature] = &[
-    feature("position", Plain, place::position, "1 / its place in its document, or under a heading such as Conclusion"),
-    feature("depth", Plain, place::depth, "The logarithm of that place"),
-    feature("progress", Plain, place::progress, "How far through its document it stands"),
-    feature("ending", Plain, place::ending, "1 / its place from the end"),
-    feature("opens-paragraph", Layout, place::opens_paragraph, "Whether it opens a paragraph"),
-    feature("opens-section", Layout, place::opens_section, "Whether it follows a heading"),
-    feature("in-abstract", Layout, place::in_abstract, "Whether it stands in an abstract"),
-    feature("in-list", Layout, place::in_list, "Whether it is an item of a list"),
-    feature("speaker-share", Plain, place::speaker_share, "How much of the talk is its speaker's"),
-    feature("length", Plain, form::length, "The logarithm of its number of words"),
-    feature("content-share", Plain, form::content_share, "The share of them that are content words"),
-    feature("filler-share", Plain, form::filler_share, "The share that is filler"),
-    feature("numbers", Plain, form::numbers, "The share that is numbers"),
-    feature("pauses", Layout, form::pauses, "The share that follows punctuation"),
-    feature("names", Layout, form::names, "How many names it has"),
-    feature("cue-words", Plain, form::cue_words, "Whether it says what the text does or finds"),
-    feature("quotation", Plain, form::quotation, "Whether it is quoted speech"),
-    feature("question", Plain, form::question, "Whether it is a question"),
+    feature("position", Plain, position::position, "1 / its place in its document, or under a heading such as Conclusion"),
+    feature("depth", Plain, position::depth, "The logarithm of that place"),
+    feature("progress", Plain, position::progress, "How far through its document it stands"),
+    feature("ending", Plain, position::ending, "1 / its place from the end"),
+    feature("opens-paragraph", Layout, position::opens_paragraph, "Whether it opens a paragraph"),
+    feature("opens-section", Layout, position::opens_section, "Whether it follows a heading"),
+    feature("in-abstract", Layout, position::in_abstract, "Whether it stands in an abstract"),
+    feature("in-list", Layout, position::in_list, "Whether it is an item of a list"),
+    feature("speaker-share", Plain, position::speaker_share, "How much of the talk is its speaker's"),
+    feature("length", Plain, surface::length, "The logarithm of its number of words"),
+    feature("content-share", Plain, surface::content_share, "The share of them that are content words"),
+    feature("filler-share", Plain, surface::filler_share, "The share that is filler"),
+    feature("numbers", Plain, surface::numbers, "The share that is numbers"),
+    feature("pauses", Layout, surface::pauses, "The share that follows punctuation"),
+    feature("names", Layout, surface::names, "How many names it has"),
+    feature("cue-words", Plain, surface::cue_words, "Whether it says what the text does or finds"),
+    feature("quotation", Plain, surface::quotation, "Whether it is quoted speech"),
+    feature("question", Plain, surface::question, "Whether it is a question"),
     feature("title", Plain, content::title, "How many of the title's words it has"),
     feature("gist", Plain, content::gist, "The score of the untrained general method"),
     feature("centroid", Plain, content::centroid, "The mean frequency of its words in the input"),
@@ -118,31 +120,30 @@ pub static FEATURES: &[Feature] = &[
     #[cfg(feature = "syntax")]
     feature("query-basic-elements", Costly, query::basic_elements, "The query's heads with their modifiers that it has"),
     feature("query-names", Layout, query::names, "How many of the query's names it has"),
-    feature("query-gloss", Group::WordNet, meaning::gloss, "Its words that define the query's"),
-    feature("query-similarity", Group::WordNet, meaning::similarity, "How near in meaning its words are to the query's"),
-    feature("size", Group::Topic, place::size, "The logarithm of the usual document's length"),
-    feature("spoken", Group::Topic, place::spoken, "Whether the input is a conversation"),
+    feature("query-gloss", Group::WordNet, wordnet::gloss, "Its words that define the query's"),
+    feature("query-similarity", Group::WordNet, wordnet::similarity, "How near in meaning its words are to the query's"),
+    feature("size", Group::Topic, position::size, "The logarithm of the usual document's length"),
+    feature("spoken", Group::Topic, position::spoken, "Whether the input is a conversation"),
     feature("asked", Group::Topic, query::asked, "Whether there is a query"),
     feature("titled", Group::Topic, content::titled, "Whether there is a title"),
 ];
 
 /// The feature with this name.
-pub fn find(name: &str) -> Option<&'static Feature> {
+pub(crate) fn find(name: &str) -> Option<&'static Feature> {
     FEATURES.iter().find(|feature| feature.name == name)
 }
 
-/// An input with its query, and what several features need of them.
-pub struct Topic<'a> {
+/// An input with its query, as in DUC, and the intermediate results that features share.
+pub(crate) struct Topic<'a> {
     context: Context<'a>,
     wordnet: Option<&'a WordNet>,
     gist: OnceCell<Ranking>,
-    nearness: OnceCell<[Vec<f64>; 3]>,
+    proximity: OnceCell<[Vec<f64>; 3]>,
     /// Each sentence's number of words that are not filler.
     lengths: Vec<f32>,
 }
 
 impl<'a> Topic<'a> {
-    /// The topic of this context.
     pub fn new(context: &Context<'a>, wordnet: Option<&'a WordNet>) -> Self {
         let analysis = context.analysis;
         let has_filler = analysis.terms().iter().any(|term| term.filler);
@@ -152,57 +153,62 @@ impl<'a> Topic<'a> {
             }
             tokens => tokens.len(),
         };
-        let lengths = (0..analysis.len()).map(|i| length(i) as f32).collect();
+        let lengths = Vec::from_fn(analysis.len(), |i| length(i) as f32);
         Self {
             context: *context,
             wordnet,
             gist: OnceCell::new(),
-            nearness: OnceCell::new(),
+            proximity: OnceCell::new(),
             lengths,
         }
     }
 
     /// These features of each sentence.
-    pub fn measure(&self, features: &[&Feature]) -> Matrix {
+    pub fn extract(&self, features: &[&Feature]) -> Matrix {
         Matrix::from_columns(
             self.analysis().len(),
             features.iter().map(|feature| (feature.compute)(self)),
         )
     }
 
-    pub(crate) fn analysis(&self) -> &'a Analysis<'a> {
+    pub fn analysis(&self) -> &'a Analysis<'a> {
         self.context.analysis
     }
 
-    pub(crate) fn is_asked(&self) -> bool {
+    /// How many sentences each document has.
+    pub fn document_lengths(&self) -> impl Iterator<Item = usize> {
+        self.analysis().sentences().chunk_by(|a, b| a.document == b.document).map(<[_]>::len)
+    }
+
+    pub fn has_query(&self) -> bool {
         self.context.query.is_some()
     }
 
-    pub(crate) fn lengths(&self) -> &[f32] {
+    pub fn lengths(&self) -> &[f32] {
         &self.lengths
     }
 
-    pub(crate) fn gist(&self) -> &Ranking {
+    pub fn gist(&self) -> &Ranking {
         self.gist.get_or_init(|| rank::Gist::default().rank(&self.context).unwrap_or_default())
     }
 
-    pub(crate) fn into_gist(self) -> Ranking {
+    pub fn into_gist(self) -> Ranking {
         self.gist();
         self.gist.into_inner().unwrap_or_default()
     }
 
     /// How near each sentence stands to the query, at three radii.
-    fn nearness(&self) -> Option<&[Vec<f64>; 3]> {
+    fn proximity(&self) -> Option<&[Vec<f64>; 3]> {
         let query = self.context.query?;
-        Some(self.nearness.get_or_init(|| query.nearness(self.analysis(), [50.0, 300.0, 1000.0])))
+        Some(self.proximity.get_or_init(|| query.nearness(self.analysis(), [50.0, 300.0, 1000.0])))
     }
 
-    fn each(&self, value: impl FnMut(usize) -> f32) -> Vec<f32> {
-        (0..self.analysis().len()).map(value).collect()
+    fn per_sentence(&self, value: impl FnMut(usize) -> f32) -> Vec<f32> {
+        Vec::from_fn(self.analysis().len(), value)
     }
 
     fn flags(&self, test: impl Fn(usize) -> bool) -> Vec<f32> {
-        self.each(|i| f32::from(test(i)))
+        self.per_sentence(|i| f32::from(test(i)))
     }
 
     fn constant(&self, value: f32) -> Vec<f32> {
@@ -210,8 +216,8 @@ impl<'a> Topic<'a> {
     }
 }
 
-/// The values as shares of the greatest.
-pub(crate) fn scaled(mut values: Vec<f32>) -> Vec<f32> {
+/// Divides the values by their maximum.
+pub(crate) fn max_normalize(mut values: Vec<f32>) -> Vec<f32> {
     let scale = values.iter().copied().fold(1e-30, f32::max).recip();
     gistmill_nn::vector::scale(&mut values, scale);
     values

@@ -5,21 +5,21 @@ use gistmill_core::Query;
 use gistmill_core::analysis::TermKey;
 use gistmill_core::words::for_each_word;
 
-use super::{Topic, scaled};
+use super::{Topic, max_normalize};
 
 /// Only so many words of a query are aligned with each sentence.
-const LONGEST: usize = 100;
+const MAX_QUERY_WORDS: usize = 100;
 /// The exponent of the weighted LCS, as in ROUGE-W.
 const WEIGHT: f32 = 1.2;
 
-pub(super) fn against(topic: &Topic, column: impl FnOnce(&Query) -> Vec<f32>) -> Vec<f32> {
+pub(super) fn with_query(topic: &Topic, column: impl FnOnce(&Query) -> Vec<f32>) -> Vec<f32> {
     topic.context.query.map_or_else(|| topic.constant(0.0), column)
 }
 
 /// A measure of each sentence's words, as a share of the best.
 fn by_words(topic: &Topic, mut measure: impl FnMut(&[TermKey]) -> f32) -> Vec<f32> {
     let mut keys = Vec::new();
-    scaled(topic.each(|i| {
+    max_normalize(topic.per_sentence(|i| {
         keys.clear();
         keys.extend(topic.analysis().keys(i));
         measure(&keys)
@@ -27,28 +27,29 @@ fn by_words(topic: &Topic, mut measure: impl FnMut(&[TermKey]) -> f32) -> Vec<f3
 }
 
 pub fn asked(topic: &Topic) -> Vec<f32> {
-    topic.constant(topic.is_asked().into())
+    topic.constant(topic.has_query().into())
 }
 
 pub fn bm25(topic: &Topic) -> Vec<f32> {
-    against(topic, |query| topic.each(|i| query.relevance[i] as f32))
+    with_query(topic, |query| topic.per_sentence(|i| query.relevance[i] as f32))
 }
 
 pub fn near<const RADIUS: usize>(topic: &Topic) -> Vec<f32> {
-    topic
-        .nearness()
-        .map_or_else(|| topic.constant(0.0), |near| topic.each(|i| near[RADIUS][i].powi(2) as f32))
+    topic.proximity().map_or_else(
+        || topic.constant(0.0),
+        |near| topic.per_sentence(|i| near[RADIUS][i].powi(2) as f32),
+    )
 }
 
 pub fn speaker(topic: &Topic) -> Vec<f32> {
     let named = |query: &Query, i: usize| {
         query.by_speaker.get(i).map_or(0.0, |&named| if named { 1.0 } else { -1.0 })
     };
-    against(topic, |query| topic.each(|i| named(query, i)))
+    with_query(topic, |query| topic.per_sentence(|i| named(query, i)))
 }
 
 pub fn unigrams(topic: &Topic) -> Vec<f32> {
-    against(topic, |query| {
+    with_query(topic, |query| {
         let subject = query.term_keys(topic.analysis());
         by_words(topic, |keys| subject.iter().filter(|key| keys.contains(key)).count() as f32)
     })
@@ -61,7 +62,7 @@ fn pairs(keys: &[TermKey], gap: usize) -> impl Iterator<Item = (TermKey, TermKey
 
 /// Only the query's pairs with a word of its subject count, so a sentence without one need not be read.
 fn shared_pairs(topic: &Topic, gap: usize) -> Vec<f32> {
-    against(topic, |query| {
+    with_query(topic, |query| {
         let subject = query.term_keys(topic.analysis());
         let asked: HashSet<_> = pairs(&query.keys, gap)
             .filter(|(a, b)| subject.contains(a) || subject.contains(b))
@@ -71,7 +72,9 @@ fn shared_pairs(topic: &Topic, gap: usize) -> Vec<f32> {
             pairs(&keys, gap).filter(|pair| asked.contains(pair)).collect::<HashSet<_>>().len()
                 as f32
         };
-        scaled(topic.each(|i| if query.relevance[i] > 0.0 { shared(i) } else { 0.0 }))
+        max_normalize(
+            topic.per_sentence(|i| if query.relevance[i] > 0.0 { shared(i) } else { 0.0 }),
+        )
     })
 }
 
@@ -86,7 +89,7 @@ pub fn skip_bigrams(topic: &Topic) -> Vec<f32> {
 /// Lin's (2004) longest common subsequence, in which a run of k words counts as k to this power.
 fn common_subsequence(asked: &[TermKey], keys: &[TermKey], power: f32) -> f32 {
     // For each prefix of the query: the score so far, and the run that ends there.
-    let mut row = vec![(0.0_f32, 0.0_f32); asked.len().min(LONGEST) + 1];
+    let mut row = vec![(0.0_f32, 0.0_f32); asked.len().min(MAX_QUERY_WORDS) + 1];
     for key in keys {
         let mut diagonal = row[0];
         for at in 1..row.len() {
@@ -102,15 +105,15 @@ fn common_subsequence(asked: &[TermKey], keys: &[TermKey], power: f32) -> f32 {
 }
 
 pub fn lcs(topic: &Topic) -> Vec<f32> {
-    against(topic, |query| by_words(topic, |keys| common_subsequence(&query.keys, keys, 1.0)))
+    with_query(topic, |query| by_words(topic, |keys| common_subsequence(&query.keys, keys, 1.0)))
 }
 
 pub fn weighted_lcs(topic: &Topic) -> Vec<f32> {
-    against(topic, |query| by_words(topic, |keys| common_subsequence(&query.keys, keys, WEIGHT)))
+    with_query(topic, |query| by_words(topic, |keys| common_subsequence(&query.keys, keys, WEIGHT)))
 }
 
 pub fn names(topic: &Topic) -> Vec<f32> {
-    against(topic, |query| {
+    with_query(topic, |query| {
         let (language, mut names) = (topic.analysis().language(), Vec::new());
         for_each_word(&query.text, |span| {
             let word = &query.text[span];
@@ -121,7 +124,7 @@ pub fn names(topic: &Topic) -> Vec<f32> {
                 names.push(TermKey::of(word, language));
             }
         });
-        names.truncate(LONGEST);
+        names.truncate(MAX_QUERY_WORDS);
         by_words(topic, |keys| names.iter().filter(|name| keys.contains(name)).count() as f32)
     })
 }
@@ -129,7 +132,7 @@ pub fn names(topic: &Topic) -> Vec<f32> {
 /// Only a sentence that shares a word with the query can share a pair, so no other is parsed.
 #[cfg(feature = "syntax")]
 pub fn basic_elements(topic: &Topic) -> Vec<f32> {
-    against(topic, |query| {
+    with_query(topic, |query| {
         let english = topic.analysis().language() == gistmill_core::Language::ENGLISH;
         let pairs = |text: &str| -> HashSet<_> {
             let triples = gistmill_syntax::Parser::english().parse(text).triples();
@@ -137,7 +140,11 @@ pub fn basic_elements(topic: &Topic) -> Vec<f32> {
         };
         let asked = pairs(&query.text);
         let shared = |i| pairs(topic.analysis().text(i)).intersection(&asked).count() as f32;
-        scaled(topic.each(|i| if english && query.relevance[i] > 0.0 { shared(i) } else { 0.0 }))
+        max_normalize(
+            topic.per_sentence(
+                |i| if english && query.relevance[i] > 0.0 { shared(i) } else { 0.0 },
+            ),
+        )
     })
 }
 

@@ -22,15 +22,15 @@ fn emission(weights: &[f64], row: &[f32]) -> f64 {
         .fold(weights[row.len()], |sum, (&x, weight)| sum + f64::from(x) * weight)
 }
 
-/// What forward-backward finds in one chain.
-struct Beliefs {
+/// The result of the forward-backward algorithm on one chain.
+struct Posterior {
     log_partition: f64,
     /// Each sentence's probability of being kept, and the expected count of each transition.
     kept: Vec<f64>,
     transitions: [f64; 4],
 }
 
-fn infer(weights: &[f64], emissions: &[f64]) -> Beliefs {
+fn infer(weights: &[f64], emissions: &[f64]) -> Posterior {
     let step: [f64; 4] = std::array::from_fn(|at| weights[weights.len() - 4 + at].exp());
     // Each potential is scaled so that the greater of the two is 1, and none overflows.
     let local = |&emission: &f64| {
@@ -59,29 +59,31 @@ fn infer(weights: &[f64], emissions: &[f64]) -> Beliefs {
             .for_each(|at| transitions[at] += forward[i - 1].0[at / 2] * onward[at]);
         backward = [onward[0] + onward[1], onward[2] + onward[3]];
     }
-    Beliefs { log_partition, kept, transitions }
+    Posterior { log_partition, kept, transitions }
 }
 
 /// A chain's negative log-likelihood, whose gradient is added to `gradient`.
 fn loss(weights: &[f64], rows: &[&[f32]], labels: &[f32], gradient: &mut [f64]) -> f64 {
     let emissions: Vec<_> = rows.iter().map(|row| emission(weights, row)).collect();
-    let Beliefs { log_partition: mut loss, kept, transitions } = infer(weights, &emissions);
+    let Posterior { log_partition: mut loss, kept, transitions } = infer(weights, &emissions);
     let first_transition = weights.len() - 4;
     for (i, row) in rows.iter().enumerate() {
         let error = kept[i] - f64::from(labels[i]);
         loss -= f64::from(labels[i]) * emissions[i];
-        gradient.iter_mut().zip(*row).for_each(|(slope, &x)| *slope += error * f64::from(x));
+        gradient
+            .iter_mut()
+            .zip(*row)
+            .for_each(|(derivative, &x)| *derivative += error * f64::from(x));
         gradient[row.len()] += error;
     }
-    for taken in labels.windows(2).map(|pair| first_transition + (2.0 * pair[0] + pair[1]) as usize)
-    {
+    for taken in labels.array_windows().map(|[a, b]| first_transition + (2.0 * a + b) as usize) {
         loss -= weights[taken];
         gradient[taken] -= 1.0;
     }
     gradient[first_transition..]
         .iter_mut()
         .zip(transitions)
-        .for_each(|(slope, count)| *slope += count);
+        .for_each(|(derivative, count)| *derivative += count);
     loss
 }
 
@@ -92,7 +94,10 @@ impl Crf {
         progress: &mut dyn FnMut(f64),
     ) -> Self {
         let objective = |weights: &[f64], gradient: &mut [f64]| {
-            gradient.iter_mut().zip(weights).for_each(|(slope, weight)| *slope = weight / variance);
+            gradient
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(derivative, weight)| *derivative = weight / variance);
             let mut total =
                 weights.iter().map(|weight| weight * weight).sum::<f64>() / (2.0 * variance);
             for example in examples {
@@ -112,7 +117,7 @@ impl Crf {
         Self(lbfgs::minimize(examples[0].sentences.width + EXTRA, objective, progress))
     }
 
-    /// The log-odds of keeping a sentence, before its neighbours are heard.
+    /// The log-odds of keeping a sentence, without its neighbours.
     pub fn emission(&self, row: &[f32]) -> f32 {
         emission(&self.0, row) as f32
     }
@@ -131,7 +136,7 @@ impl Crf {
             .collect()
     }
 
-    pub fn takes(&self, features: usize) -> bool {
+    pub fn has_inputs(&self, features: usize) -> bool {
         self.0.len() == features + EXTRA
     }
 }
@@ -154,12 +159,12 @@ mod tests {
                 let steps: f64 = (1..n).map(|i| weights[1 + 2 * label(i - 1) + label(i)]).sum();
                 (steps + (0..n).map(|i| label(i) as f64 * emissions[i]).sum::<f64>()).exp()
             };
-            let (partition, beliefs) =
+            let (partition, posterior) =
                 ((0..1 << n).map(mass).sum::<f64>(), infer(&weights, &emissions));
-            assert!((beliefs.log_partition - partition.ln()).abs() < 1e-10);
-            for i in 0..n {
+            assert!((posterior.log_partition - partition.ln()).abs() < 1e-10);
+            for (i, marginal) in posterior.kept.iter().enumerate() {
                 let kept: f64 = (0..1 << n).filter(|labels| labels >> i & 1 == 1).map(mass).sum();
-                assert!((beliefs.kept[i] - kept / partition).abs() < 1e-10);
+                assert!((marginal - kept / partition).abs() < 1e-10);
             }
         }
     }

@@ -1,19 +1,19 @@
 //! The kinds of model. There is a file for each.
 
 mod crf;
-pub(crate) mod networks;
+pub(crate) mod mlp;
 mod svm;
 mod svr;
 
 use gistmill_nn::Matrix;
 use serde::{Deserialize, Serialize};
 
-use crate::example::{LabelledExample, TrainingConfig};
+use crate::example::LabelledExample;
 use crate::features::{Feature, Group};
 use crate::labels::Labels;
 
 /// The SVM and SVR see about this many sentences at most, which bounds their memory.
-const MOST_ROWS: usize = 200_000;
+const MAX_ROWS: usize = 200_000;
 
 /// A kind of model.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub enum Learner {
 /// What a model has learned. Stored models depend on the order of these variants.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Scorer {
-    Networks(networks::Networks),
+    Mlp(mlp::MlpRanker),
     Svm(svm::Ensemble),
     Svr(svr::Svr),
     Crf(crf::Crf),
@@ -57,7 +57,7 @@ impl Learner {
     }
 
     /// Whether it uses features of this group, unless told otherwise.
-    pub fn suits(self, group: Group) -> bool {
+    pub fn uses_by_default(self, group: Group) -> bool {
         match group {
             Group::Plain | Group::Layout => true,
             Group::Topic => self == Self::Ranker,
@@ -66,7 +66,7 @@ impl Learner {
     }
 
     /// The labels of its paper.
-    pub fn usual_labels(self) -> Labels {
+    pub fn default_labels(self) -> Labels {
         if self == Self::Svr { Labels::Average } else { Labels::Oracle }
     }
 
@@ -76,24 +76,24 @@ impl Learner {
 
     pub(crate) fn fit(
         self,
-        config: &TrainingConfig,
+        seed: u64,
+        cost: f64,
         features: &[&Feature],
         examples: &[LabelledExample],
         progress: &mut dyn FnMut(f64),
     ) -> Scorer {
-        let (rng, cost) = (&mut fastrand::Rng::with_seed(config.seed), config.cost as f32);
+        let (rng, penalty) = (&mut fastrand::Rng::with_seed(seed), cost as f32);
         match self {
-            Self::Ranker => {
-                Scorer::Networks(networks::Networks::fit(features, examples, rng, progress))
+            Self::Ranker => Scorer::Mlp(mlp::MlpRanker::fit(features, examples, rng, progress)),
+            Self::SvmEnsemble | Self::Svm => {
+                let models = if self == Self::Svm { 1 } else { 4 };
+                let samples = subsample(examples, rng);
+                Scorer::Svm(svm::Ensemble::fit(&samples, models, penalty, rng, progress))
             }
-            Self::SvmEnsemble => {
-                Scorer::Svm(svm::Ensemble::fit(&subsample(examples, rng), 4, cost, rng, progress))
+            Self::Svr => {
+                Scorer::Svr(svr::Svr::fit(&subsample(examples, rng), penalty, rng, progress))
             }
-            Self::Svm => {
-                Scorer::Svm(svm::Ensemble::fit(&subsample(examples, rng), 1, cost, rng, progress))
-            }
-            Self::Svr => Scorer::Svr(svr::Svr::fit(&subsample(examples, rng), cost, rng, progress)),
-            Self::Crf => Scorer::Crf(crf::Crf::fit(examples, config.cost, progress)),
+            Self::Crf => Scorer::Crf(crf::Crf::fit(examples, cost, progress)),
         }
     }
 }
@@ -109,7 +109,7 @@ struct Sample<'a> {
 fn subsample<'a>(examples: &'a [LabelledExample], rng: &mut fastrand::Rng) -> Vec<Sample<'a>> {
     let labels = || examples.iter().flat_map(|example| &example.labels);
     let positive = labels().filter(|&&label| label == 1.0).count();
-    let shares = [labels().count(), 3 * positive].map(|count| MOST_ROWS as f64 / count as f64);
+    let shares = [labels().count(), 3 * positive].map(|count| MAX_ROWS as f64 / count as f64);
     let samples = examples.iter().enumerate().flat_map(|(topic, example)| {
         example.sentences.rows().zip(&example.labels).map(move |(row, &label)| Sample {
             topic,
@@ -124,8 +124,8 @@ fn subsample<'a>(examples: &'a [LabelledExample], rng: &mut fastrand::Rng) -> Ve
         .collect()
 }
 
-/// The examples' rows in another space.
-fn mapped(samples: &[Sample], map: impl Fn(&[f32]) -> Vec<f32>) -> Matrix {
+/// The samples' rows after a feature map.
+fn map_samples(samples: &[Sample], map: impl Fn(&[f32]) -> Vec<f32>) -> Matrix {
     let mut table = Matrix::with_capacity(samples.len(), map(samples[0].row).len());
     samples.iter().for_each(|sample| table.push(&map(sample.row)));
     table

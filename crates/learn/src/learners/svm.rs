@@ -9,14 +9,14 @@ use std::f32::consts::SQRT_2;
 use gistmill_nn::reduce::dot_short;
 use serde::{Deserialize, Serialize};
 
-use super::{Sample, mapped};
-use crate::solvers::dual::{self, Goal, Plane};
+use super::{Sample, map_samples};
+use crate::solvers::dual::{self, DualVariable, Hyperplane};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Ensemble(Vec<Plane>);
+pub struct Ensemble(Vec<Hyperplane>);
 
-/// The point whose dot products are the kernel, but for a constant that the bias stands in for.
-fn expand(row: &[f32]) -> Vec<f32> {
+/// The kernel's explicit feature map, without the constant, which the bias replaces.
+fn feature_map(row: &[f32]) -> Vec<f32> {
     let mut point = Vec::with_capacity(row.len() * (row.len() + 3) / 2);
     for (at, &x) in row.iter().enumerate() {
         point.extend([SQRT_2 * x, x * x]);
@@ -33,7 +33,7 @@ impl Ensemble {
         rng: &mut fastrand::Rng,
         progress: &mut dyn FnMut(f64),
     ) -> Self {
-        let points = mapped(samples, expand);
+        let points = map_samples(samples, feature_map);
         let fit = |model: usize| {
             let seen = || {
                 samples
@@ -45,16 +45,18 @@ impl Ensemble {
                 seen().count() as f32,
                 seen().filter(|(_, sample)| sample.label > 0.0).count() as f32,
             );
-            let goal = |(row, sample): (usize, &Sample)| match sample.label > 0.0 {
-                true => Goal { row, target: 1.0, bounds: (0.0, cost * all / (2.0 * positive)) },
-                false => Goal {
+            let variable = |(row, sample): (usize, &Sample)| match sample.label > 0.0 {
+                true => {
+                    DualVariable { row, target: 1.0, bounds: (0.0, cost * all / (2.0 * positive)) }
+                }
+                false => DualVariable {
                     row,
                     target: -1.0,
                     bounds: (-cost * all / (2.0 * (all - positive)), 0.0),
                 },
             };
-            let goals: Vec<_> = seen().map(goal).collect();
-            let mut plane = dual::solve(&points, &goals, 0.0, rng, &mut |done| {
+            let variables: Vec<_> = seen().map(variable).collect();
+            let mut plane = dual::solve(&points, &variables, 0.0, rng, &mut |done| {
                 progress((model as f64 + done) / models as f64)
             });
             // A single SVM keeps its decision values, which order sentences as its distances do.
@@ -72,7 +74,7 @@ impl Ensemble {
     }
 
     pub fn score(&self, row: &[f32]) -> f32 {
-        let point = expand(row);
+        let point = feature_map(row);
         self.0.iter().map(|plane| plane.at(&point)).sum::<f32>() / self.0.len() as f32
     }
 
@@ -80,7 +82,7 @@ impl Ensemble {
         self.0.len()
     }
 
-    pub fn takes(&self, features: usize) -> bool {
+    pub fn has_inputs(&self, features: usize) -> bool {
         !self.0.is_empty()
             && self.0.iter().all(|plane| plane.weights.len() == features * (features + 3) / 2)
     }

@@ -1,4 +1,4 @@
-//! Support vector regression (Li, Ouyang, Wang and Sun 2007): a sentence scores its predicted likeness
+//! Support vector regression (Li, Ouyang, Wang and Sun 2007): a sentence scores its predicted similarity
 //! to the references.
 //!
 //! It is ε-SVR with an RBF kernel on standardized targets, with scikit-learn's defaults for ε and γ. The
@@ -10,8 +10,8 @@ use gistmill_nn::reduce::dot_short;
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use super::{Sample, mapped};
-use crate::solvers::dual::{self, Goal, Plane};
+use super::{Sample, map_samples};
+use crate::solvers::dual::{self, DualVariable, Hyperplane};
 
 const LANDMARKS: usize = 300;
 const EPSILON: f32 = 0.1;
@@ -21,7 +21,7 @@ pub struct Svr {
     landmarks: Matrix,
     gamma: f32,
     /// Over the kernel's values at the landmarks.
-    plane: Plane,
+    plane: Hyperplane,
 }
 
 fn mean_and_variance(values: impl Iterator<Item = f32> + Clone) -> (f32, f32) {
@@ -73,24 +73,24 @@ impl Svr {
                 &vector.iter().map(|entry| (entry / value.sqrt()) as f32).collect::<Vec<_>>(),
             );
         }
-        let points = mapped(samples, |row| {
+        let points = map_samples(samples, |row| {
             let kernels = kernels(&landmarks, gamma, row);
             basis.rows().map(|vector| dot_short(vector, &kernels)).collect()
         });
 
         let (mean, variance) = mean_and_variance(samples.iter().map(|sample| sample.label));
-        let goal = |(row, sample): (usize, &Sample)| Goal {
+        let variable = |(row, sample): (usize, &Sample)| DualVariable {
             row,
             target: (sample.label - mean) / variance.sqrt(),
             bounds: (-cost, cost),
         };
-        let goals: Vec<_> = samples.iter().enumerate().map(goal).collect();
-        let Plane { weights, bias } = dual::solve(&points, &goals, EPSILON, rng, progress);
+        let variables: Vec<_> = samples.iter().enumerate().map(variable).collect();
+        let Hyperplane { weights, bias } = dual::solve(&points, &variables, EPSILON, rng, progress);
         let at_landmark = |at: usize| {
             basis.rows().zip(&weights).map(|(vector, weight)| vector[at] * weight).sum()
         };
         Self {
-            plane: Plane { weights: (0..count).map(at_landmark).collect(), bias },
+            plane: Hyperplane { weights: Vec::from_fn(count, at_landmark), bias },
             landmarks,
             gamma,
         }
@@ -100,7 +100,7 @@ impl Svr {
         self.plane.at(&kernels(&self.landmarks, self.gamma, row))
     }
 
-    pub fn takes(&self, features: usize) -> bool {
+    pub fn has_inputs(&self, features: usize) -> bool {
         self.landmarks.width == features && self.landmarks.rows().len() == self.plane.weights.len()
     }
 }

@@ -10,14 +10,14 @@ use gistmill_nn::reduce::dot_short;
 use gistmill_nn::vector::add_scaled;
 use serde::{Deserialize, Serialize};
 
-/// It stops when no row violates optimality by this much, or after so many multiplications.
+/// It stops when no row violates optimality by this much, or at a limit on multiplications or epochs.
 const TOLERANCE: f32 = 1e-3;
-const MOST_WORK: usize = 12_000_000_000;
-const MOST_PASSES: usize = 20_000;
+const MAX_WORK: usize = 12_000_000_000;
+const MAX_EPOCHS: usize = 20_000;
 
-/// One row's part in the problem.
+/// One row's dual variable β.
 #[derive(Debug, Clone, Copy)]
-pub struct Goal {
+pub struct DualVariable {
     pub row: usize,
     pub target: f32,
     /// The least and the greatest β.
@@ -26,12 +26,12 @@ pub struct Goal {
 
 /// A linear function.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Plane {
+pub struct Hyperplane {
     pub weights: Vec<f32>,
     pub bias: f32,
 }
 
-impl Plane {
+impl Hyperplane {
     pub fn at(&self, row: &[f32]) -> f32 {
         dot_short(&self.weights, row) + self.bias
     }
@@ -39,22 +39,25 @@ impl Plane {
 
 pub fn solve(
     rows: &Matrix,
-    goals: &[Goal],
+    variables: &[DualVariable],
     epsilon: f32,
     rng: &mut fastrand::Rng,
     progress: &mut dyn FnMut(f64),
-) -> Plane {
-    let mut plane = Plane { weights: vec![0.0; rows.width], bias: 0.0 };
-    let curvatures: Vec<_> =
-        goals.iter().map(|goal| dot_short(rows.row(goal.row), rows.row(goal.row)) + 1.0).collect();
-    let (mut betas, mut imbalance, mut work) = (vec![0.0_f32; goals.len()], 0.0, 0);
-    let (mut active, mut slack): (Vec<_>, _) = ((0..goals.len()).collect(), f32::INFINITY);
-    for pass in 0..MOST_PASSES {
+) -> Hyperplane {
+    let mut plane = Hyperplane { weights: vec![0.0; rows.width], bias: 0.0 };
+    let curvatures: Vec<_> = variables
+        .iter()
+        .map(|variable| dot_short(rows.row(variable.row), rows.row(variable.row)) + 1.0)
+        .collect();
+    let (mut betas, mut imbalance, mut work) = (vec![0.0_f32; variables.len()], 0.0, 0);
+    let (mut active, mut slack): (Vec<_>, _) = ((0..variables.len()).collect(), f32::INFINITY);
+    for pass in 0..MAX_EPOCHS {
         rng.shuffle(&mut active);
         work += active.len() * (rows.width + 100);
-        let (mut worst, complete) = (0.0_f32, active.len() == goals.len());
+        let (mut worst, complete) = (0.0_f32, active.len() == variables.len());
         active.retain(|&i| {
-            let (Goal { row, target, bounds: (low, high) }, beta) = (goals[i], betas[i]);
+            let (DualVariable { row, target, bounds: (low, high) }, beta) =
+                (variables[i], betas[i]);
             let gradient = plane.at(rows.row(row)) - target;
             // What the objective gains by a small step up, and by one down.
             let up = if beta < high {
@@ -78,18 +81,18 @@ pub fn solve(
                 plane.bias += step;
                 imbalance += step;
             }
-            // A row that is firmly at a bound is set aside until the rest has settled.
+            // Shrinking: a row that is firmly at a bound is skipped until the others have converged.
             violation > -slack
         });
         plane.bias += imbalance;
         worst = worst.max(imbalance.abs());
-        progress((work as f64 / MOST_WORK as f64).min(1.0));
-        if worst < TOLERANCE && complete || work > MOST_WORK {
+        progress((work as f64 / MAX_WORK as f64).min(1.0));
+        if worst < TOLERANCE && complete || work > MAX_WORK {
             break;
         }
         slack = worst;
         if worst < TOLERANCE || pass % 50 == 49 {
-            active = (0..goals.len()).collect();
+            active = (0..variables.len()).collect();
         }
     }
     plane

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use nalgebra::DVector;
 
 const MEMORY: usize = 10;
-const MOST_STEPS: usize = 200;
+const MAX_STEPS: usize = 200;
 /// It stops when a step gains less than this share of the value.
 const TOLERANCE: f64 = 1e-9;
 
@@ -22,7 +22,7 @@ pub fn minimize(
     let mut point = DVector::zeros(size);
     let (mut value, mut gradient) = evaluate(&point);
     let mut history: VecDeque<(DVector<f64>, DVector<f64>)> = VecDeque::new();
-    for count in 0..MOST_STEPS {
+    for count in 0..MAX_STEPS {
         let (mut direction, mut shares) = (-&gradient, Vec::new());
         for (step, change) in history.iter().rev() {
             shares.push(step.dot(&direction) / step.dot(change));
@@ -49,7 +49,7 @@ pub fn minimize(
         history.drain(..history.len().saturating_sub(MEMORY - 1));
         history.push_back((step, &next - &gradient));
         (value, gradient) = (lower, next);
-        progress(count as f64 / MOST_STEPS as f64);
+        progress(count as f64 / MAX_STEPS as f64);
     }
     point.as_slice().into()
 }

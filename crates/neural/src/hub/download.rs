@@ -9,12 +9,11 @@ use ring::digest::{Context, SHA256};
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{HeaderMap, Request, Response};
 
-use super::place::{Failure, place};
-use super::{hex, home, is_plain, variable};
+use super::atomic::{Failure, write_atomically};
+use super::cache::{env_var, hex, home, is_safe_name};
 use crate::error::Error;
 
-/// How long the hub may be silent.
-const SILENCE: Duration = Duration::from_secs(120);
+const READ_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// How far a download has come.
 #[derive(Debug, Clone, Copy)]
@@ -31,7 +30,8 @@ pub struct Progress<'a> {
 
 static REPORTER: OnceLock<fn(Progress)> = OnceLock::new();
 
-/// Has every download of this process reported. As with a logger, the first call is the one that counts.
+/// Sets the callback for every download of this process. As with a logger, the first call is the one
+/// that counts.
 pub fn report_downloads(reporter: fn(Progress)) {
     let _ = REPORTER.set(reporter);
 }
@@ -49,16 +49,16 @@ fn header<'a>(headers: &'a HeaderMap, names: &[&str]) -> Option<&'a str> {
 
 impl<'a> Remote<'a> {
     pub fn open(name: &'a str) -> Result<Self, Error> {
-        let offline = variable("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
+        let offline = env_var("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
         if ["1", "on", "yes", "true"].contains(&&*offline) {
             let problem = "it is no folder and is not in the cache, and HF_HUB_OFFLINE is set; \
                            run once without that, or give a model's folder";
             return Err(Error::new(name, problem));
         }
-        let hub = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
+        let hub = env_var("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
         let remote = Self { name, hub: hub.trim_end_matches('/').into(), commit: "main".into() };
-        let headers = remote.describe("config.json")?.unwrap_or_default();
-        match header(&headers, &["x-repo-commit"]).filter(|commit| is_plain(commit)) {
+        let headers = remote.metadata("config.json")?.unwrap_or_default();
+        match header(&headers, &["x-repo-commit"]).filter(|commit| is_safe_name(commit)) {
             Some(commit) => Ok(Self { commit: commit.into(), ..remote }),
             None => Err(remote.unknown()),
         }
@@ -82,28 +82,28 @@ impl<'a> Remote<'a> {
         format!("/{}/resolve/{}/{file}", self.name, self.commit)
     }
 
-    fn ask(&self, method: &str, path: &str) -> Result<Response<ureq::Body>, ureq::Error> {
+    fn request(&self, method: &str, path: &str) -> Result<Response<ureq::Body>, ureq::Error> {
         let client = gistmill_read::http_client()
-            .timeout_connect(Some(SILENCE / 4))
-            .timeout_per_read(Some(SILENCE))
+            .timeout_connect(Some(READ_TIMEOUT / 4))
+            .timeout_per_read(Some(READ_TIMEOUT))
             .accept_encoding("identity")
             .max_redirects(if method == "GET" { 5 } else { 0 })
             .redirect_auth_headers(RedirectAuthHeaders::SameHost);
         let mut request = Request::builder().method(method).uri(format!("{}{path}", self.hub));
         let token =
-            variable("HF_TOKEN").or_else(|| std::fs::read_to_string(home().join("token")).ok());
+            env_var("HF_TOKEN").or_else(|| std::fs::read_to_string(home().join("token")).ok());
         if let Some(token) = token {
             request = request.header("authorization", format!("Bearer {}", token.trim()));
         }
         client.build().new_agent().run(request.body(())?)
     }
 
-    /// What the hub says of a file, if it has it. That is in the last answer of its own, which for a large
+    /// A file's metadata, if the hub has the file. It is in the hub's last response, which for a large
     /// file is a redirect to where it is stored.
-    fn describe(&self, file: &str) -> Result<Option<HeaderMap>, Error> {
+    fn metadata(&self, file: &str) -> Result<Option<HeaderMap>, Error> {
         let mut path = self.path(file);
         for _ in 0..5 {
-            let headers = match self.ask("HEAD", &path) {
+            let headers = match self.request("HEAD", &path) {
                 Ok(response) => response.into_parts().0.headers,
                 Err(ureq::Error::StatusCode(404)) => return Ok(None),
                 Err(ureq::Error::StatusCode(401 | 403)) => return Err(self.unknown()),
@@ -118,18 +118,18 @@ impl<'a> Remote<'a> {
     }
 
     /// Puts a file at `target`, unless it is there already; false if the model has no such file.
-    pub fn fetch(&self, file: &str, target: &Path, workshop: &Path) -> Result<bool, Error> {
+    pub fn fetch(&self, file: &str, target: &Path, staging: &Path) -> Result<bool, Error> {
         if target.is_file() {
             return Ok(true);
         }
-        let Some(headers) = self.describe(file)? else { return Ok(false) };
+        let Some(headers) = self.metadata(file)? else { return Ok(false) };
         let size = header(&headers, &["x-linked-size", "content-length"]);
         let size = size.and_then(|size| size.parse::<u64>().ok());
         // Only a large file's tag is its SHA-256.
         let tag = header(&headers, &["x-linked-etag", "etag"]).map(|tag| tag.trim_matches('"'));
         let failed = |cause: String| Failure::Content(self.failed(file, cause));
-        place(target, workshop, Path::is_file, |out| {
-            let response = self.ask("GET", &self.path(file));
+        write_atomically(target, staging, Path::is_file, |out| {
+            let response = self.request("GET", &self.path(file));
             let mut body =
                 response.map_err(|error| failed(error.to_string()))?.into_body().into_reader();
             let (mut digest, mut done, mut buffer) = (Context::new(&SHA256), 0, vec![0; 1 << 18]);

@@ -1,12 +1,15 @@
 //! Finding a model's files: in a folder, in the standard Hugging Face cache, or by download into it.
 
+mod atomic;
+mod cache;
 mod download;
-mod place;
 
 use std::path::{Path, PathBuf};
 
+pub use atomic::write_atomically;
+pub use cache::{assets, hex};
+use cache::{is_safe_name, repository};
 pub use download::{Progress, report_downloads};
-pub use place::place;
 use serde_json::Value;
 
 use crate::error::Error;
@@ -17,57 +20,26 @@ const SHARDS: &str = "model.safetensors.index.json";
 const HEAD: &str = "refs/main";
 
 /// A model's folder.
-pub struct Files {
+pub struct ModelFiles {
     /// What the user called it.
     pub name: String,
     folder: PathBuf,
 }
 
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-fn home() -> PathBuf {
-    let caches = || match variable("XDG_CACHE_HOME") {
-        Some(caches) => caches.into(),
-        None => std::env::home_dir().unwrap_or_default().join(".cache"),
-    };
-    variable("HF_HOME").map_or_else(|| caches().join("huggingface"), PathBuf::from)
-}
-
-/// A model's folder in the standard cache.
-fn cache(name: &str) -> PathBuf {
-    let cache = variable("HF_HUB_CACHE").map_or_else(|| home().join("hub"), PathBuf::from);
-    cache.join(format!("models--{}", name.replace('/', "--")))
-}
-
-/// Where what is made from models is kept.
-pub fn assets() -> PathBuf {
-    variable("HF_ASSETS_CACHE")
-        .map_or_else(|| home().join("assets"), PathBuf::from)
-        .join("gistmill")
-}
-
-/// Whether this can stand in an address and a path without leading anywhere else.
-fn is_plain(part: &str) -> bool {
-    part.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-}
-
-impl Files {
+impl ModelFiles {
     /// The folder with this name, or else the model with it. Only what is missing is downloaded, and the
     /// weights only once `accept` has seen the configuration.
     pub fn find(name: &str, accept: impl Fn(&Self) -> Result<(), Error>) -> Result<Self, Error> {
         let (files, remote) = Self::without_weights(name, accept)?;
         let Some(remote) = remote else { return Ok(files) };
-        let cache = cache(name);
+        let cache = repository(name);
         let fetch = |file: &str| remote.fetch(file, &files.folder.join(file), &cache);
         // The weights come last, so a snapshot that has them lacks nothing.
         if !fetch(WEIGHTS)? && fetch(SHARDS)? {
             files.shards()?.iter().try_for_each(|shard| fetch(shard).map(drop))?;
         }
         files.weights()?;
-        place(
+        write_atomically(
             &cache.join(HEAD),
             &cache,
             |_| false,
@@ -76,7 +48,8 @@ impl Files {
         Ok(files)
     }
 
-    /// The same, but weights that are missing are left where they are, and that place is given.
+    /// The same without downloading the weights. If they are missing, it also returns their remote
+    /// repository.
     pub fn without_weights(
         name: &str,
         accept: impl Fn(&Self) -> Result<(), Error>,
@@ -86,16 +59,16 @@ impl Files {
             let files = files(name.into());
             return accept(&files).map(|()| (files, None));
         }
-        if name.split('/').count() > 2 || !name.split('/').all(is_plain) {
+        if name.split('/').count() > 2 || !name.split('/').all(is_safe_name) {
             let problem = "there is no such folder; give a model's folder, or a name such as \
                            facebook/bart-large-cnn";
             return Err(Error::new(name, problem));
         }
-        let cache = cache(name);
+        let cache = repository(name);
         let snapshot = |commit: &str| files(cache.join("snapshots").join(commit));
         let cached =
             std::fs::read_to_string(cache.join(HEAD)).map(|commit| snapshot(commit.trim()));
-        if let Some(files) = cached.ok().filter(Self::is_whole) {
+        if let Some(files) = cached.ok().filter(Self::is_complete) {
             return accept(&files).map(|()| (files, None));
         }
         let remote = download::Remote::open(name)?;
@@ -110,7 +83,7 @@ impl Files {
         Ok((files, Some(remote)))
     }
 
-    fn is_whole(&self) -> bool {
+    fn is_complete(&self) -> bool {
         ["config.json", "tokenizer.json"].iter().all(|file| self.required(file).is_ok())
             && self.weights().is_ok()
     }
@@ -136,7 +109,7 @@ impl Files {
     fn shards(&self) -> Result<Vec<String>, Error> {
         let index = self.json(SHARDS)?;
         let names = index["weight_map"].as_object().into_iter().flatten();
-        let names = names.filter_map(|(_, file)| file.as_str()).filter(|file| is_plain(file));
+        let names = names.filter_map(|(_, file)| file.as_str()).filter(|file| is_safe_name(file));
         Ok(Vec::from_iter(std::collections::BTreeSet::from_iter(names.map(String::from))))
     }
 
@@ -149,9 +122,4 @@ impl Files {
             (single, _) => Ok(vec![single?]),
         }
     }
-}
-
-/// Bytes as lower-case hexadecimal digits.
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

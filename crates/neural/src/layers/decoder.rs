@@ -1,7 +1,7 @@
 //! Running a stack as a decoder, for several sources in one pass.
 //!
-//! All beams of a source share one memory of it. They share the keys and values of their common past as
-//! well: each step has a slot, and attends to the slots of the steps that led to it.
+//! All beams of a source share its cross-attention keys and values, and those of their common prefix: each
+//! step has a slot in the cache, and attends to the slots of its ancestors.
 
 use gistmill_decode::Step;
 use gistmill_nn::Matrix;
@@ -10,27 +10,27 @@ use gistmill_nn::softmax::exponentiate;
 use gistmill_nn::vector::{add_scaled, scale, vectorized};
 use rayon::prelude::*;
 
-use super::attention::Memory;
-use super::encoder::runs;
+use super::attention::KeysValues;
+use super::encoder::ranges;
 use super::{Heads, Stack};
 use crate::error::Error;
 
-/// What a decoder keeps about one source.
-pub struct Reading {
+/// A decoder's key-value cache for one source.
+pub struct KvCache {
     /// By layer and head.
-    source: Vec<Vec<Memory>>,
+    source: Vec<Vec<KeysValues>>,
     /// By layer and slot: all heads' keys, then their values.
     past: Vec<Vec<Vec<f32>>>,
-    /// For each step so far, the one that it follows and its slot.
+    /// For each step so far, its parent and its slot.
     steps: Vec<(Option<usize>, usize)>,
 }
 
-impl Reading {
+impl KvCache {
     /// Gives each step a slot, and returns the slots that it attends to, in order. Later steps can only
-    /// follow these or their forebears, so every other slot is free.
-    fn admit(&mut self, steps: &[Step]) -> Vec<Vec<usize>> {
+    /// follow these or their ancestors, so every other slot is free.
+    fn allocate_slots(&mut self, steps: &[Step]) -> Vec<Vec<usize>> {
         let first = self.steps.len();
-        self.steps.extend(steps.iter().map(|step| (step.after, 0)));
+        self.steps.extend(steps.iter().map(|step| (step.parent, 0)));
         let path = |step| {
             Vec::from_iter(std::iter::successors(Some(step), |&step: &usize| self.steps[step].0))
         };
@@ -49,53 +49,64 @@ impl Reading {
 }
 
 impl Stack {
-    /// Begins to decode from an encoder's states.
-    pub fn read(&self, encoded: &Matrix) -> Reading {
-        let crosses = self.layers.iter().filter_map(|layer| layer.cross.as_ref());
-        let source = crosses.map(|(_, project)| {
+    /// The cache for decoding from an encoder's states.
+    pub fn kv_cache(&self, encoded: &Matrix) -> KvCache {
+        let crosses = self.layers.iter().filter_map(|layer| layer.cross_attention.as_ref());
+        let source = crosses.map(|(_, projection)| {
             let (projected, heads) =
-                (project.apply(encoded), (0..self.heads.count).into_par_iter());
-            heads.map(|head| self.heads.memory(&projected, 0..encoded.height(), head)).collect()
+                (projection.apply(encoded), (0..self.heads.count).into_par_iter());
+            heads
+                .map(|head| self.heads.keys_values(&projected, 0..encoded.height(), head))
+                .collect()
         });
-        Reading {
+        KvCache {
             source: source.collect(),
             past: vec![Vec::new(); self.layers.len()],
             steps: Vec::new(),
         }
     }
 
-    /// The state after each step of each reading, end to end.
-    pub fn decode(&self, readings: &mut [(&mut Reading, &[Step])]) -> Result<Matrix, Error> {
+    /// The state after each step of each cache, end to end.
+    pub fn decode(&self, caches: &mut [(&mut KvCache, &[Step])]) -> Result<Matrix, Error> {
         let (mut tokens, mut paths, heads) = (Vec::new(), Vec::new(), &self.heads);
-        for (index, (reading, steps)) in readings.iter_mut().enumerate() {
-            for (step, path) in steps.iter().zip(reading.admit(steps)) {
+        for (index, (cache, steps)) in caches.iter_mut().enumerate() {
+            for (step, path) in steps.iter().zip(cache.allocate_slots(steps)) {
                 tokens.push((step.token, path.len() - 1, 0));
                 paths.push((index, path));
             }
         }
         let mut rows = self.embedding.apply(tokens.into_iter())?;
-        let runs = runs(readings.iter().map(|(_, steps)| steps.len()));
+        let ranges = ranges(caches.iter().map(|(_, steps)| steps.len()));
         for (depth, layer) in self.layers.iter().enumerate() {
-            let projected = layer.own.project.apply(&layer.own.norm.before(&rows));
-            for (row, (reading, path)) in paths.iter().enumerate() {
-                let (past, slot) = (&mut readings[*reading].0.past[depth], path[path.len() - 1]);
+            let projected = layer
+                .self_attention
+                .projection
+                .apply(&layer.self_attention.norm.sublayer_input(&rows));
+            for (row, (cache, path)) in paths.iter().enumerate() {
+                let (past, slot) = (&mut caches[*cache].0.past[depth], path[path.len() - 1]);
                 past.resize_with(past.len().max(slot + 1), Vec::new);
                 projected.row(row)[heads.width()..].clone_into(&mut past[slot]);
             }
-            let mut recalled = Matrix::zeros(rows.height(), heads.width());
-            let each = recalled.values.par_chunks_mut(heads.width()).zip(&paths).enumerate();
-            each.for_each(|(row, (out, (reading, path)))| {
-                heads.look_back(projected.row(row), &readings[*reading].0.past[depth], path, out);
+            let mut context = Matrix::zeros(rows.height(), heads.width());
+            let each = context.values.par_chunks_mut(heads.width()).zip(&paths).enumerate();
+            each.for_each(|(row, (out, (cache, path)))| {
+                heads.attend_to_past(projected.row(row), &caches[*cache].0.past[depth], path, out);
             });
-            layer.own.norm.after(&mut rows, &layer.own.output.apply(&recalled));
+            layer
+                .self_attention
+                .norm
+                .add_residual(&mut rows, &layer.self_attention.output.apply(&context));
 
-            if let Some((cross, _)) = &layer.cross {
-                let projected = cross.project.apply(&cross.norm.before(&rows));
-                let recalled = heads.join(runs.len(), |reading, head| {
-                    let memory = &readings[reading].0.source[depth][head];
-                    heads.recall((&projected, runs[reading].clone()), head, memory, None)
+            if let Some((cross_attention, _)) = &layer.cross_attention {
+                let projected =
+                    cross_attention.projection.apply(&cross_attention.norm.sublayer_input(&rows));
+                let context = heads.concat(ranges.len(), |cache, head| {
+                    let keys_values = &caches[cache].0.source[depth][head];
+                    heads.attend((&projected, ranges[cache].clone()), head, keys_values, None)
                 });
-                cross.norm.after(&mut rows, &cross.output.apply(&recalled));
+                cross_attention
+                    .norm
+                    .add_residual(&mut rows, &cross_attention.output.apply(&context));
             }
             layer.feed_forward.apply(&mut rows);
         }
@@ -104,8 +115,8 @@ impl Stack {
 }
 
 impl Heads {
-    /// One step's attention to itself and the steps before it.
-    fn look_back(&self, queries: &[f32], past: &[Vec<f32>], path: &[usize], out: &mut [f32]) {
+    /// One step's causal self-attention.
+    fn attend_to_past(&self, queries: &[f32], past: &[Vec<f32>], path: &[usize], out: &mut [f32]) {
         let (size, length) = (self.size, path.len());
         let mut scores = vec![0.0; self.count * length];
         vectorized(

@@ -12,13 +12,13 @@ use crate::error::Error;
 pub struct Sequence {
     pub tokens: Vec<u32>,
     /// Which text of a pair each token belongs to; those that it does not cover belong to the first.
-    pub kinds: Vec<u8>,
+    pub token_types: Vec<u8>,
 }
 
-/// Where runs of these lengths lie when they are laid end to end.
-pub fn runs(lengths: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
-    let run = |end: &mut usize, length| Some(std::mem::replace(end, *end + length)..*end);
-    lengths.into_iter().scan(0, run).collect()
+/// The ranges of sequences of these lengths, packed end to end.
+pub fn ranges(lengths: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
+    let range = |end: &mut usize, length| Some(std::mem::replace(end, *end + length)..*end);
+    lengths.into_iter().scan(0, range).collect()
 }
 
 impl Stack {
@@ -35,34 +35,40 @@ impl Stack {
         layers: usize,
         first_only: bool,
     ) -> Result<Matrix, Error> {
-        let tokens = sequences.iter().flat_map(|Sequence { tokens, kinds }| {
+        let tokens = sequences.iter().flat_map(|Sequence { tokens, token_types }| {
             tokens
                 .iter()
                 .enumerate()
-                .map(|(at, &token)| (token, at, kinds.get(at).copied().unwrap_or(0)))
+                .map(|(at, &token)| (token, at, token_types.get(at).copied().unwrap_or(0)))
         });
         let (mut rows, heads) = (self.embedding.apply(tokens)?, &self.heads);
-        let runs = runs(sequences.iter().map(|sequence| sequence.tokens.len()));
+        let ranges = ranges(sequences.iter().map(|sequence| sequence.tokens.len()));
         for (depth, layer) in self.layers.iter().enumerate().take(layers) {
-            let narrows = first_only && depth + 1 == layers;
-            let projected = layer.own.project.apply(&layer.own.norm.before(&rows));
-            let recalled = heads.join(runs.len(), |sequence, head| {
-                let run = runs[sequence].clone();
-                let asking = run.start..if narrows { run.start + 1 } else { run.end };
-                let memory = heads.memory(&projected, run, head);
-                heads.recall((&projected, asking), head, &memory, heads.bias.as_ref())
+            let is_truncated = first_only && depth + 1 == layers;
+            let projected = layer
+                .self_attention
+                .projection
+                .apply(&layer.self_attention.norm.sublayer_input(&rows));
+            let context = heads.concat(ranges.len(), |sequence, head| {
+                let range = ranges[sequence].clone();
+                let queries = range.start..if is_truncated { range.start + 1 } else { range.end };
+                let keys_values = heads.keys_values(&projected, range, head);
+                heads.attend((&projected, queries), head, &keys_values, heads.bias.as_ref())
             });
-            if narrows {
-                rows = rows.select_rows(runs.iter().map(|run| run.start));
+            if is_truncated {
+                rows = rows.select_rows(ranges.iter().map(|range| range.start));
             }
-            layer.own.norm.after(&mut rows, &layer.own.output.apply(&recalled));
+            layer
+                .self_attention
+                .norm
+                .add_residual(&mut rows, &layer.self_attention.output.apply(&context));
             layer.feed_forward.apply(&mut rows);
         }
         Ok(self.finish(rows))
     }
 
     pub(super) fn finish(&self, rows: Matrix) -> Matrix {
-        match &self.last_norm {
+        match &self.final_norm {
             Some(norm) => norm.apply(rows),
             None => rows,
         }

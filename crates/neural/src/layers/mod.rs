@@ -1,36 +1,37 @@
-//! The transformer (Vaswani et al. 2017), once for every family.
+//! The transformer (Vaswani et al. 2017), once for every architecture.
 
 mod attention;
 mod decoder;
 mod embedding;
 mod encoder;
+mod network;
+mod relative_bias;
 
-mod relative;
-
-pub use decoder::Reading;
-pub use embedding::{Embedding, Table};
+pub use decoder::KvCache;
+pub use embedding::Embedding;
 pub use encoder::Sequence;
 use gistmill_nn::layers::transformer::{FeedForward, LayerNorm, Linear};
-pub use relative::RelativeBias;
+pub use network::{Head, Network};
+pub use relative_bias::RelativeBias;
 
 /// An encoder or a decoder.
 pub struct Stack {
     pub embedding: Embedding,
     pub layers: Vec<Layer>,
-    pub last_norm: Option<LayerNorm>,
+    pub final_norm: Option<LayerNorm>,
     pub heads: Heads,
 }
 
 pub struct Layer {
     /// Its projection gives queries, keys and values.
-    pub own: Attention,
-    /// Its projection gives queries, and the other map gives the source's keys and values.
-    pub cross: Option<(Attention, Linear)>,
+    pub self_attention: Attention,
+    /// Its projection gives queries, and the other layer gives the source's keys and values.
+    pub cross_attention: Option<(Attention, Linear)>,
     pub feed_forward: FeedForward,
 }
 
 pub struct Attention {
-    pub project: Linear,
+    pub projection: Linear,
     pub output: Linear,
     pub norm: LayerNorm,
 }
@@ -43,7 +44,7 @@ pub struct Heads {
     pub scale: f32,
     pub bias: Option<RelativeBias>,
     /// Whether keys and values are kept in f16.
-    pub halved: bool,
+    pub kv_in_f16: bool,
 }
 
 impl Heads {

@@ -12,22 +12,22 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use crate::error::Error;
 
 /// The format's own limit.
-const LARGEST_HEADER: u64 = 100_000_000;
+const MAX_HEADER: u64 = 100_000_000;
 
 /// The tensors of one model.
 pub struct Tensors {
     files: Vec<(PathBuf, RandomAccessFile)>,
-    places: HashMap<String, Place>,
+    locations: HashMap<String, Location>,
 }
 
-struct Place {
+struct Location {
     file: usize,
     start: u64,
     info: TensorInfo,
 }
 
 /// A tensor's name without what depends on the class that saved it, or on its age.
-fn plain_name(name: &str) -> String {
+fn canonical_name(name: &str) -> String {
     let wrappers = ["model.", "bert.", "roberta.", "distilbert."];
     let name = wrappers.iter().find_map(|wrapper| name.strip_prefix(wrapper)).unwrap_or(name);
     name.replace(".gamma", ".weight").replace(".beta", ".bias")
@@ -40,7 +40,7 @@ fn header(
     let mut length = [0; 8];
     file.read_exact_at(0, &mut length)?;
     let length = u64::from_le_bytes(length);
-    if length > LARGEST_HEADER.min(size) {
+    if length > MAX_HEADER.min(size) {
         return Err("it is not in the safetensors format".into());
     }
     let mut json = vec![0; length as usize];
@@ -54,7 +54,7 @@ fn header(
 
 impl Tensors {
     pub fn open(paths: &[PathBuf]) -> Result<Self, Error> {
-        let mut tensors = Self { files: Vec::new(), places: HashMap::new() };
+        let mut tensors = Self { files: Vec::new(), locations: HashMap::new() };
         for (index, path) in paths.iter().enumerate() {
             let open = || {
                 let file = RandomAccessFile::open(path)?;
@@ -64,9 +64,10 @@ impl Tensors {
                 open().map_err(|cause| Error::unreadable(path, cause))?;
             for (name, info) in metadata.tensors() {
                 let start = start + info.data_offsets.0 as u64;
-                tensors
-                    .places
-                    .insert(plain_name(&name), Place { file: index, start, info: info.clone() });
+                tensors.locations.insert(
+                    canonical_name(&name),
+                    Location { file: index, start, info: info.clone() },
+                );
             }
             tensors.files.push((path.clone(), file));
         }
@@ -74,11 +75,11 @@ impl Tensors {
     }
 
     pub fn shape(&self, name: &str) -> Option<&[usize]> {
-        self.places.get(name).map(|place| &*place.info.shape)
+        self.locations.get(name).map(|location| &*location.info.shape)
     }
 
     /// An error about these weights.
-    pub fn wrong(&self, problem: String) -> Error {
+    pub fn error(&self, problem: String) -> Error {
         Error::new(self.files.first().map_or(Path::new(""), |(path, _)| path).display(), problem)
     }
 
@@ -88,11 +89,11 @@ impl Tensors {
             |shape: &[usize]| shape.iter().copied().filter(|&size| size != 1).collect::<Vec<_>>();
         match self.shape(name) {
             Some(found) if size(found) == size(shape) => Ok(()),
-            Some(found) => Err(self.wrong(format!(
+            Some(found) => Err(self.error(format!(
                 "`{name}` has the shape {found:?}, where config.json implies {shape:?}; give files \
                  of the same model"
             ))),
-            None => Err(self.wrong(format!(
+            None => Err(self.error(format!(
                 "it has no `{name}`, so it is not a model for this task; choose another"
             ))),
         }
@@ -100,15 +101,15 @@ impl Tensors {
 
     /// Some of the bytes of a tensor that was checked.
     pub fn bytes(&self, name: &str, from: usize, out: &mut [u8]) -> Result<(), Error> {
-        let place = &self.places[name];
-        let (path, file) = &self.files[place.file];
-        file.read_exact_at(place.start + from as u64, out)
+        let location = &self.locations[name];
+        let (path, file) = &self.files[location.file];
+        file.read_exact_at(location.start + from as u64, out)
             .map_err(|error| Error::unreadable(path, error))
     }
 
     /// Some of the numbers of a tensor that was checked.
     pub fn floats(&self, name: &str, range: Range<usize>) -> Result<Vec<f32>, Error> {
-        let widen: fn(u16) -> f32 = match self.places[name].info.dtype {
+        let widen: fn(u16) -> f32 = match self.locations[name].info.dtype {
             Dtype::F32 => {
                 let mut bits = vec![0; range.len()];
                 self.bytes(name, 4 * range.start, bytemuck::cast_slice_mut(&mut bits))?;
@@ -121,7 +122,7 @@ impl Tensors {
             Dtype::BF16 => |bits| f32::from_bits(u32::from(bits) << 16),
             other => {
                 return Err(
-                    self.wrong(format!("`{name}` is in {other}; give weights in F32, F16 or BF16"))
+                    self.error(format!("`{name}` is in {other}; give weights in F32, F16 or BF16"))
                 );
             }
         };

@@ -126,7 +126,7 @@ mod tests {
     fn products_of_any_shape_equal_the_plain_ones() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..100 {
-            let [rows, depth, columns] = [15, 40, 70].map(|most| random.usize(1..most));
+            let [rows, depth, columns] = [15, 40, 70].map(|limit| random.usize(1..limit));
             // Small whole numbers are exact in f16.
             let mut numbers = |count| Vec::from_iter((0..count).map(|_| f32::from(random.i8(..))));
             let (left, right) = (numbers(rows * depth), numbers(columns * depth));

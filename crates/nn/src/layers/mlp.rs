@@ -15,10 +15,10 @@ use crate::vector::add_scaled;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mlp<const H: usize, const O: usize>(Vec<f32>);
 
-/// Inputs that follow one another, from the one at `start`.
-pub type Part<'a> = (usize, &'a [f32]);
+/// Consecutive inputs, with the index of the first.
+pub type InputSlice<'a> = (usize, &'a [f32]);
 
-/// Rows of inputs on their way through a network, each from the same sums of its hidden units.
+/// The forward pass for rows of inputs that all start from the same hidden pre-activations.
 struct Forward<'a, const H: usize, const O: usize, R, F> {
     network: &'a Mlp<H, O>,
     start: &'a [f32; H],
@@ -28,7 +28,7 @@ struct Forward<'a, const H: usize, const O: usize, R, F> {
 
 impl<'a, const H: usize, const O: usize, R, F> SimdOp for Forward<'_, H, O, R, F>
 where
-    R: Iterator<Item: AsRef<[Part<'a>]>>,
+    R: Iterator<Item: AsRef<[InputSlice<'a>]>>,
     F: FnMut(&[f32; H], [f32; O]),
 {
     type Output = ();
@@ -80,12 +80,12 @@ impl<const H: usize, const O: usize> Mlp<H, O> {
     }
 
     /// Sets an input's weights to 0.
-    pub fn ignore(&mut self, input: usize) {
+    pub fn zero_input(&mut self, input: usize) {
         self.0[input * H..][..H].fill(0.0);
     }
 
     /// Whether it has this many inputs.
-    pub fn takes(&self, inputs: usize) -> bool {
+    pub fn has_inputs(&self, inputs: usize) -> bool {
         self.0.len() == (inputs + O + 2) * H
     }
 
@@ -93,15 +93,15 @@ impl<const H: usize, const O: usize> Mlp<H, O> {
         self.0.as_chunks().0
     }
 
-    /// The hidden units' sums before any input.
+    /// The hidden layer's biases.
     pub fn biases(&self) -> &[f32; H] {
         &self.rows()[self.rows().len() - O - 2]
     }
 
-    /// The sums with some more inputs, and the outputs that they give. Inputs that many rows share need be
-    /// added only once.
+    /// Adds inputs to the hidden pre-activations `sums`, and returns those and the outputs. So inputs that
+    /// many rows share are added only once.
     #[inline(always)]
-    pub fn forward(&self, sums: &[f32; H], parts: &[Part]) -> ([f32; H], [f32; O]) {
+    pub fn forward(&self, sums: &[f32; H], parts: &[InputSlice]) -> ([f32; H], [f32; O]) {
         let mut result = (*sums, [0.0; O]);
         let sink = |sums: &[f32; H], outputs| result = (*sums, outputs);
         Forward { network: self, start: sums, inputs: [parts].into_iter(), sink }.dispatch();
@@ -113,7 +113,7 @@ impl<const H: usize, const O: usize> Mlp<H, O> {
     pub fn outputs<'a, const N: usize>(
         &self,
         sums: &[f32; H],
-        inputs: impl Iterator<Item = [Part<'a>; N]>,
+        inputs: impl Iterator<Item = [InputSlice<'a>; N]>,
     ) -> Vec<[f32; O]> {
         let mut all = Vec::with_capacity(inputs.size_hint().0);
         Forward {
@@ -130,7 +130,7 @@ impl<const H: usize, const O: usize> Mlp<H, O> {
     pub fn backward(
         &self,
         sums: &[f32; H],
-        parts: &[Part],
+        parts: &[InputSlice],
         doutputs: [f32; O],
         gradient: &mut Self,
     ) -> [f32; H] {
@@ -157,7 +157,7 @@ impl<const H: usize, const O: usize> Mlp<H, O> {
         dot_short(&self.rows()[input], dsums)
     }
 
-    /// Takes a step against a gradient, and clears that.
+    /// Takes an optimizer step, and clears the gradient.
     pub fn step(&mut self, adam: &mut Adam, gradient: &mut Self, rate: f32, decay: f32) {
         adam.step(&mut self.0, &mut gradient.0, rate, decay);
     }

@@ -9,24 +9,24 @@ use crate::text;
 
 impl Model {
     fn language(&self) -> Language {
-        let first = self.card.languages.first().and_then(|code| Language::from_name(code));
+        let first = self.config.languages.first().and_then(|code| Language::from_name(code));
         first.unwrap_or(Language::UNDETERMINED)
     }
 }
 
 impl Generator for Model {
     fn window(&self) -> usize {
-        self.card.window
+        self.config.window
     }
 
     /// A sentence counts for no more than the window, as the model can still make something of a long one.
     fn measure(&self, text: &str) -> usize {
         let tokens = text::tokens(text, self.language(), usize::MAX);
-        text::sentences(&tokens).map(|sentence| sentence.len().min(self.card.window)).sum()
+        text::sentences(&tokens).map(|sentence| sentence.len().min(self.config.window)).sum()
     }
 
     fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
-        let is_known = self.card.languages.iter().any(|code| code == language.code());
+        let is_known = self.config.languages.iter().any(|code| code == language.code());
         if is_known || [language, self.language()].contains(&Language::UNDETERMINED) {
             return Ok(());
         }
@@ -41,7 +41,7 @@ impl Generator for Model {
 
     fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
         let writing = |brief: &Brief| {
-            let trace = self.best(brief.text, brief.language, brief.length.words);
+            let trace = self.summarize(brief.text, brief.language, brief.length.words);
             Writing { text: trace.to_string(), ended: trace.ended }
         };
         // A step is too small to share, and callers work on several texts at once.

@@ -8,7 +8,7 @@ use std::fmt;
 use gistmill_core::words::is_unspaced;
 use gistmill_decode::Hypothesis;
 
-use super::{Look, Reading};
+use super::{Input, StepRecord};
 use crate::text::{Joins, Vocabulary};
 
 /// A summary, word by word, beside its source. It displays as the summary's text.
@@ -46,22 +46,23 @@ pub struct OutputWord {
 
 impl Trace {
     pub(crate) fn new(
-        reading: &Reading,
+        input: &Input,
         found: Option<&Hypothesis>,
-        looks: &[Look],
+        records: &[StepRecord],
         vocabulary: &Vocabulary,
     ) -> Self {
-        let Reading { tokens, source, language } = reading;
+        let Input { tokens, source, language } = input;
         let is_cased = tokens.iter().any(|token| token.form.contains(char::is_uppercase));
-        let (mut summary, mut spacer) = (Vec::<OutputWord>::new(), Spacer::default());
+        let (mut summary, mut detokenizer) = (Vec::<OutputWord>::new(), Detokenizer::default());
         let (mut coverage, mut next, mut opens) = (vec![0.0; tokens.len()], 0, true);
         for (&id, &step) in found.iter().flat_map(|it| it.tokens.iter().zip(&it.chosen_at)) {
-            let Look { attention, generate, .. } = &looks[step];
+            let StepRecord { attention, p_gen, .. } = &records[step];
             let before = coverage[..attention.len()].to_vec();
             coverage.iter_mut().zip(attention).for_each(|(sum, weight)| *sum += weight);
 
             // Of equal places, the next after the last one.
-            let places = (next..tokens.len()).chain(0..next).filter(|&at| source.copies[at] == id);
+            let places =
+                (next..tokens.len()).chain(0..next).filter(|&at| source.output_ids[at] == id);
             let weight = |&at: &usize| attention.get(at).copied().unwrap_or(0.0);
             let place = places.rev().max_by(|a, b| weight(a).total_cmp(&weight(b)));
             next = place.map_or(next, |place| place + 1);
@@ -81,17 +82,17 @@ impl Trace {
             opens =
                 matches!(&*text, "." | "!" | "?") || opens && !text.contains(char::is_alphanumeric);
             summary.push(OutputWord {
-                word: spacer.word(text, joins),
+                word: detokenizer.word(text, joins),
                 attention: attention.clone(),
                 coverage: before,
-                copy: generate.map(|generate| 1.0 - generate),
+                copy: p_gen.map(|p_gen| 1.0 - p_gen),
             });
         }
-        let mut spacer = Spacer::default();
+        let mut detokenizer = Detokenizer::default();
         Self {
             source: tokens
                 .iter()
-                .map(|token| spacer.word(token.form.into(), token.joins))
+                .map(|token| detokenizer.word(token.form.into(), token.joins))
                 .collect(),
             summary,
             ended: found.is_some_and(|found| found.ended),
@@ -101,11 +102,11 @@ impl Trace {
 
 /// Decides the spaces in a run of words.
 #[derive(Default)]
-struct Spacer {
+struct Detokenizer {
     wants_space: bool,
 }
 
-impl Spacer {
+impl Detokenizer {
     fn word(&mut self, text: String, joins: Joins) -> Word {
         let spaced = self.wants_space && !joins.left && !text.starts_with(is_unspaced);
         self.wants_space = !joins.right && !text.ends_with(is_unspaced);
@@ -121,6 +122,6 @@ impl fmt::Display for Word {
 
 impl fmt::Display for Trace {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.summary.iter().try_for_each(|written| written.word.fmt(out))
+        self.summary.iter().try_for_each(|output| output.word.fmt(out))
     }
 }

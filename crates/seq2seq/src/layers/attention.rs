@@ -12,7 +12,7 @@ use gistmill_nn::reduce::dot_serial;
 use gistmill_nn::vector::{add, add_scaled_fma, vectorized};
 use rayon::prelude::*;
 
-use super::{Linear, Memory, Parameter, Spans, Weights};
+use super::{Linear, Memory, Parameter, ParameterStore, Segments};
 use crate::error::Result;
 use crate::tensor::{Tensor, columns, locked, on_gpu, record};
 
@@ -25,7 +25,12 @@ pub struct Attention {
 
 impl Attention {
     /// Between states and queries of these widths.
-    pub fn new(weights: &mut Weights, name: &str, states: usize, queries: usize) -> Result<Self> {
+    pub fn new(
+        weights: &mut ParameterStore,
+        name: &str,
+        states: usize,
+        queries: usize,
+    ) -> Result<Self> {
         Ok(Self {
             key: Linear::unbiased(weights, &format!("{name}.key"), states, states)?,
             query: Linear::new(weights, &format!("{name}.query"), queries, states)?,
@@ -36,11 +41,11 @@ impl Attention {
     }
 
     /// The keys of an encoder's states, for [`scores`](Self::scores).
-    pub fn keys(&self, states: &Tensor, spans: &Spans) -> Memory {
+    pub fn keys(&self, states: &Tensor, segments: &Segments) -> Memory {
         let keys = self.key.apply(&[states]);
         Memory::new(
             &if keys.is_on_gpu() { keys } else { keys.with_values(exps(keys.values())) },
-            spans,
+            segments,
         )
     }
 
@@ -50,33 +55,33 @@ impl Attention {
         keys: &Memory,
         inputs: &[&Tensor],
         coverage: Option<&Tensor>,
-        owners: &[usize],
+        source_ids: &[usize],
     ) -> Tensor {
         let queries = self.query.apply(inputs);
         let inputs: Vec<_> =
             [&queries].into_iter().chain(coverage).chain([&keys.vectors]).collect();
         on_gpu!(
-            (owners.len(), keys.spans.longest()),
+            (source_ids.len(), keys.segments.longest()),
             &[&[&self.score.tensor(), &self.coverage.tensor()], &inputs[..]].concat(),
             |x| {
                 let (v, w, queries, vectors) = (&x[0], &x[1], &x[2], &x[x.len() - 1]);
                 let mut sums =
-                    keys.padded(vectors, owners)?.broadcast_add(&queries.unsqueeze(1)?)?;
+                    keys.padded(vectors, source_ids)?.broadcast_add(&queries.unsqueeze(1)?)?;
                 if coverage.is_some() {
                     sums = (sums + x[3].unsqueeze(2)?.broadcast_mul(w)?)?;
                 }
                 sums.tanh()?.broadcast_mul(v)?.sum(2)
             }
         );
-        let step = Step {
+        let step = FusedAttention {
             keys: keys.clone(),
-            owners: owners.to_vec(),
+            source_ids: source_ids.to_vec(),
             queries: exps(queries.values()),
             coverage: coverage.map(|coverage| coverage.values().to_vec()),
             weights: [self.score.clone(), self.coverage.clone()],
         };
-        let scores = Tensor::new(step.forward(), keys.spans.longest());
-        let [scores] = record(&inputs, [scores], move |[given]| step.backward(given));
+        let scores = Tensor::new(step.forward(), keys.segments.longest());
+        let [scores] = record(&inputs, [scores], move |[grad]| step.backward(grad));
         scores
     }
 }
@@ -98,18 +103,18 @@ fn exps(x: &[f32]) -> Vec<f32> {
 }
 
 /// One fused call. Its keys and queries are exponentiated.
-struct Step {
+struct FusedAttention {
     keys: Memory,
-    owners: Vec<usize>,
+    source_ids: Vec<usize>,
     queries: Vec<f32>,
     coverage: Option<Vec<f32>>,
     /// v and w.
     weights: [Arc<Parameter>; 2],
 }
 
-impl Step {
+impl FusedAttention {
     fn covered(&self, at: usize, word: usize) -> Option<f32> {
-        self.coverage.as_ref().map(|coverage| coverage[at * self.keys.spans.longest() + word])
+        self.coverage.as_ref().map(|coverage| coverage[at * self.keys.segments.longest() + word])
     }
 
     /// Sets `out` to the tanh for one word of one row.
@@ -130,14 +135,14 @@ impl Step {
     fn forward(&self) -> Vec<f32> {
         let weights = self.weights.each_ref().map(|weight| weight.tensor());
         let [v, w] = weights.each_ref().map(Tensor::values);
-        self.keys.map(&self.owners, self.keys.spans.longest(), |at, keys, scores| {
-            let mut active = vec![0.0; v.len()];
+        self.keys.map(&self.source_ids, self.keys.segments.longest(), |at, keys, scores| {
+            let mut activations = vec![0.0; v.len()];
             vectorized(
                 #[inline(always)]
                 || {
                     for (word, key) in keys.chunks_exact(v.len()).enumerate() {
-                        self.activate(at, word, key, w, &mut active);
-                        scores[word] = dot_serial(v, &active);
+                        self.activate(at, word, key, w, &mut activations);
+                        scores[word] = dot_serial(v, &activations);
                     }
                 },
             );
@@ -145,35 +150,44 @@ impl Step {
     }
 
     /// The gradients of the queries and of any coverage.
-    fn backward(&self, given: &[f32]) -> Vec<Vec<f32>> {
+    fn backward(&self, grad: &[f32]) -> Vec<Vec<f32>> {
         let weights = self.weights.each_ref().map(|weight| weight.tensor());
         let [v, w] = weights.each_ref().map(Tensor::values);
-        let (width, words) = (v.len(), self.keys.spans.longest());
+        let (width, words) = (v.len(), self.keys.segments.longest());
         // A row holds the gradients of v, w, its query and its coverage.
-        let found = self.keys.map(&self.owners, 3 * width + words, |at, keys, found| {
-            let (dv, found) = found.split_at_mut(width);
-            let (dw, found) = found.split_at_mut(width);
-            let (dquery, dcoverage) = found.split_at_mut(width);
-            let dkeys = &mut locked(&self.keys.gradients[self.owners[at]]).sum;
-            dkeys.resize(keys.len(), 0.0);
-            let mut active = vec![0.0; width];
-            vectorized(
-                #[inline(always)]
-                || {
-                    let pairs = keys.chunks_exact(width).zip(dkeys.chunks_exact_mut(width));
-                    for (word, (key, dkey)) in pairs.enumerate() {
-                        self.activate(at, word, key, w, &mut active);
-                        backward_word(given[at * words + word], v, &mut active, dv, dquery, dkey);
-                        if let Some(covered) = self.covered(at, word) {
-                            add_scaled_fma(dw, covered, &active);
-                            dcoverage[word] = dot_serial(w, &active);
+        let gradients =
+            self.keys.map(&self.source_ids, 3 * width + words, |at, keys, gradients| {
+                let (dv, gradients) = gradients.split_at_mut(width);
+                let (dw, gradients) = gradients.split_at_mut(width);
+                let (dquery, dcoverage) = gradients.split_at_mut(width);
+                let dkeys = &mut locked(&self.keys.gradients[self.source_ids[at]]).sum;
+                dkeys.resize(keys.len(), 0.0);
+                let mut activations = vec![0.0; width];
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        let pairs = keys.chunks_exact(width).zip(dkeys.chunks_exact_mut(width));
+                        for (word, (key, dkey)) in pairs.enumerate() {
+                            self.activate(at, word, key, w, &mut activations);
+                            backward_word(
+                                grad[at * words + word],
+                                v,
+                                &mut activations,
+                                dv,
+                                dquery,
+                                dkey,
+                            );
+                            if let Some(covered) = self.covered(at, word) {
+                                add_scaled_fma(dw, covered, &activations);
+                                dcoverage[word] = dot_serial(w, &activations);
+                            }
                         }
-                    }
-                },
-            );
-        });
-        let part =
-            |at: usize, length| columns(&found, 3 * width + words, at * width..at * width + length);
+                    },
+                );
+            });
+        let part = |at: usize, length| {
+            columns(&gradients, 3 * width + words, at * width..at * width + length)
+        };
         for (at, weight) in self.weights.iter().enumerate() {
             weight.with_gradient(|sum| part(at, width).chunks(width).for_each(|row| add(sum, row)));
         }
@@ -184,17 +198,18 @@ impl Step {
 /// Backpropagates one score's gradient, and turns each tanh into the gradient of its argument.
 #[inline(always)]
 fn backward_word(
-    given: f32,
+    grad: f32,
     v: &[f32],
-    active: &mut [f32],
+    activations: &mut [f32],
     dv: &mut [f32],
     dquery: &mut [f32],
     dkey: &mut [f32],
 ) {
-    for ((((tanh, v), dv), dquery), dkey) in active.iter_mut().zip(v).zip(dv).zip(dquery).zip(dkey)
+    for ((((tanh, v), dv), dquery), dkey) in
+        activations.iter_mut().zip(v).zip(dv).zip(dquery).zip(dkey)
     {
-        *dv = tanh.mul_add(given, *dv);
-        *tanh = given * v * tanh.mul_add(-*tanh, 1.0);
+        *dv = tanh.mul_add(grad, *dv);
+        *tanh = grad * v * tanh.mul_add(-*tanh, 1.0);
         *dquery += *tanh;
         *dkey += *tanh;
     }

@@ -7,8 +7,8 @@ use gistmill_nn::Matrix;
 use gistmill_nn::matrix::{row, row_mut};
 use gistmill_nn::vector::add;
 
-use super::cell::Step;
-use super::{Cell, Gating, Spans, Weights};
+use super::cell::StepOutput;
+use super::{Cell, CellKind, ParameterStore, Segments};
 use crate::error::Result;
 use crate::tensor::{Tensor, record};
 
@@ -27,14 +27,14 @@ struct Schedule {
 }
 
 impl Schedule {
-    fn new(spans: &Spans, backwards: bool) -> Self {
-        let mut texts: Vec<_> = (0..spans.count()).collect();
-        texts.sort_by_key(|&text| Reverse(spans.of(text).len()));
+    fn new(segments: &Segments, backwards: bool) -> Self {
+        let mut texts: Vec<_> = (0..segments.count()).collect();
+        texts.sort_by_key(|&text| Reverse(segments.of(text).len()));
         let (mut words, mut steps, mut ends) = (Vec::new(), Vec::new(), vec![(0, 0); texts.len()]);
-        for step in 0..spans.longest() {
+        for step in 0..segments.longest() {
             let start = words.len();
             for (place, &text) in texts.iter().enumerate() {
-                let mut span = spans.of(text);
+                let mut span = segments.of(text);
                 let word = if backwards { span.nth_back(step) } else { span.nth(step) };
                 let Some(word) = word else { break };
                 words.push(word);
@@ -48,23 +48,23 @@ impl Schedule {
 
 impl Bidirectional {
     pub fn new(
-        weights: &mut Weights,
+        weights: &mut ParameterStore,
         name: &str,
-        gating: Gating,
+        kind: CellKind,
         inputs: usize,
         size: usize,
     ) -> Result<Self> {
         let mut cell =
-            |direction| Cell::new(weights, &format!("{name}.{direction}"), gating, inputs, size);
+            |direction| Cell::new(weights, &format!("{name}.{direction}"), kind, inputs, size);
         Ok(Self([cell("forward")?, cell("backward")?]))
     }
 
     /// Each word's hidden state, then each text's last hidden state and last cell. A row of each has both
     /// directions side by side.
-    pub fn apply(&self, x: &Tensor, spans: &Spans) -> [Tensor; 3] {
-        let [one, other] = [0, 1].map(|direction| Pass {
+    pub fn apply(&self, x: &Tensor, segments: &Segments) -> [Tensor; 3] {
+        let [one, other] = [0, 1].map(|direction| Direction {
             cell: self.0[direction].clone(),
-            schedule: Schedule::new(spans, direction == 1),
+            schedule: Schedule::new(segments, direction == 1),
             direction,
             steps: Vec::new(),
         });
@@ -76,11 +76,11 @@ impl Bidirectional {
         let (words, width) = (x.matrix(), 2 * self.0[0].size);
         let (one, other) = rayon::join(|| one.forward(words), || other.forward(words));
         let mut outputs =
-            [x.height, spans.count(), spans.count()].map(|rows| vec![0.0; rows * width]);
+            [x.height, segments.count(), segments.count()].map(|rows| vec![0.0; rows * width]);
         one.write(&mut outputs);
         other.write(&mut outputs);
-        record(&[x, &weight], outputs.map(|output| Tensor::new(output, width)), move |given| {
-            let (mut dx, other) = rayon::join(|| one.backward(given), || other.backward(given));
+        record(&[x, &weight], outputs.map(|output| Tensor::new(output, width)), move |grad| {
+            let (mut dx, other) = rayon::join(|| one.backward(grad), || other.backward(grad));
             add(&mut dx, &other);
             vec![dx]
         })
@@ -88,16 +88,16 @@ impl Bidirectional {
 }
 
 /// One direction.
-struct Pass {
+struct Direction {
     cell: Cell,
     schedule: Schedule,
     /// Which half of an output's row is its own.
     direction: usize,
     /// Each step's input and result.
-    steps: Vec<(Vec<f32>, Step)>,
+    steps: Vec<(Vec<f32>, StepOutput)>,
 }
 
-impl Pass {
+impl Direction {
     fn unfused(&self, x: &Tensor) -> [Tensor; 3] {
         let Schedule { words, steps, texts, ends } = &self.schedule;
         let zeros = Tensor::zeros(texts.len(), self.cell.size);
@@ -167,14 +167,14 @@ impl Pass {
             for (dh, word) in carried[0].chunks_mut(size).zip(words) {
                 add(dh, row(dstates, size, 2 * word + self.direction));
             }
-            let (found, earlier) = self.cell.backward(
+            let (gradient, earlier) = self.cell.backward(
                 x,
                 self.previous_state(at, &zeros),
                 step,
                 [&carried[0], &carried[1]],
             );
-            for (found, &word) in found.chunks(inputs).zip(words) {
-                row_mut(&mut dx, inputs, word).copy_from_slice(found);
+            for (gradient, &word) in gradient.chunks(inputs).zip(words) {
+                row_mut(&mut dx, inputs, word).copy_from_slice(gradient);
             }
             carried = earlier;
         }

@@ -7,26 +7,26 @@ use gistmill_nn::layers::recurrent::{FORGET_BIAS, gru, gru_backward, lstm, lstm_
 use gistmill_nn::matrix::{row, row_mut};
 use gistmill_nn::vector::{add, vectorized};
 
-use super::{Linear, Weights};
+use super::{Linear, ParameterStore};
 use crate::error::Result;
 use crate::tensor::{Tensor, record};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Gating {
+pub enum CellKind {
     Lstm,
     Gru,
 }
 
 #[derive(Clone)]
 pub struct Cell {
-    gating: Gating,
+    kind: CellKind,
     pub(super) size: usize,
     pub(super) input: Linear,
     recurrent: Linear,
 }
 
 /// A step's result, with the activations that its backward pass needs.
-pub(super) struct Step {
+pub(super) struct StepOutput {
     pub state: [Vec<f32>; 2],
     gates: Vec<f32>,
     /// A GRU's recurrent product.
@@ -35,15 +35,15 @@ pub(super) struct Step {
 
 impl Cell {
     pub fn new(
-        weights: &mut Weights,
+        weights: &mut ParameterStore,
         name: &str,
-        gating: Gating,
+        kind: CellKind,
         inputs: usize,
         size: usize,
     ) -> Result<Self> {
-        let gates = size * if gating == Gating::Lstm { 4 } else { 3 };
+        let gates = size * if kind == CellKind::Lstm { 4 } else { 3 };
         Ok(Self {
-            gating,
+            kind,
             size,
             input: Linear::new(weights, &format!("{name}.input"), inputs, gates)?,
             recurrent: Linear::unbiased(weights, &format!("{name}.recurrent"), size, gates)?,
@@ -59,9 +59,9 @@ impl Cell {
         let step = self.forward(x.values(), [hidden.values(), cell.values()]);
         let next = step.state.clone().map(|part| Tensor::new(part, self.size));
         let saved = [&x, hidden, cell].map(|input| input.matrix().clone());
-        record(&[&x, cell, hidden, &weight], next, move |given| {
+        record(&[&x, cell, hidden, &weight], next, move |grad| {
             let [x, hidden, cell] = saved.each_ref().map(|input| &input.values[..]);
-            let (dx, [dhidden, dcell]) = this.backward(x, [hidden, cell], &step, given);
+            let (dx, [dhidden, dcell]) = this.backward(x, [hidden, cell], &step, grad);
             vec![dx, dcell, dhidden]
         })
     }
@@ -71,7 +71,7 @@ impl Cell {
         let part = |gates: &Tensor, at: usize| gates.columns(at * self.size..(at + 1) * self.size);
         let sums = input.add(&recurrent);
         let gate = |at| part(&sums, at).sigmoid();
-        if self.gating == Gating::Lstm {
+        if self.kind == CellKind::Lstm {
             let kept = part(&sums, 1).affine(1.0, FORGET_BIAS).sigmoid().mul(cell);
             let cell = kept.add(&gate(0).mul(&part(&sums, 3).tanh()));
             return [gate(2).mul(&cell.tanh()), cell];
@@ -81,7 +81,7 @@ impl Cell {
         [next.clone(), next]
     }
 
-    pub(super) fn forward(&self, x: &[f32], [hidden, cell]: [&[f32]; 2]) -> Step {
+    pub(super) fn forward(&self, x: &[f32], [hidden, cell]: [&[f32]; 2]) -> StepOutput {
         let (mut gates, recurrent) = (self.input.forward(x), self.recurrent.forward(hidden));
         let (size, width) = (self.size, self.input.weight.shape.1);
         let [mut next_hidden, mut next_cell] = [(); 2].map(|()| vec![0.0; cell.len()]);
@@ -93,18 +93,20 @@ impl Cell {
                         (row_mut(&mut gates, width, at), row(&recurrent, width, at));
                     let (h, c) =
                         (row_mut(&mut next_hidden, size, at), row_mut(&mut next_cell, size, at));
-                    match self.gating {
-                        Gating::Lstm => {
+                    match self.kind {
+                        CellKind::Lstm => {
                             add(gates, recurrent);
                             lstm::<Accurate>(gates, row(cell, size, at), h, c);
                         }
-                        Gating::Gru => gru::<Accurate>(gates, recurrent, row(cell, size, at), h, c),
+                        CellKind::Gru => {
+                            gru::<Accurate>(gates, recurrent, row(cell, size, at), h, c)
+                        }
                     }
                 }
             },
         );
-        let recurrent = if self.gating == Gating::Gru { recurrent } else { Vec::new() };
-        Step { state: [next_hidden, next_cell], gates, recurrent }
+        let recurrent = if self.kind == CellKind::Gru { recurrent } else { Vec::new() };
+        StepOutput { state: [next_hidden, next_cell], gates, recurrent }
     }
 
     /// Accumulates the parameters' gradients, and returns those of x and of the state before.
@@ -112,7 +114,7 @@ impl Cell {
         &self,
         x: &[f32],
         [hidden, cell]: [&[f32]; 2],
-        step: &Step,
+        step: &StepOutput,
         [dh, dc]: [&[f32]; 2],
     ) -> (Vec<f32>, [Vec<f32>; 2]) {
         let (size, width) = (self.size, self.input.weight.shape.1);
@@ -126,11 +128,11 @@ impl Cell {
                         (row(&step.gates, width, at), row_mut(&mut dgates, width, at));
                     let (previous, after) = (row(cell, size, at), row(&step.state[1], size, at));
                     let (dh, dc) = (row(dh, size, at), row_mut(&mut dcell, size, at));
-                    match self.gating {
-                        Gating::Lstm => {
+                    match self.kind {
+                        CellKind::Lstm => {
                             lstm_backward::<Accurate>(gates, previous, after, dh, dc, dgates)
                         }
-                        Gating::Gru => {
+                        CellKind::Gru => {
                             gru_backward(
                                 gates,
                                 previous,
@@ -144,7 +146,7 @@ impl Cell {
                 }
             },
         );
-        let drecurrent = if self.gating == Gating::Gru { &drecurrent } else { &dgates };
+        let drecurrent = if self.kind == CellKind::Gru { &drecurrent } else { &dgates };
         (self.input.backward(x, &dgates), [self.recurrent.backward(hidden, drecurrent), dcell])
     }
 }

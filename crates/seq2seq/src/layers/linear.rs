@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gistmill_nn::gemm::view;
 use gistmill_nn::vector::add;
 
-use super::{Parameter, Weights};
+use super::{Parameter, ParameterStore};
 use crate::error::Result;
 use crate::tensor::{Tensor, add_to_rows, on_gpu, record};
 
@@ -17,13 +17,18 @@ pub struct Linear {
 }
 
 impl Linear {
-    pub fn new(weights: &mut Weights, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+    pub fn new(
+        weights: &mut ParameterStore,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Self> {
         let bias = Some(weights.add(format!("{name}.bias"), (1, outputs), 0.0)?);
         Ok(Self { bias, ..Self::unbiased(weights, name, inputs, outputs)? })
     }
 
     pub fn unbiased(
-        weights: &mut Weights,
+        weights: &mut ParameterStore,
         name: &str,
         inputs: usize,
         outputs: usize,
@@ -76,7 +81,7 @@ impl Linear {
 pub struct Embedding(Arc<Parameter>);
 
 impl Embedding {
-    pub fn new(weights: &mut Weights, name: &str, ids: usize, width: usize) -> Result<Self> {
+    pub fn new(weights: &mut ParameterStore, name: &str, ids: usize, width: usize) -> Result<Self> {
         weights.add(name.into(), (ids, width), 0.3).map(Self)
     }
 
@@ -88,11 +93,10 @@ impl Embedding {
             return table.select(ids).reshape(joined * table.width);
         }
         let rows = table.matrix().select_rows(ids.iter().copied()).values;
-        let [rows] =
-            record(&[&table], [Tensor::new(rows, joined * table.width)], move |[given]| {
-                parameter.with_gradient(|sum| add_to_rows(sum, &ids, given));
-                Vec::new()
-            });
+        let [rows] = record(&[&table], [Tensor::new(rows, joined * table.width)], move |[grad]| {
+            parameter.with_gradient(|sum| add_to_rows(sum, &ids, grad));
+            Vec::new()
+        });
         rows
     }
 }

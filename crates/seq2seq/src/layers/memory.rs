@@ -1,6 +1,6 @@
 //! The memory that a decoder attends to: a vector for each word of each source.
 //!
-//! A query is a row, and `owners` names each row's source. Scores and weights have a column for each word
+//! A query is a row, and `source_ids` names each row's source. Scores and weights have a column for each word
 //! of the longest source.
 
 use std::ops::Range;
@@ -14,14 +14,14 @@ use rayon::prelude::*;
 use super::parameter::OuterProducts;
 use crate::tensor::{Tensor, locked, on_gpu, record};
 
-/// Where each text's rows are, when texts lie end to end. None is empty.
+/// The row ranges of sequences that are packed end to end. None is empty.
 #[derive(Clone)]
-pub struct Spans {
+pub struct Segments {
     starts: Arc<[usize]>,
     longest: usize,
 }
 
-impl Spans {
+impl Segments {
     pub fn new(lengths: impl IntoIterator<Item = usize>) -> Self {
         let (mut starts, mut longest) = (vec![0], 0);
         for length in lengths {
@@ -48,8 +48,9 @@ impl Spans {
     }
 
     /// Weights that sum to one over each row's own source.
-    pub fn softmax(&self, scores: &Tensor, owners: &[usize]) -> Tensor {
-        let mask = |row: usize, word| if word < self.of(owners[row]).len() { 0.0 } else { -1e9 };
+    pub fn softmax(&self, scores: &Tensor, source_ids: &[usize]) -> Tensor {
+        let mask =
+            |row: usize, word| if word < self.of(source_ids[row]).len() { 0.0 } else { -1e9 };
         scores.add(&Tensor::from_fn(scores.shape(), mask)).softmax()
     }
 }
@@ -63,7 +64,7 @@ pub(super) struct SourceGradient {
 
 #[derive(Clone)]
 pub struct Memory {
-    pub spans: Spans,
+    pub segments: Segments,
     pub(super) width: usize,
     /// On the CPU, a row for each word. On a GPU, a padded row for each source.
     pub(super) vectors: Tensor,
@@ -71,23 +72,23 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(vectors: &Tensor, spans: &Spans) -> Self {
-        let (spans, width) = (spans.clone(), vectors.width);
+    pub fn new(vectors: &Tensor, segments: &Segments) -> Self {
+        let (segments, width) = (segments.clone(), vectors.width);
         let gradients: Arc<[Mutex<SourceGradient>]> =
-            spans.iter().map(|_| Default::default()).collect();
+            segments.iter().map(|_| Default::default()).collect();
         if vectors.is_on_gpu() {
             let padded =
-                |span: Range<usize>| (0..spans.longest).map(move |word| span.clone().nth(word));
-            let vectors = vectors.select_or_zero(spans.iter().flat_map(padded));
+                |span: Range<usize>| (0..segments.longest).map(move |word| span.clone().nth(word));
+            let vectors = vectors.select_or_zero(segments.iter().flat_map(padded));
             return Self {
-                vectors: vectors.reshape(spans.longest * width),
-                spans,
+                vectors: vectors.reshape(segments.longest * width),
+                segments,
                 width,
                 gradients,
             };
         }
         // This node's backward pass runs after those of all its users, and collects what they accumulated.
-        let (all, lengths) = (gradients.clone(), spans.clone());
+        let (all, lengths) = (gradients.clone(), segments.clone());
         let [vectors] = record(&[vectors], [vectors.clone()], move |_| {
             let sums = all.par_iter().enumerate().map(|(source, gradients)| {
                 let SourceGradient { mut sum, mut products } =
@@ -98,7 +99,7 @@ impl Memory {
             });
             vec![sums.collect::<Vec<_>>().concat()]
         });
-        Self { spans, width, vectors, gradients }
+        Self { segments, width, vectors, gradients }
     }
 
     /// On a GPU, the padded matrix of each row's source.
@@ -106,35 +107,41 @@ impl Memory {
     pub(super) fn padded(
         &self,
         vectors: &candle_core::Tensor,
-        owners: &[usize],
+        source_ids: &[usize],
     ) -> candle_core::Result<candle_core::Tensor> {
-        crate::tensor::gpu::select(vectors, owners)?.reshape(((), self.spans.longest, self.width))
+        crate::tensor::gpu::select(vectors, source_ids)?.reshape((
+            (),
+            self.segments.longest,
+            self.width,
+        ))
     }
 
     /// Each query's dot product with each vector of its source.
-    pub fn dot(&self, queries: &Tensor, owners: &[usize]) -> Tensor {
-        on_gpu!((owners.len(), self.spans.longest), &[queries, &self.vectors], |x| self
-            .padded(&x[1], owners)?
+    pub fn dot(&self, queries: &Tensor, source_ids: &[usize]) -> Tensor {
+        on_gpu!((source_ids.len(), self.segments.longest), &[queries, &self.vectors], |x| self
+            .padded(&x[1], source_ids)?
             .matmul(&x[0].unsqueeze(2)?));
-        let scores = Tensor::new(self.dots(queries.values(), owners), self.spans.longest);
-        let (this, saved, owners) = (self.clone(), queries.matrix().clone(), owners.to_vec());
-        let [scores] = record(&[queries, &self.vectors], [scores], move |[given]| {
-            this.accumulate(given, &saved.values, &owners);
-            vec![this.sums(given, &owners)]
+        let scores = Tensor::new(self.dots(queries.values(), source_ids), self.segments.longest);
+        let (this, saved, source_ids) =
+            (self.clone(), queries.matrix().clone(), source_ids.to_vec());
+        let [scores] = record(&[queries, &self.vectors], [scores], move |[grad]| {
+            this.accumulate(grad, &saved.values, &source_ids);
+            vec![this.sums(grad, &source_ids)]
         });
         scores
     }
 
     /// For each row of weights, the weighted sum of its source's vectors.
-    pub fn weighted_sum(&self, weights: &Tensor, owners: &[usize]) -> Tensor {
-        on_gpu!((owners.len(), self.width), &[weights, &self.vectors], |x| x[0]
+    pub fn weighted_sum(&self, weights: &Tensor, source_ids: &[usize]) -> Tensor {
+        on_gpu!((source_ids.len(), self.width), &[weights, &self.vectors], |x| x[0]
             .unsqueeze(1)?
-            .matmul(&self.padded(&x[1], owners)?));
-        let sums = Tensor::new(self.sums(weights.values(), owners), self.width);
-        let (this, saved, owners) = (self.clone(), weights.matrix().clone(), owners.to_vec());
-        let [sums] = record(&[weights, &self.vectors], [sums], move |[given]| {
-            this.accumulate(&saved.values, given, &owners);
-            vec![this.dots(given, &owners)]
+            .matmul(&self.padded(&x[1], source_ids)?));
+        let sums = Tensor::new(self.sums(weights.values(), source_ids), self.width);
+        let (this, saved, source_ids) =
+            (self.clone(), weights.matrix().clone(), source_ids.to_vec());
+        let [sums] = record(&[weights, &self.vectors], [sums], move |[grad]| {
+            this.accumulate(&saved.values, grad, &source_ids);
+            vec![this.dots(grad, &source_ids)]
         });
         sums
     }
@@ -142,20 +149,20 @@ impl Memory {
     /// A matrix with a row for each owner, which `fill` makes from its number and its source's vectors.
     pub(super) fn map(
         &self,
-        owners: &[usize],
+        source_ids: &[usize],
         width: usize,
         fill: impl Fn(usize, &[f32], &mut [f32]) + Sync,
     ) -> Vec<f32> {
-        let (all, mut out) = (self.vectors.values(), vec![0.0; owners.len() * width]);
+        let (all, mut out) = (self.vectors.values(), vec![0.0; source_ids.len() * width]);
         out.par_chunks_mut(width).enumerate().for_each(|(at, out)| {
-            let span = self.spans.of(owners[at]);
+            let span = self.segments.of(source_ids[at]);
             fill(at, &all[span.start * self.width..span.end * self.width], out);
         });
         out
     }
 
-    fn dots(&self, queries: &[f32], owners: &[usize]) -> Vec<f32> {
-        self.map(owners, self.spans.longest, |at, vectors, scores| {
+    fn dots(&self, queries: &[f32], source_ids: &[usize]) -> Vec<f32> {
+        self.map(source_ids, self.segments.longest, |at, vectors, scores| {
             vectorized(
                 #[inline(always)]
                 || {
@@ -167,9 +174,9 @@ impl Memory {
         })
     }
 
-    fn sums(&self, weights: &[f32], owners: &[usize]) -> Vec<f32> {
-        self.map(owners, self.width, |at, vectors, sum| {
-            let weights = row(weights, self.spans.longest, at);
+    fn sums(&self, weights: &[f32], source_ids: &[usize]) -> Vec<f32> {
+        self.map(source_ids, self.width, |at, vectors, sum| {
+            let weights = row(weights, self.segments.longest, at);
             vectorized(
                 #[inline(always)]
                 || {
@@ -181,10 +188,11 @@ impl Memory {
         })
     }
 
-    fn accumulate(&self, by_word: &[f32], vectors: &[f32], owners: &[usize]) {
-        for (at, &owner) in owners.iter().enumerate() {
-            let by_word = &row(by_word, self.spans.longest, at)[..self.spans.of(owner).len()];
-            locked(&self.gradients[owner]).products.push(by_word, row(vectors, self.width, at));
+    fn accumulate(&self, by_word: &[f32], vectors: &[f32], source_ids: &[usize]) {
+        for (at, &source_id) in source_ids.iter().enumerate() {
+            let by_word =
+                &row(by_word, self.segments.longest, at)[..self.segments.of(source_id).len()];
+            locked(&self.gradients[source_id]).products.push(by_word, row(vectors, self.width, at));
         }
     }
 }

@@ -17,9 +17,9 @@ mod parameter;
 
 pub use attention::Attention;
 pub use bidirectional::Bidirectional;
-pub use cell::{Cell, Gating};
+pub use cell::{Cell, CellKind};
 pub use dropout::Dropout;
 pub use linear::{Embedding, Linear};
-pub use memory::{Memory, Spans};
-pub use output::Output;
-pub use parameter::{Init, Parameter, Weights};
+pub use memory::{Memory, Segments};
+pub use output::OutputLayer;
+pub use parameter::{Init, Parameter, ParameterStore};

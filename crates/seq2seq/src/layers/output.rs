@@ -1,19 +1,20 @@
 //! The softmax over the vocabulary.
 //!
 //! Training needs only each target's probability. The fused form takes the vocabulary in blocks that stay
-//! in the cache, with a row for each word and a column for each target. That way round, the three products
-//! read the weights and the block as they lie.
+//! in the cache, with a row for each word and a column for each target. In that layout none of the
+//! three matrix products needs a transposed copy.
 
 use std::sync::{Arc, Mutex};
 
 use gistmill_nn::Matrix;
 use gistmill_nn::activation::exp;
 use gistmill_nn::gemm::{Packed, add_transposed_product, view};
-use gistmill_nn::reduce::{self, dot_serial, sum_serial};
+use gistmill_nn::reduce::dot_serial;
+use gistmill_nn::softmax::log_softmax_serial;
 use gistmill_nn::vector::{add, vectorized};
 use rayon::prelude::*;
 
-use super::{Parameter, Weights};
+use super::{Parameter, ParameterStore};
 use crate::error::Result;
 use crate::tensor::{Tensor, add_to_rows, locked, on_gpu, record};
 
@@ -24,12 +25,12 @@ const BLOCK: usize = 252;
 const TASKS: usize = 8;
 
 #[derive(Clone)]
-pub struct Output {
+pub struct OutputLayer {
     /// A row for each word.
     weight: Arc<Parameter>,
     bias: Arc<Parameter>,
     /// The blocks' memory, kept from batch to batch because the system is slow to allocate it anew.
-    spare: Arc<Mutex<Vec<Vec<f32>>>>,
+    buffers: Arc<Mutex<Vec<Vec<f32>>>>,
 }
 
 /// For some words and every target, the exponential of the logit minus the block's maximum.
@@ -40,12 +41,12 @@ struct Block {
     sums: Vec<f32>,
 }
 
-impl Output {
-    pub fn new(weights: &mut Weights, inputs: usize, words: usize) -> Result<Self> {
+impl OutputLayer {
+    pub fn new(weights: &mut ParameterStore, inputs: usize, words: usize) -> Result<Self> {
         Ok(Self {
             weight: weights.add("output.weight".into(), (words, inputs), 0.02)?,
             bias: weights.add("output.bias".into(), (1, words), 0.0)?,
-            spare: Default::default(),
+            buffers: Default::default(),
         })
     }
 
@@ -56,10 +57,7 @@ impl Output {
         self.weight.packed(true).multiply(view(hidden.values(), width), 1.0, &mut scores);
         for row in scores.chunks_mut(words) {
             excluded.iter().for_each(|&word| row[word] = f32::NEG_INFINITY);
-            vectorized(
-                #[inline(always)]
-                || log_softmax(row),
-            );
+            log_softmax_serial(row);
         }
         scores
     }
@@ -94,9 +92,9 @@ impl Output {
             )
         });
         let result = Tensor::new(result.collect(), 1);
-        let pass = Pass { layer: self.clone(), hidden: x.clone(), places, blocks, normalizers };
+        let saved = Saved { layer: self.clone(), hidden: x.clone(), places, blocks, normalizers };
         let [result] =
-            record(&[hidden, &matrix], [result], move |[given]| vec![pass.backward(given)]);
+            record(&[hidden, &matrix], [result], move |[grad]| vec![saved.backward(grad)]);
         result
     }
 
@@ -108,7 +106,7 @@ impl Output {
         columns: &Packed,
         targets: usize,
     ) -> Block {
-        let mut exps = locked(&self.spare).pop().unwrap_or_default();
+        let mut exps = locked(&self.buffers).pop().unwrap_or_default();
         exps.resize(words.len() * targets, 0.0);
         let rows = weight.select_rows(words.iter().copied());
         columns.multiply(view(&rows.values, rows.width), 0.0, &mut exps);
@@ -135,24 +133,9 @@ impl Output {
     }
 }
 
-/// Turns logits into log-probabilities.
-#[inline(always)]
-fn log_softmax(logits: &mut [f32]) {
-    let max = reduce::max(logits, |logit| logit);
-    let sum = sum_serial(
-        [logits; 2],
-        #[inline(always)]
-        |logit, _| exp(logit - max),
-    );
-    let normalizer = max + sum.ln();
-    for logit in logits {
-        *logit -= normalizer;
-    }
-}
-
 /// What one fused call keeps for its backward pass.
-struct Pass {
-    layer: Output,
+struct Saved {
+    layer: OutputLayer,
     hidden: Arc<Matrix>,
     /// Each target's place among the blocks' words.
     places: Vec<usize>,
@@ -160,32 +143,36 @@ struct Pass {
     normalizers: Vec<f32>,
 }
 
-impl Drop for Pass {
+impl Drop for Saved {
     fn drop(&mut self) {
-        locked(&self.layer.spare).extend(self.blocks.drain(..).map(|block| block.exps));
+        locked(&self.layer.buffers).extend(self.blocks.drain(..).map(|block| block.exps));
     }
 }
 
-impl Pass {
-    fn backward(mut self, given: &[f32]) -> Vec<f32> {
+impl Saved {
+    fn backward(mut self, grad: &[f32]) -> Vec<f32> {
         let Self { layer, hidden, places, blocks, normalizers } = &mut self;
-        let (width, targets) = (layer.weight.shape.1, given.len());
+        let (width, targets) = (layer.weight.shape.1, grad.len());
         let (weight, rows) = (layer.weight.tensor(), Packed::new(view(&hidden.values, width)));
         let share = blocks.len().div_ceil(TASKS);
         let parts: Vec<_> = layer.weight.with_gradient(|dweight| {
             let (dweight, task) = (Mutex::new(dweight), blocks.par_chunks_mut(share).enumerate());
             let task = task.map(|(task, blocks)| {
-                let (mut dx, mut found) = (vec![0.0; width * targets], Vec::new());
+                let (mut dx, mut gradient) = (vec![0.0; width * targets], Vec::new());
                 for (number, block) in (task * share..).zip(blocks) {
-                    let dbias = block.backward(number * BLOCK, places, given, normalizers);
+                    let dbias = block.backward(number * BLOCK, places, grad, normalizers);
                     let dlogits = view(&block.exps, targets);
                     let own = weight.matrix().select_rows(block.words.iter().copied()).values;
                     add_transposed_product(&mut dx, view(&own, width), dlogits);
-                    found.resize(own.len(), 0.0);
-                    rows.multiply(dlogits, 0.0, &mut found);
-                    add_to_rows(&mut locked(&dweight), &block.words, &found);
+                    gradient.resize(own.len(), 0.0);
+                    rows.multiply(dlogits, 0.0, &mut gradient);
+                    add_to_rows(&mut locked(&dweight), &block.words, &gradient);
                     layer.bias.with_gradient(|sum| {
-                        block.words.iter().zip(dbias).for_each(|(&word, found)| sum[word] += found);
+                        block
+                            .words
+                            .iter()
+                            .zip(dbias)
+                            .for_each(|(&word, gradient)| sum[word] += gradient);
                     });
                 }
                 dx
@@ -211,11 +198,11 @@ impl Block {
         &mut self,
         first: usize,
         places: &[usize],
-        given: &[f32],
+        grad: &[f32],
         normalizers: &[f32],
     ) -> Vec<f32> {
-        let (targets, mut sums) = (given.len(), vec![0.0; self.words.len()]);
-        let scale = |at: usize| -given[at] * (self.max[at] - normalizers[at]).exp();
+        let (targets, mut sums) = (grad.len(), vec![0.0; self.words.len()]);
+        let scale = |at: usize| -grad[at] * (self.max[at] - normalizers[at]).exp();
         let scales: Vec<_> = (0..targets).map(scale).collect();
         vectorized(
             #[inline(always)]
@@ -230,8 +217,8 @@ impl Block {
         );
         for (at, place) in places.iter().enumerate() {
             if let Some(word) = place.checked_sub(first).filter(|&word| word < sums.len()) {
-                self.exps[word * targets + at] += given[at];
-                sums[word] += given[at];
+                self.exps[word * targets + at] += grad[at];
+                sums[word] += grad[at];
             }
         }
         sums

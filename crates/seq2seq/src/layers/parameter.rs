@@ -101,12 +101,12 @@ pub enum Init {
 }
 
 /// Creates a network's parameters, and lists them.
-pub struct Weights {
+pub struct ParameterStore {
     pub init: Init,
     pub all: Vec<Arc<Parameter>>,
 }
 
-impl Weights {
+impl ParameterStore {
     /// A random one is uniform, with this standard deviation.
     pub fn add(
         &mut self,

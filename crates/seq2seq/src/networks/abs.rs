@@ -4,40 +4,40 @@
 //! Unlike the paper's, it ends a summary by itself, its source embeddings have the size of the others, and
 //! their norms are not capped.
 
-use super::{Encoded, Network, Prediction, Rows, spans, words};
+use super::{Encoded, EncoderDecoder, Prediction, Prefixes, segments, words};
 use crate::error::Result;
-use crate::layers::{Dropout, Embedding, Linear, Memory, Spans, Weights};
-use crate::options::{Design, Encoder};
+use crate::layers::{Dropout, Embedding, Linear, Memory, ParameterStore, Segments};
+use crate::options::{Architecture, Encoder};
 use crate::tensor::Tensor;
 use crate::text::{START, Source};
 
-/// C: the last words that it sees.
+/// C: how many previous words it sees.
 const CONTEXT: usize = 5;
-/// Q: the words on either side that a convolution or the smoothing takes in.
-const REACH: usize = 2;
-/// L: the rounds of convolution.
-const ROUNDS: usize = 3;
+/// Q: the words on either side that a convolution or the smoothing covers.
+const RADIUS: usize = 2;
+/// L: the layers of convolution.
+const LAYERS: usize = 3;
 
 pub struct Abs {
     /// E and U.
     language: Context,
     /// F.
     source: Embedding,
-    reader: Reader,
+    encoder: SourceEncoder,
 }
 
-enum Reader {
+enum SourceEncoder {
     BagOfWords,
     Convolutional(Vec<Linear>),
     /// G and P.
     Attention(Context),
 }
 
-/// A map of the last words' embeddings.
+/// A linear layer over the previous words' embeddings.
 struct Context(Embedding, Linear);
 
 impl Context {
-    fn apply(&self, rows: &Rows) -> Tensor {
+    fn apply(&self, rows: &Prefixes) -> Tensor {
         let ids = rows.histories.iter().flat_map(|history| {
             let back = |back| history.len().checked_sub(back).map_or(START, |at| history[at]);
             (1..=CONTEXT).rev().map(back)
@@ -48,103 +48,105 @@ impl Context {
 
 impl Abs {
     pub fn new(
-        weights: &mut Weights,
-        design: &Design,
+        weights: &mut ParameterStore,
+        architecture: &Architecture,
         words: usize,
         outputs: usize,
     ) -> Result<Self> {
-        let size = design.embedding;
-        let context = |weights: &mut Weights, name: &str, width| -> Result<_> {
+        let size = architecture.embedding;
+        let context = |weights: &mut ParameterStore, name: &str, width| -> Result<_> {
             let embedding = Embedding::new(weights, &format!("{name}.embedding"), outputs, size)?;
             Ok(Context(embedding, Linear::new(weights, name, CONTEXT * size, width)?))
         };
-        let reader = match design.encoder {
-            Encoder::BagOfWords => Reader::BagOfWords,
+        let encoder = match architecture.encoder {
+            Encoder::BagOfWords => SourceEncoder::BagOfWords,
             Encoder::Convolutional => {
-                let inputs = (2 * REACH + 1) * size;
-                let round = |at| Linear::new(weights, &format!("convolution.{at}"), inputs, size);
-                Reader::Convolutional((0..ROUNDS).map(round).collect::<Result<_>>()?)
+                let inputs = (2 * RADIUS + 1) * size;
+                let layer = |at| Linear::new(weights, &format!("convolution.{at}"), inputs, size);
+                SourceEncoder::Convolutional((0..LAYERS).map(layer).collect::<Result<_>>()?)
             }
-            Encoder::Attention => Reader::Attention(context(weights, "attention", size)?),
+            Encoder::Attention => SourceEncoder::Attention(context(weights, "attention", size)?),
         };
         Ok(Self {
-            language: context(weights, "language", design.hidden)?,
+            language: context(weights, "language", architecture.hidden)?,
             source: Embedding::new(weights, "embedding", words, size)?,
-            reader,
+            encoder,
         })
     }
 }
 
-impl Network for Abs {
+impl EncoderDecoder for Abs {
     fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Encoded<'a> {
-        let (mut x, mut spans) =
-            (dropout.apply(self.source.apply(words(sources), 1)), spans(sources));
-        let (memories, start) = match &self.reader {
-            Reader::BagOfWords => {
-                let shares = Tensor::from_fn((spans.count(), spans.longest()), |source, _| {
-                    1.0 / spans.of(source).len() as f32
-                });
-                let owners: Vec<_> = (0..spans.count()).collect();
-                (vec![], vec![Memory::new(&x, &spans).weighted_sum(&shares, &owners)])
+        let (mut x, mut segments) =
+            (dropout.apply(self.source.apply(words(sources), 1)), segments(sources));
+        let (memories, start) = match &self.encoder {
+            SourceEncoder::BagOfWords => {
+                let shares =
+                    Tensor::from_fn((segments.count(), segments.longest()), |source, _| {
+                        1.0 / segments.of(source).len() as f32
+                    });
+                let source_ids: Vec<_> = (0..segments.count()).collect();
+                (vec![], vec![Memory::new(&x, &segments).weighted_sum(&shares, &source_ids)])
             }
-            Reader::Convolutional(rounds) => {
-                for filters in rounds {
-                    (x, spans) = pool(&filters.apply(&[&windows(&x, &spans)]), &spans);
+            SourceEncoder::Convolutional(layers) => {
+                for filters in layers {
+                    (x, segments) = max_pool(&filters.apply(&[&windows(&x, &segments)]), &segments);
                     x = x.tanh();
                 }
-                while spans.longest() > 1 {
-                    (x, spans) = pool(&x, &spans);
+                while segments.longest() > 1 {
+                    (x, segments) = max_pool(&x, &segments);
                 }
                 (vec![], vec![x])
             }
-            Reader::Attention(_) => (vec![Memory::new(&x, &spans)], vec![]),
+            SourceEncoder::Attention(_) => (vec![Memory::new(&x, &segments)], vec![]),
         };
         Encoded { sources, memories, start, covered: false }
     }
 
-    fn predict(&self, encoded: &Encoded, advanced: &[Tensor], rows: &Rows) -> Prediction {
-        let (encoding, attention) = match &self.reader {
-            Reader::Attention(query) => {
-                let (source, owners) = (&encoded.memories[0], &rows.owners);
-                let attention =
-                    source.spans.softmax(&source.dot(&query.apply(rows), owners), owners);
-                (source.weighted_sum(&smooth(&attention), owners), Some(attention))
+    fn predict(&self, encoded: &Encoded, step_outputs: &[Tensor], rows: &Prefixes) -> Prediction {
+        let (encoding, attention) = match &self.encoder {
+            SourceEncoder::Attention(query) => {
+                let (source, source_ids) = (&encoded.memories[0], &rows.source_ids);
+                let attention = source
+                    .segments
+                    .softmax(&source.dot(&query.apply(rows), source_ids), source_ids);
+                (source.weighted_sum(&smooth(&attention), source_ids), Some(attention))
             }
-            _ => (advanced[0].clone(), None),
+            _ => (step_outputs[0].clone(), None),
         };
         // One softmax over both is V h + W enc.
         let hidden = Tensor::concat(&[&self.language.apply(rows).tanh(), &encoding]);
-        Prediction { hidden, attention, generate: None, coverage: None }
+        Prediction { hidden, attention, p_gen: None, coverage: None }
     }
 }
 
 /// Each word with its neighbours side by side, and zeros past the ends of its text.
-fn windows(x: &Tensor, spans: &Spans) -> Tensor {
+fn windows(x: &Tensor, segments: &Segments) -> Tensor {
     let mut rows = Vec::new();
-    for span in spans.iter() {
-        let near = span.clone().flat_map(|word| word..=word + 2 * REACH);
-        rows.extend(near.map(|at| at.checked_sub(REACH).filter(|at| span.contains(at))));
+    for span in segments.iter() {
+        let near = span.clone().flat_map(|word| word..=word + 2 * RADIUS);
+        rows.extend(near.map(|at| at.checked_sub(RADIUS).filter(|at| span.contains(at))));
     }
-    x.select_or_zero(rows).reshape((2 * REACH + 1) * x.width)
+    x.select_or_zero(rows).reshape((2 * RADIUS + 1) * x.width)
 }
 
-/// The greater of each pair of words. An odd one out is paired with itself.
-fn pool(x: &Tensor, spans: &Spans) -> (Tensor, Spans) {
+/// Max pooling over pairs of words. An odd one out is paired with itself.
+fn max_pool(x: &Tensor, segments: &Segments) -> (Tensor, Segments) {
     let half = |offset: usize| {
-        let rows = spans.iter().flat_map(|span| {
+        let rows = segments.iter().flat_map(|span| {
             span.clone().step_by(2).map(move |word| (word + offset).min(span.end - 1))
         });
         x.select(rows)
     };
-    (half(0).maximum(&half(1)), Spans::new(spans.iter().map(|span| span.len().div_ceil(2))))
+    (half(0).maximum(&half(1)), Segments::new(segments.iter().map(|span| span.len().div_ceil(2))))
 }
 
 /// The paper averages smoothed embeddings by the attention. Smoothing the attention gives the same sum.
 fn smooth(attention: &Tensor) -> Tensor {
-    let zeros = Tensor::zeros(attention.height, REACH);
+    let zeros = Tensor::zeros(attention.height, RADIUS);
     let padded = Tensor::concat(&[&zeros, attention, &zeros]);
     let shifted = |by| padded.columns(by..by + attention.width);
-    (1..=2 * REACH)
+    (1..=2 * RADIUS)
         .fold(shifted(0), |sum, by| sum.add(&shifted(by)))
-        .affine(1.0 / REACH as f32, 0.0)
+        .affine(1.0 / RADIUS as f32, 0.0)
 }

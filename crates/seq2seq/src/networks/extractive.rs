@@ -7,15 +7,14 @@ use serde::{Deserialize, Serialize};
 
 /// The weights of a matching unigram, bigram and trigram, and of a reordering.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Extractive(pub [f32; 4]);
+pub struct ExtractiveWeights(pub [f32; 4]);
 
 /// The features of each word that has any, if it came next.
-pub fn features(source: &[u32], written: &[u32]) -> BTreeMap<u32, [f32; 4]> {
+pub fn features(source: &[u32], prefix: &[u32]) -> BTreeMap<u32, [f32; 4]> {
     let mut all = BTreeMap::<u32, [f32; 4]>::new();
-    let last = source.iter().rposition(|word| Some(word) == written.last());
+    let last = source.iter().rposition(|word| Some(word) == prefix.last());
     for (at, &word) in source.iter().enumerate() {
-        let follows =
-            |n| written.len() >= n && source[..at].ends_with(&written[written.len() - n..]);
+        let follows = |n| prefix.len() >= n && source[..at].ends_with(&prefix[prefix.len() - n..]);
         let own = [true, follows(1), follows(2), last.is_some_and(|last| at < last)];
         for (feature, own) in all.entry(word).or_default().iter_mut().zip(own) {
             *feature = feature.max(own.into());
@@ -24,15 +23,15 @@ pub fn features(source: &[u32], written: &[u32]) -> BTreeMap<u32, [f32; 4]> {
     all
 }
 
-impl Extractive {
-    pub fn weigh(self, features: [f32; 4]) -> f32 {
+impl ExtractiveWeights {
+    pub fn score(self, features: [f32; 4]) -> f32 {
         self.0.iter().zip(features).map(|(weight, feature)| weight * feature).sum()
     }
 
-    /// Adds the features to the scores of what may follow `written`.
-    pub fn add(self, source: &[u32], written: &[u32], scores: &mut [f32]) {
-        for (word, features) in features(source, written) {
-            scores[word as usize] += self.weigh(features);
+    /// Adds the features to the scores of what may follow `prefix`.
+    pub fn add(self, source: &[u32], prefix: &[u32], scores: &mut [f32]) {
+        for (word, features) in features(source, prefix) {
+            scores[word as usize] += self.score(features);
         }
     }
 }

@@ -1,100 +1,108 @@
-//! A file for each paper. A network says how to start, how to take in a word and what to predict; training
-//! and decoding are written once, on those three.
+//! A file for each paper. A network has an encoder, a decoder step and a prediction; training and
+//! decoding are written once, on those three.
 
 mod abs;
 pub mod extractive;
 mod nallapati;
 mod pointer_generator;
 
-pub use extractive::Extractive;
+pub use extractive::ExtractiveWeights;
 
 use crate::error::Result;
-use crate::layers::{Dropout, Memory, Output, Spans, Weights};
-use crate::options::{Design, Kind};
+use crate::layers::{Dropout, Memory, OutputLayer, ParameterStore, Segments};
+use crate::options::{Architecture, Kind};
 use crate::tensor::Tensor;
 use crate::text::{END, Source, UNKNOWN, Vocabulary};
 
-pub trait Network: Send + Sync {
-    /// Reads the sources.
+pub trait EncoderDecoder: Send + Sync {
+    /// Encodes the sources.
     fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Encoded<'a>;
 
-    /// Takes in each row's last word. The result is the new state, and then anything else that
+    /// One decoder step, on each row's last word. The result is the new state, and then anything else that
     /// [`predict`](Self::predict) needs.
-    fn advance(&self, _encoded: &Encoded, state: &[Tensor], _rows: &Rows) -> Vec<Tensor> {
+    fn step(&self, _encoded: &Encoded, state: &[Tensor], _rows: &Prefixes) -> Vec<Tensor> {
         state.to_vec()
     }
 
-    /// What comes next in each row. Training calls it once, with the rows of all steps.
-    fn predict(&self, encoded: &Encoded, advanced: &[Tensor], rows: &Rows) -> Prediction;
+    /// Predicts the next word of each row. Training calls it once, with the rows of all steps.
+    fn predict(&self, encoded: &Encoded, step_outputs: &[Tensor], rows: &Prefixes) -> Prediction;
 }
 
-/// A batch of sources, once read.
+/// The encoder's output for a batch of sources.
 pub struct Encoded<'a> {
     pub sources: &'a [&'a Source],
     pub memories: Vec<Memory>,
     /// The decoder's first state, with a row for each source.
     pub start: Vec<Tensor>,
-    /// Whether attention heeds coverage, in a network that has it.
+    /// Whether attention uses coverage, in a network that has it.
     pub covered: bool,
 }
 
-/// Summaries in the making.
+/// A batch of partial summaries, one in each row.
 #[derive(Default)]
-pub struct Rows<'a> {
+pub struct Prefixes<'a> {
     /// The source of each.
-    pub owners: Vec<usize>,
+    pub source_ids: Vec<usize>,
     /// The ids of what each has so far, from the start.
     pub histories: Vec<&'a [u32]>,
 }
 
-impl Rows<'_> {
+impl Prefixes<'_> {
     fn last_words(&self) -> impl Iterator<Item = u32> {
         self.histories.iter().map(|history| history[history.len() - 1])
     }
 }
 
-/// For each row, all that decides its next word.
+/// For each row, the parts of the next word's distribution.
 pub struct Prediction {
     /// The input of the softmax over the vocabulary.
     pub hidden: Tensor,
     /// The weight of each word of the source.
     pub attention: Option<Tensor>,
     /// The probability of generating the word, as against copying it by the attention.
-    pub generate: Option<Tensor>,
-    /// If it counts, the attention of all the steps before.
+    pub p_gen: Option<Tensor>,
+    /// With coverage, the sum of the attention of all earlier steps.
     pub coverage: Option<Tensor>,
 }
 
 /// A network with its softmax.
-pub struct Net {
-    pub body: Box<dyn Network>,
-    pub output: Output,
-    pub weights: Weights,
+pub struct Network {
+    pub body: Box<dyn EncoderDecoder>,
+    pub output: OutputLayer,
+    pub weights: ParameterStore,
 }
 
-impl Net {
-    pub fn new(design: &Design, vocabulary: &Vocabulary, mut weights: Weights) -> Result<Self> {
-        let (words, size) = (vocabulary.size(), design.hidden);
-        let (body, width): (Box<dyn Network>, _) = match design.kind {
+impl Network {
+    pub fn new(
+        architecture: &Architecture,
+        vocabulary: &Vocabulary,
+        mut weights: ParameterStore,
+    ) -> Result<Self> {
+        let (words, size) = (vocabulary.size(), architecture.hidden);
+        let (body, width): (Box<dyn EncoderDecoder>, _) = match architecture.kind {
             Kind::Abs => {
-                let abs = abs::Abs::new(&mut weights, design, words, vocabulary.outputs())?;
-                (Box::new(abs), size + design.embedding)
+                let abs = abs::Abs::new(&mut weights, architecture, words, vocabulary.outputs())?;
+                (Box::new(abs), size + architecture.embedding)
             }
             Kind::Seq2seq => {
-                (Box::new(nallapati::Seq2seq::new(&mut weights, design, words)?), size)
+                (Box::new(nallapati::Seq2seq::new(&mut weights, architecture, words)?), size)
             }
             Kind::PointerGenerator => {
                 let network =
-                    pointer_generator::PointerGenerator::new(&mut weights, design, words)?;
+                    pointer_generator::PointerGenerator::new(&mut weights, architecture, words)?;
                 (Box::new(network), size)
             }
         };
-        Ok(Self { body, output: Output::new(&mut weights, width, vocabulary.outputs())?, weights })
+        Ok(Self {
+            body,
+            output: OutputLayer::new(&mut weights, width, vocabulary.outputs())?,
+            weights,
+        })
     }
 }
 
-fn spans(sources: &[&Source]) -> Spans {
-    Spans::new(sources.iter().map(|source| source.words.len()))
+fn segments(sources: &[&Source]) -> Segments {
+    Segments::new(sources.iter().map(|source| source.words.len()))
 }
 
 fn words<'a>(sources: &'a [&Source]) -> impl Iterator<Item = u32> + use<'a> {

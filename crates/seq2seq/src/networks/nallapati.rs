@@ -3,12 +3,13 @@
 //! The switch points by the attention itself, which has the paper's form for the pointer, with a tanh
 //! inside. The large-vocabulary trick belongs to the softmax, and so is in `loss`.
 
-use super::{Encoded, Network, Prediction, Rows, spans, words};
+use super::{Encoded, EncoderDecoder, Prediction, Prefixes, segments, words};
 use crate::error::Result;
 use crate::layers::{
-    Attention, Bidirectional, Cell, Dropout, Embedding, Gating, Linear, Memory, Spans, Weights,
+    Attention, Bidirectional, Cell, CellKind, Dropout, Embedding, Linear, Memory, ParameterStore,
+    Segments,
 };
-use crate::options::Design;
+use crate::options::Architecture;
 use crate::tensor::Tensor;
 use crate::text::{FEATURE_VALUES, FEATURES, Source};
 
@@ -37,38 +38,46 @@ struct Hierarchy {
 }
 
 impl Seq2seq {
-    pub fn new(weights: &mut Weights, design: &Design, words: usize) -> Result<Self> {
-        let (word, size) = (design.embedding, design.hidden);
-        let inputs = word + usize::from(design.feature_rich) * FEATURES * FEATURE_SIZE;
+    pub fn new(
+        weights: &mut ParameterStore,
+        architecture: &Architecture,
+        words: usize,
+    ) -> Result<Self> {
+        let (word, size) = (architecture.embedding, architecture.hidden);
+        let inputs = word + usize::from(architecture.feature_rich) * FEATURES * FEATURE_SIZE;
         let (states, query, all) = (2 * size, size + word, 3 * size + word);
         Ok(Self {
             embedding: Embedding::new(weights, "embedding", words, word)?,
-            features: (design.feature_rich)
+            features: (architecture.feature_rich)
                 .then(|| Embedding::new(weights, "features", FEATURE_VALUES, FEATURE_SIZE))
                 .transpose()?,
-            encoder: Bidirectional::new(weights, "encoder", Gating::Gru, inputs, size)?,
-            hierarchy: design
+            encoder: Bidirectional::new(weights, "encoder", CellKind::Gru, inputs, size)?,
+            hierarchy: architecture
                 .hierarchical
                 .then(|| Hierarchy::new(weights, size, query))
                 .transpose()?,
             bridge: Linear::new(weights, "bridge", states, size)?,
             attention: Attention::new(weights, "attention", states, query)?,
-            decoder: Cell::new(weights, "decoder", Gating::Gru, word + states, size)?,
+            decoder: Cell::new(weights, "decoder", CellKind::Gru, word + states, size)?,
             readout: Linear::new(weights, "readout", all, size)?,
-            switch: design.switch.then(|| Linear::new(weights, "switch", all, 1)).transpose()?,
+            switch: architecture
+                .switch
+                .then(|| Linear::new(weights, "switch", all, 1))
+                .transpose()?,
         })
     }
 }
 
-impl Network for Seq2seq {
+impl EncoderDecoder for Seq2seq {
     fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Encoded<'a> {
-        let (mut x, spans) = (self.embedding.apply(words(sources), 1), spans(sources));
+        let (mut x, segments) = (self.embedding.apply(words(sources), 1), segments(sources));
         if let Some(features) = &self.features {
             let values = sources.iter().flat_map(|source| &source.features).copied();
             x = Tensor::concat(&[&x, &features.apply(values, FEATURES)]);
         }
-        let [states, last, _] = self.encoder.apply(&dropout.apply(x), &spans);
-        let mut memories = vec![Memory::new(&states, &spans), self.attention.keys(&states, &spans)];
+        let [states, last, _] = self.encoder.apply(&dropout.apply(x), &segments);
+        let mut memories =
+            vec![Memory::new(&states, &segments), self.attention.keys(&states, &segments)];
         if let Some(hierarchy) = &self.hierarchy {
             memories.push(hierarchy.keys(sources, &states));
         }
@@ -76,39 +85,48 @@ impl Network for Seq2seq {
         Encoded { sources, memories, start, covered: false }
     }
 
-    fn advance(&self, encoded: &Encoded, state: &[Tensor], rows: &Rows) -> Vec<Tensor> {
-        let (states, keys, owners) = (&encoded.memories[0], &encoded.memories[1], &rows.owners);
+    fn step(&self, encoded: &Encoded, state: &[Tensor], rows: &Prefixes) -> Vec<Tensor> {
+        let (states, keys, source_ids) =
+            (&encoded.memories[0], &encoded.memories[1], &rows.source_ids);
         let (before, word) = (&state[0], self.embedding.apply(rows.last_words(), 1));
-        let mut scores = self.attention.scores(keys, &[before, &word], None, owners);
+        let mut scores = self.attention.scores(keys, &[before, &word], None, source_ids);
         if let Some(Hierarchy { attention, .. }) = &self.hierarchy {
-            let sentences = attention.scores(&encoded.memories[2], &[before, &word], None, owners);
-            scores = rescale(&scores, &sentences, encoded.sources, owners);
+            let sentences =
+                attention.scores(&encoded.memories[2], &[before, &word], None, source_ids);
+            scores = rescale(&scores, &sentences, encoded.sources, source_ids);
         }
-        let attention = states.spans.softmax(&scores, owners);
-        let context = states.weighted_sum(&attention, owners);
-        // Through a node of its own, the decoder's gradient is added to the word's last, as seeded runs expect.
+        let attention = states.segments.softmax(&scores, source_ids);
+        let context = states.weighted_sum(&attention, source_ids);
+        // Through a node of its own, the decoder's gradient is added to the word's last, as seeded runs
+        // expect.
         let [hidden, _] =
             self.decoder.apply(&[&word.reshape(word.width), &context], [before, before]);
         vec![hidden, word, context, attention]
     }
 
-    fn predict(&self, _: &Encoded, advanced: &[Tensor], _: &Rows) -> Prediction {
-        let [hidden, word, context, attention] = std::array::from_fn(|at| &advanced[at]);
+    fn predict(&self, _: &Encoded, step_outputs: &[Tensor], _: &Prefixes) -> Prediction {
+        let [hidden, word, context, attention] = std::array::from_fn(|at| &step_outputs[at]);
         let all = [hidden, word, context];
         Prediction {
             // With a tanh here, it saturates while it learns the words' frequencies, and stays so.
             hidden: self.readout.apply(&all),
             attention: Some(attention.clone()),
-            generate: self.switch.as_ref().map(|it| it.apply(&all).sigmoid()),
+            p_gen: self.switch.as_ref().map(|it| it.apply(&all).sigmoid()),
             coverage: None,
         }
     }
 }
 
 impl Hierarchy {
-    fn new(weights: &mut Weights, size: usize, query: usize) -> Result<Self> {
+    fn new(weights: &mut ParameterStore, size: usize, query: usize) -> Result<Self> {
         Ok(Self {
-            encoder: Bidirectional::new(weights, "sentences.encoder", Gating::Gru, 2 * size, size)?,
+            encoder: Bidirectional::new(
+                weights,
+                "sentences.encoder",
+                CellKind::Gru,
+                2 * size,
+                size,
+            )?,
             positions: Embedding::new(weights, "sentences.positions", POSITIONS, FEATURE_SIZE)?,
             attention: Attention::new(
                 weights,
@@ -121,22 +139,27 @@ impl Hierarchy {
 
     /// It reads a sentence as the state at its last word.
     fn keys(&self, sources: &[&Source], words: &Tensor) -> Memory {
-        let spans = Spans::new(sources.iter().map(|source| source.sentences.len()));
-        let sentences = Spans::new(sources.iter().flat_map(|source| &source.sentences).copied());
+        let segments = Segments::new(sources.iter().map(|source| source.sentences.len()));
+        let sentences = Segments::new(sources.iter().flat_map(|source| &source.sentences).copied());
         let ends = words.select(sentences.iter().map(|sentence| sentence.end - 1));
-        let [states, ..] = self.encoder.apply(&ends, &spans);
-        let positions = spans.iter().flat_map(|span| 0..span.len());
+        let [states, ..] = self.encoder.apply(&ends, &segments);
+        let positions = segments.iter().flat_map(|span| 0..span.len());
         let positions = self.positions.apply(positions.map(|at| at.min(POSITIONS - 1) as u32), 1);
-        self.attention.keys(&Tensor::concat(&[&states, &positions]), &spans)
+        self.attention.keys(&Tensor::concat(&[&states, &positions]), &segments)
     }
 }
 
 /// Adds each sentence's score to those of its words. The softmax of that is the paper's product of the two
 /// attentions, renormalized.
-fn rescale(words: &Tensor, sentences: &Tensor, sources: &[&Source], owners: &[usize]) -> Tensor {
+fn rescale(
+    words: &Tensor,
+    sentences: &Tensor,
+    sources: &[&Source],
+    source_ids: &[usize],
+) -> Tensor {
     let mut numbers = Vec::with_capacity(words.height * words.width);
-    for (row, &owner) in owners.iter().enumerate() {
-        for (sentence, &length) in sources[owner].sentences.iter().enumerate() {
+    for (row, &source_id) in source_ids.iter().enumerate() {
+        for (sentence, &length) in sources[source_id].sentences.iter().enumerate() {
             numbers.extend(std::iter::repeat_n(sentence, length));
         }
         // Padding is masked later, so any sentence will do for it.
@@ -149,14 +172,14 @@ fn rescale(words: &Tensor, sentences: &Tensor, sources: &[&Source], owners: &[us
 fn hierarchical_attention_is_the_renormalized_product() {
     let row = |values: &[f32]| Tensor::new(values.to_vec(), values.len());
     let source =
-        Source { words: vec![0; 3], copies: vec![], sentences: vec![2, 1], features: vec![] };
+        Source { words: vec![0; 3], output_ids: vec![], sentences: vec![2, 1], features: vec![] };
     // Words of 0.5, 0.25 and 0.25. Even sentences leave them so; 0.2 and 0.8 give 2, 1 and 4 sevenths.
     for (sentences, wanted) in
         [([0.5, 0.5], [0.5, 0.25, 0.25]), ([0.2, 0.8], [2., 1., 4.].map(|n| n / 7.))]
     {
         let [words, sentences] = [row(&[0.5, 0.25, 0.25]), row(&sentences)].map(|it| it.ln());
         let scores = rescale(&words, &sentences, &[&source], &[0]);
-        let found = Spans::new([3]).softmax(&scores, &[0]).values().to_vec();
+        let found = Segments::new([3]).softmax(&scores, &[0]).values().to_vec();
         assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-6), "{found:?}");
     }
 }

@@ -1,12 +1,13 @@
-//! The pointer-generator (See, Liu and Manning 2017), as their code has it: the attention and p_gen see the
-//! decoder's cell as well as its hidden state, and its input is a map of the last word and the last context.
+//! The pointer-generator (See, Liu and Manning 2017), as their code has it: the attention and p_gen see
+//! the decoder's cell as well as its hidden state, and its input is a linear function of the last word
+//! and the last context.
 
-use super::{Encoded, Network, Prediction, Rows, spans, words};
+use super::{Encoded, EncoderDecoder, Prediction, Prefixes, segments, words};
 use crate::error::Result;
 use crate::layers::{
-    Attention, Bidirectional, Cell, Dropout, Embedding, Gating, Linear, Memory, Weights,
+    Attention, Bidirectional, Cell, CellKind, Dropout, Embedding, Linear, Memory, ParameterStore,
 };
-use crate::options::Design;
+use crate::options::Architecture;
 use crate::tensor::Tensor;
 use crate::text::Source;
 
@@ -23,17 +24,22 @@ pub struct PointerGenerator {
 }
 
 impl PointerGenerator {
-    pub fn new(weights: &mut Weights, design: &Design, words: usize) -> Result<Self> {
-        let (word, size, states) = (design.embedding, design.hidden, 2 * design.hidden);
+    pub fn new(
+        weights: &mut ParameterStore,
+        architecture: &Architecture,
+        words: usize,
+    ) -> Result<Self> {
+        let (word, size, states) =
+            (architecture.embedding, architecture.hidden, 2 * architecture.hidden);
         Ok(Self {
             embedding: Embedding::new(weights, "embedding", words, word)?,
-            encoder: Bidirectional::new(weights, "encoder", Gating::Lstm, word, size)?,
+            encoder: Bidirectional::new(weights, "encoder", CellKind::Lstm, word, size)?,
             bridges: [
                 Linear::new(weights, "bridge.hidden", states, size)?,
                 Linear::new(weights, "bridge.cell", states, size)?,
             ],
             input: Linear::new(weights, "input", word + states, word)?,
-            decoder: Cell::new(weights, "decoder", Gating::Lstm, word, size)?,
+            decoder: Cell::new(weights, "decoder", CellKind::Lstm, word, size)?,
             attention: Attention::new(weights, "attention", states, 2 * size)?,
             readout: Linear::new(weights, "readout", size + states, size)?,
             switch: Linear::new(weights, "switch", states + 2 * size + word, 1)?,
@@ -41,40 +47,44 @@ impl PointerGenerator {
     }
 }
 
-impl Network for PointerGenerator {
+impl EncoderDecoder for PointerGenerator {
     fn encode<'a>(&self, sources: &'a [&'a Source], dropout: &mut Dropout) -> Encoded<'a> {
-        let (x, spans) = (dropout.apply(self.embedding.apply(words(sources), 1)), spans(sources));
-        let [states, hidden, cell] = self.encoder.apply(&x, &spans);
+        let (x, segments) =
+            (dropout.apply(self.embedding.apply(words(sources), 1)), segments(sources));
+        let [states, hidden, cell] = self.encoder.apply(&x, &segments);
         let zeros = |width| Tensor::zeros(sources.len(), width);
         let start = vec![
             self.bridges[0].apply(&[&hidden]).relu(),
             self.bridges[1].apply(&[&cell]).relu(),
             zeros(states.width),
-            zeros(spans.longest()),
+            zeros(segments.longest()),
         ];
-        let memories = vec![Memory::new(&states, &spans), self.attention.keys(&states, &spans)];
+        let memories =
+            vec![Memory::new(&states, &segments), self.attention.keys(&states, &segments)];
         Encoded { sources, memories, start, covered: false }
     }
 
-    fn advance(&self, encoded: &Encoded, state: &[Tensor], rows: &Rows) -> Vec<Tensor> {
-        let (states, keys, owners) = (&encoded.memories[0], &encoded.memories[1], &rows.owners);
+    fn step(&self, encoded: &Encoded, state: &[Tensor], rows: &Prefixes) -> Vec<Tensor> {
+        let (states, keys, source_ids) =
+            (&encoded.memories[0], &encoded.memories[1], &rows.source_ids);
         let [hidden, cell, context, coverage] = std::array::from_fn(|at| &state[at]);
         let x = self.input.apply(&[&self.embedding.apply(rows.last_words(), 1), context]);
         let [hidden, cell] = self.decoder.apply(&[&x], [hidden, cell]);
-        let heeded = encoded.covered.then_some(coverage);
-        let scores = self.attention.scores(keys, &[&hidden, &cell], heeded, owners);
-        let attention = states.spans.softmax(&scores, owners);
-        let (context, after) = (states.weighted_sum(&attention, owners), coverage.add(&attention));
+        let used_coverage = encoded.covered.then_some(coverage);
+        let scores = self.attention.scores(keys, &[&hidden, &cell], used_coverage, source_ids);
+        let attention = states.segments.softmax(&scores, source_ids);
+        let (context, after) =
+            (states.weighted_sum(&attention, source_ids), coverage.add(&attention));
         vec![hidden, cell, context, after, x, attention, coverage.clone()]
     }
 
-    fn predict(&self, encoded: &Encoded, advanced: &[Tensor], _: &Rows) -> Prediction {
+    fn predict(&self, encoded: &Encoded, step_outputs: &[Tensor], _: &Prefixes) -> Prediction {
         let [hidden, cell, context, _, x, attention, coverage] =
-            std::array::from_fn(|at| &advanced[at]);
+            std::array::from_fn(|at| &step_outputs[at]);
         Prediction {
             hidden: self.readout.apply(&[hidden, context]),
             attention: Some(attention.clone()),
-            generate: Some(self.switch.apply(&[context, hidden, cell, x]).sigmoid()),
+            p_gen: Some(self.switch.apply(&[context, hidden, cell, x]).sigmoid()),
             coverage: encoded.covered.then(|| coverage.clone()),
         }
     }

@@ -41,7 +41,7 @@ pub fn record<const N: usize>(
         let operation = Operation {
             inputs: inputs.iter().map(|input| input.edge.clone()).collect(),
             output_sizes: outputs.iter().map(|output| output.values().len()).collect(),
-            backward: Box::new(|given| backward(std::array::from_fn(|at| &given[at][..]))),
+            backward: Box::new(|grad| backward(std::array::from_fn(|at| &grad[at][..]))),
         };
         let node = Arc::new(Node {
             operation: Some(operation).into(),
@@ -60,9 +60,9 @@ pub fn backward(loss: &Tensor) {
         sort(&edge.0, &mut order);
     }
     for (node, Operation { inputs, output_sizes, backward }) in order.into_iter().rev() {
-        let mut given = std::mem::take(&mut *locked(&node.gradients));
-        given.iter_mut().zip(output_sizes).for_each(|(gradient, size)| gradient.resize(size, 0.0));
-        for (input, gradient) in inputs.into_iter().zip(backward(&given)) {
+        let mut grad = std::mem::take(&mut *locked(&node.gradients));
+        grad.iter_mut().zip(output_sizes).for_each(|(gradient, size)| gradient.resize(size, 0.0));
+        for (input, gradient) in inputs.into_iter().zip(backward(&grad)) {
             input.inspect(|edge| accumulate(edge, gradient));
         }
     }

@@ -1,5 +1,5 @@
 use gistmill_core::Language;
-use gistmill_decode::{Beam, Greedy, Search, Settings, Step, Stopping};
+use gistmill_decode::{BeamSearch, EarlyStopping, GreedySearch, Search, SearchConfig, Step};
 
 use super::{examples, finish, pair, reports, trainer, variants};
 use crate::decode::Decoder;
@@ -8,7 +8,7 @@ use crate::text::{END, START, Source};
 use crate::{Kind, Model, Options};
 
 /// Each network, a little trained, on a vocabulary of three words.
-fn toys() -> impl Iterator<Item = Model> {
+fn toy_models() -> impl Iterator<Item = Model> {
     let pairs =
         [pair("red fox. Zed", "red red hen"), pair("hen red", "fox"), pair("red Quo", "hen Quo")];
     variants().into_iter().map(move |(kind, options)| {
@@ -24,13 +24,13 @@ fn next(model: &Model, source: &Source, written: &[u32]) -> Vec<f32> {
     let mut decoder = Decoder::new(model, &source, None);
     let steps = [START].iter().chain(written).enumerate();
     let mut rows =
-        steps.map(|(at, &token)| decoder.scores(&[Step { after: at.checked_sub(1), token }]));
+        steps.map(|(at, &token)| decoder.scores(&[Step { parent: at.checked_sub(1), token }]));
     let first = rows.next().unwrap();
     rows.fold(first, |_, row| row)
 }
 
 /// The best mean score and its words, of all that go on from `written` for `room` more.
-fn exhaust(
+fn exhaustive_search(
     model: &Model,
     source: &Source,
     written: &[u32],
@@ -44,7 +44,7 @@ fn exhaust(
         match (word, room) {
             (END, _) => (mean, written.to_vec()),
             (_, 1) => (mean, longer),
-            _ => exhaust(model, source, &longer, sum + score, room - 1),
+            _ => exhaustive_search(model, source, &longer, sum + score, room - 1),
         }
     });
     outcomes.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
@@ -52,20 +52,23 @@ fn exhaust(
 
 #[test]
 fn one_beam_is_greedy_and_a_full_beam_is_exhaustive() {
-    for model in toys() {
-        let source = model.read("hen Kim. fox", Language::ENGLISH).source;
+    for model in toy_models() {
+        let source = model.tokenize("hen Kim. fox", Language::ENGLISH).source;
         let run = |search: &mut dyn Search| {
             let source = [&source];
             let mut decoder = Decoder::new(&model, &source, None);
             search.run(|steps| decoder.scores(steps)).remove(0)
         };
-        let settings = Settings::new(START, Some(END), 4);
-        let greedy = run(&mut Greedy::new(settings.clone(), &[]));
-        assert_eq!(run(&mut Beam::new(settings.clone())).tokens, greedy.tokens);
+        let config = SearchConfig::new(START, Some(END), 4);
+        let greedy = run(&mut GreedySearch::new(config.clone(), &[]));
+        assert_eq!(run(&mut BeamSearch::new(config.clone())).tokens, greedy.tokens);
 
-        let full =
-            run(&mut Beam::new(Settings { beams: 1000, stopping: Stopping::Never, ..settings }));
-        let (score, words) = exhaust(&model, &source, &[], 0.0, 3);
+        let full = run(&mut BeamSearch::new(SearchConfig {
+            beams: 1000,
+            early_stopping: EarlyStopping::Never,
+            ..config
+        }));
+        let (score, words) = exhaustive_search(&model, &source, &[], 0.0, 3);
         assert_eq!(full.tokens, words, "{}", model.describe());
         assert!((full.score - score).abs() < 1e-4);
     }
@@ -74,7 +77,9 @@ fn one_beam_is_greedy_and_a_full_beam_is_exhaustive() {
 #[test]
 fn decoding_gives_the_probabilities_that_training_does() {
     // The switch and the shortlist each decode by another rule than they learn by.
-    for model in toys().filter(|it| !it.card.design.switch && it.card.design.shortlist.is_none()) {
+    for model in toy_models()
+        .filter(|it| !it.config.architecture.switch && it.config.architecture.shortlist.is_none())
+    {
         let example = &examples(&model, &[pair("red Kim fox. hen Kim", "Kim fox Lee red")])[0];
         let (source, mut loss) = ([&example.source], 0.0);
         let mut decoder = Decoder::new(&model, &source, None);
@@ -82,11 +87,11 @@ fn decoding_gives_the_probabilities_that_training_does() {
         for (at, (&token, &target)) in
             [START].iter().chain(&example.targets).zip(&example.targets).enumerate()
         {
-            let row = decoder.probabilities(&[Step { after: at.checked_sub(1), token }]);
+            let row = decoder.probabilities(&[Step { parent: at.checked_sub(1), token }]);
             assert!((row.iter().map(|score| score.exp()).sum::<f32>() - 1.0).abs() < 1e-4);
             loss -= row[target as usize];
-            for (covered, weight) in coverage.iter_mut().zip(&decoder.looks[at].attention) {
-                loss += if model.card.covered { weight.min(*covered) } else { 0.0 };
+            for (covered, weight) in coverage.iter_mut().zip(&decoder.records[at].attention) {
+                loss += if model.config.covered { weight.min(*covered) } else { 0.0 };
                 *covered += weight;
             }
         }
@@ -97,7 +102,7 @@ fn decoding_gives_the_probabilities_that_training_does() {
             model.describe()
         );
     }
-    assert!(toys().last().unwrap().card.covered);
+    assert!(toy_models().last().unwrap().config.covered);
 }
 
 #[test]
@@ -128,8 +133,8 @@ fn pointers_copy_unseen_names_as_they_are_spelled_and_no_placeholder() {
 
 #[test]
 fn a_source_is_spaced_as_it_was_written() {
-    let mut model = toys().next().unwrap();
-    model.card.window = 100;
+    let mut model = toy_models().next().unwrap();
+    model.config.window = 100;
     for text in [
         "Dr. Lee's (\"e-mail\") wasn't $1,200.50, or 5%; it was two-thirds!",
         "he wo n't , `` no '' .",

@@ -5,12 +5,17 @@ use crate::text::Example;
 use crate::{Kind, Model, Optimizer, Options, Pair, Settings, Trainer};
 
 /// A model whose weights are all far from zero, so that every path carries a gradient.
-fn shaken(kind: Kind, options: &Options, pairs: &[Pair], device: Device) -> (Model, Vec<Example>) {
+fn randomized(
+    kind: Kind,
+    options: &Options,
+    pairs: &[Pair],
+    device: Device,
+) -> (Model, Vec<Example>) {
     let settings = Settings { device, ..Settings::new(kind, options).unwrap() };
     let mut model = Trainer::new(&settings, pairs, pairs, 1).unwrap().model;
-    model.card.covered = settings.coverage_steps > 0;
+    model.config.covered = settings.coverage_steps > 0;
     let mut random = fastrand::Rng::with_seed(1);
-    for parameter in &model.net.weights.all {
+    for parameter in &model.network.weights.all {
         let values = (0..parameter.shape.0 * parameter.shape.1)
             .map(|_| (random.f32() - 0.5) * 1.5)
             .collect();
@@ -30,7 +35,7 @@ fn loss(model: &Model, examples: &[Example]) -> Tensor {
 }
 
 fn gradients(model: &Model, examples: &[Example]) -> Vec<Vec<f32>> {
-    let weights = &model.net.weights;
+    let weights = &model.network.weights;
     weights.backward(&loss(model, examples)).unwrap();
     weights.all.iter().map(|parameter| parameter.with_gradient(|all| all.to_vec())).collect()
 }
@@ -46,13 +51,18 @@ fn distance(a: &[f32], b: &[f32]) -> f32 {
 #[test]
 fn gradients_equal_finite_differences() {
     for (kind, options) in variants() {
-        let (model, examples) = shaken(kind, &options, &few(), Device::Cpu);
+        let (model, examples) = randomized(kind, &options, &few(), Device::Cpu);
         let mut random = fastrand::Rng::with_seed(2);
-        for (parameter, gradient) in model.net.weights.all.iter().zip(gradients(&model, &examples))
+        for (parameter, gradient) in
+            model.network.weights.all.iter().zip(gradients(&model, &examples))
         {
             let name = format!("{} of {}", parameter.name, model.describe());
             let norm = gradient.iter().map(|value| value * value).sum::<f32>().sqrt();
-            assert_eq!(norm == 0.0, name.contains(".coverage of") && !model.card.covered, "{name}");
+            assert_eq!(
+                norm == 0.0,
+                name.contains(".coverage of") && !model.config.covered,
+                "{name}"
+            );
             let weights = parameter.tensor().values().to_vec();
             // Along the gradient an error of scale shows most; a random way shows a part that is missing.
             let along = gradient.iter().map(|value| value / norm.max(1e-9)).collect();
@@ -93,11 +103,11 @@ fn fused_layers_equal_those_for_gpus() {
     let large = (Kind::PointerGenerator, wide, (0..9).map(long).collect());
     for (kind, options, pairs) in cases.chain([large]) {
         let [(fused, examples), (plain, _)] =
-            [Device::Cpu, gpu.clone()].map(|it| shaken(kind, &options, &pairs, it));
+            [Device::Cpu, gpu.clone()].map(|it| randomized(kind, &options, &pairs, it));
         let [a, b] = [&fused, &plain].map(|it| loss(it, &examples).scalar().unwrap());
         assert!((a - b).abs() < 1e-4, "{}: {a}, {b}", fused.describe());
         let both = gradients(&fused, &examples).into_iter().zip(gradients(&plain, &examples));
-        for (parameter, (a, b)) in fused.net.weights.all.iter().zip(both) {
+        for (parameter, (a, b)) in fused.network.weights.all.iter().zip(both) {
             assert!(distance(&a, &b) < 2e-5, "{} of {}", parameter.name, fused.describe());
         }
     }
@@ -122,7 +132,7 @@ fn each_optimizer_takes_its_textbook_first_step() {
 
         let gradient = gradients(&before, &examples(&before, &few())).pop().unwrap();
         let wanted: Vec<_> = gradient.iter().map(|&g| -rule(g)).collect();
-        let after = &trainer.model.arrays()["output.bias"];
+        let after = &trainer.model.state_dict()["output.bias"];
         assert!(distance(&after.values, &wanted) < 1e-6, "{optimizer:?}");
     }
 }

@@ -65,6 +65,7 @@ fn finish(mut trainer: Trainer) -> Trainer {
 }
 
 fn examples(model: &Model, pairs: &[Pair]) -> Vec<Example> {
-    let example = |pair| Example::new(pair, &model.card.vocabulary, &model.card.design).unwrap();
+    let example =
+        |pair| Example::new(pair, &model.config.vocabulary, &model.config.architecture).unwrap();
     pairs.iter().map(example).collect()
 }

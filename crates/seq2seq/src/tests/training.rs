@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::{finish, reports, trainer, variants};
 use crate::{Error, Kind, Model, Options, Settings, StopReason, Trainer};
 
@@ -81,11 +83,13 @@ fn a_loss_that_is_not_finite_is_an_error() {
     for (kind, options) in variants() {
         let mut trainer = trainer(kind, &options, &reports(4, 0));
         trainer.advance().unwrap();
-        let table = trainer.model.net.weights.all.iter().find(|it| it.name == "embedding").unwrap();
+        let table =
+            trainer.model.network.weights.all.iter().find(|it| it.name == "embedding").unwrap();
         table.update(|values| values.fill(f32::NAN));
-        assert!(matches!(trainer.to_bytes(), Err(Error::NotFinite(1))));
-        assert!(
-            matches!(trainer.advance(), Err(Error::NotFinite(2))),
+        assert_matches!(trainer.to_bytes(), Err(Error::NotFinite(1)));
+        assert_matches!(
+            trainer.advance(),
+            Err(Error::NotFinite(2)),
             "{}",
             trainer.model.describe()
         );
@@ -103,10 +107,10 @@ fn a_damaged_or_newer_file_says_so() {
     };
     let find =
         |text: &[u8]| file.windows(text.len()).position(|it| it == text).unwrap() + text.len();
-    assert!(matches!(changed(find(br#"version\":"#), b'2'), Some(Error::Newer(2))));
-    assert!(matches!(changed(find(b"( start"), b'x'), Some(Error::Damaged(_))));
-    assert!(matches!(changed(file.len() - 1, 0x7f), Some(Error::Damaged(_))));
+    assert_matches!(changed(find(br#"version\":"#), b'2'), Some(Error::Newer(2)));
+    assert_matches!(changed(find(b"( start"), b'x'), Some(Error::Damaged(_)));
+    assert_matches!(changed(file.len() - 1, 0x7f), Some(Error::Damaged(_)));
     for length in [0, 7, 100, file.len() - 1] {
-        assert!(matches!(Model::from_bytes(&file[..length]), Err(Error::Damaged(_))));
+        assert_matches!(Model::from_bytes(&file[..length]).err(), Some(Error::Damaged(_)));
     }
 }

@@ -22,19 +22,19 @@ pub struct Pair {
     pub language: Language,
 }
 
-/// Which of its neighbours a token is written against, with no space.
+/// The sides on which a token is joined to its neighbour, with no space.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Joins {
     pub left: bool,
     pub right: bool,
 }
 
-/// A word or a mark.
+/// A word or a punctuation mark.
 #[derive(Debug, Clone)]
 pub struct Token<'a> {
     /// As it is written.
     pub form: &'a str,
-    /// As a model knows it: in lower case, with one spelling for each mark and for all numbers.
+    /// Its normalized form: in lower case, with one spelling for each mark and for all numbers.
     pub key: String,
     pub joins: Joins,
     pub opens_sentence: bool,
@@ -47,13 +47,13 @@ impl Token<'_> {
     }
 
     /// Whether it is the same word, where 12 is not 13.
-    fn is(&self, other: &Token) -> bool {
+    fn is_same_word(&self, other: &Token) -> bool {
         self.key == other.key
             && (!is_numeric(&self.key) || self.form.eq_ignore_ascii_case(other.form))
     }
 
-    /// A mark or a clitic, which belongs to the word that it touches.
-    fn leans(&self) -> bool {
+    /// Whether it is punctuation or a clitic, which attaches to the adjacent word.
+    fn is_clitic(&self) -> bool {
         !self.form.starts_with(char::is_alphanumeric) && !is_numeric(&self.key) || self.key == "n't"
     }
 }
@@ -78,11 +78,11 @@ pub fn tokens(text: &str, language: Language, most: usize) -> Vec<Token<'_>> {
             let mut token =
                 Token { form, key: tokenize::normalize(form), joins, opens_sentence: at == 0 };
             match tokens.last_mut().filter(|_| end == Some(span.start)) {
-                Some(_) if token.leans() && has_word => token.joins.left = true,
+                Some(_) if token.is_clitic() && has_word => token.joins.left = true,
                 Some(last) => last.joins.right = true,
                 None => has_word = false,
             }
-            (end, has_word) = (Some(span.end), has_word || !token.leans());
+            (end, has_word) = (Some(span.end), has_word || !token.is_clitic());
             tokens.push(token);
         }
     });
@@ -96,19 +96,22 @@ pub fn sentences<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [T
 
 impl Pair {
     /// The tokens of its source, and of its summary with one to spare, which tells that it was cut.
-    pub(crate) fn tokens(&self, design: &crate::options::Design) -> [Vec<Token<'_>>; 2] {
+    pub(crate) fn tokens(
+        &self,
+        architecture: &crate::options::Architecture,
+    ) -> [Vec<Token<'_>>; 2] {
         let lines: Vec<_> = self.summary.lines().filter(|line| !line.trim().is_empty()).collect();
-        let (mut summary, most) = (Vec::<Token>::new(), design.summary_tokens + 1);
+        let (mut summary, most) = (Vec::<Token>::new(), architecture.summary_tokens + 1);
         for line in lines.iter().take(most) {
             summary.extend(tokens(line, self.language, most));
-            // Highlights lack the full stops that would part them in one line of output.
+            // Highlights lack the full stops that would separate them in one line of output.
             if lines.len() > 1 && !line.contains(['。', '।']) && !ends_sentence(line) {
                 let joins = Joins { left: true, right: false };
                 summary.push(Token { form: ".", key: ".".into(), joins, opens_sentence: false });
             }
         }
         summary.truncate(most);
-        [tokens(&self.source, self.language, design.source_tokens), summary]
+        [tokens(&self.source, self.language, architecture.source_tokens), summary]
     }
 }
 

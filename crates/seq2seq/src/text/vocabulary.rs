@@ -1,6 +1,6 @@
 //! The words that a model knows.
 //!
-//! Those that it can write come first, in order of their use in summaries. A shortlist of the commonest is
+//! Those that it can generate come first, by their frequency in summaries. A shortlist of the commonest is
 //! thus a prefix, and so is the whole output vocabulary.
 
 use std::cmp::Reverse;
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Joins, Pair, Token};
-use crate::options::Design;
+use crate::options::Architecture;
 
 pub const UNKNOWN: u32 = 0;
 pub const START: u32 = 1;
@@ -19,7 +19,7 @@ pub const END: u32 = 2;
 const SPECIAL: [&str; 3] = ["( unknown )", "( start )", "( end )"];
 
 /// A word in fewer examples is left unknown, so that the model learns what to do with such words.
-const RARE: u32 = 3;
+const MIN_FREQUENCY: u32 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Vocabulary {
@@ -33,7 +33,7 @@ pub struct Vocabulary {
     ids: HashMap<String, u32>,
 }
 
-/// Of one word, in how many examples and summaries it is; and its uses in summaries.
+/// How many examples and summaries have a word, and how often it occurs in summaries.
 #[derive(Default)]
 struct Counts {
     examples: u32,
@@ -54,12 +54,13 @@ impl Counts {
     }
 }
 
-fn count(pairs: &[Pair], design: &Design) -> HashMap<String, Counts> {
+fn count(pairs: &[Pair], architecture: &Architecture) -> HashMap<String, Counts> {
     let mut all = HashMap::<String, Counts>::default();
     let mut own = HashMap::<String, Counts>::default();
     for pair in pairs {
-        let [source, summary] =
-            pair.tokens(design).map(|all| all.into_iter().filter(|token| !token.is_placeholder()));
+        let [source, summary] = pair
+            .tokens(architecture)
+            .map(|all| all.into_iter().filter(|token| !token.is_placeholder()));
         own.extend(source.map(|token| (token.key, Counts { examples: 1, ..Counts::default() })));
         for Token { key, joins, .. } in summary {
             let novel = || Counts { examples: 1, novel: 1, ..Counts::default() };
@@ -74,20 +75,21 @@ fn count(pairs: &[Pair], design: &Design) -> HashMap<String, Counts> {
 }
 
 impl Vocabulary {
-    pub fn new(pairs: &[Pair], design: &Design) -> Self {
-        let parts = pairs.par_chunks(10_000).map(|pairs| count(pairs, design));
+    pub fn new(pairs: &[Pair], architecture: &Architecture) -> Self {
+        let parts = pairs.par_chunks(10_000).map(|pairs| count(pairs, architecture));
         let counts = parts.reduce(HashMap::default, |mut all, part| {
             part.into_iter().for_each(|(word, counts)| all.entry(word).or_default().add(&counts));
             all
         });
-        let is_needed = |it: &Counts| if design.copies() { it.novel > 0 } else { it.summaries > 0 };
+        let is_needed =
+            |it: &Counts| if architecture.copies() { it.novel > 0 } else { it.summaries > 0 };
         let mut words: Vec<_> =
-            counts.iter().filter(|(_, it)| it.examples >= RARE || is_needed(it)).collect();
+            counts.iter().filter(|(_, it)| it.examples >= MIN_FREQUENCY || is_needed(it)).collect();
         words.sort_unstable_by_key(|&(word, it)| (Reverse((it.summaries, it.examples)), word));
         let outputs = words.partition_point(|(_, it)| it.summaries > 0);
-        let outputs = outputs.min(design.output_vocabulary - SPECIAL.len());
+        let outputs = outputs.min(architecture.output_vocabulary - SPECIAL.len());
         words[outputs..].sort_unstable_by_key(|&(word, it)| (Reverse(it.examples), word));
-        words.truncate(design.vocabulary - SPECIAL.len());
+        words.truncate(architecture.vocabulary - SPECIAL.len());
         let joins = words[..outputs].iter().map(|(_, it)| {
             let [left, right] = it.joins.map(|count| u8::from(2 * count > it.uses));
             left | right << 1
@@ -110,7 +112,7 @@ impl Vocabulary {
         Self { ids: self.words.iter().cloned().zip(0..).collect(), ..self }
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.frequencies.len() == self.size()
             && (SPECIAL.len()..=self.size()).contains(&self.outputs())
     }

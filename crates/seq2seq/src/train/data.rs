@@ -6,43 +6,48 @@ use gistmill_core::{Language, Message};
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::model::Card;
+use crate::model::ModelConfig;
 use crate::options::Settings;
 use crate::text::{Example, Pair, Vocabulary};
 
 /// Examples are sorted by length within this many batches, so that a batch's texts end at about one step.
 const SORTED_BATCHES: usize = 32;
 
-pub struct Data {
+pub struct Dataset {
     pub train: Vec<Example>,
     pub dev: Vec<Example>,
     /// Tells these examples from others.
     pub checksum: u32,
     batch: usize,
     seed: u64,
-    /// The number of the pass in hand, and its batches.
-    pass: Option<(usize, Vec<Vec<usize>>)>,
+    /// The number of the current epoch, and its batches.
+    epoch: Option<(usize, Vec<Vec<usize>>)>,
 }
 
-impl Data {
-    /// The examples, and the card of the model that they make.
-    pub fn new(settings: &Settings, train: &[Pair], dev: &[Pair]) -> Result<(Self, Card), Error> {
-        let design = settings.design.clone();
+impl Dataset {
+    /// The examples, and the model's configuration, which depends on them.
+    pub fn new(
+        settings: &Settings,
+        train: &[Pair],
+        dev: &[Pair],
+    ) -> Result<(Self, ModelConfig), Error> {
+        let architecture = settings.architecture.clone();
         let languages = languages(train);
-        if design.feature_rich && languages.first().is_some_and(|it| it != Language::ENGLISH.code())
+        if architecture.feature_rich
+            && languages.first().is_some_and(|it| it != Language::ENGLISH.code())
         {
             let problem = "the feature-rich encoder's tagger knows only English; train without it, or \
                            name the language if the texts are English";
             return Err(Error::Data(Message::new(problem).set("language", "en")));
         }
-        let vocabulary = Vocabulary::new(train, &design);
+        let vocabulary = Vocabulary::new(train, &architecture);
         let mut checksum = crc32fast::Hasher::new();
         let [train, dev] = [train, dev].map(|pairs| {
             for text in pairs.iter().flat_map(|pair| [&pair.source, &pair.summary]) {
                 checksum.update(text.as_bytes());
             }
             let examples =
-                pairs.par_iter().filter_map(|pair| Example::new(pair, &vocabulary, &design));
+                pairs.par_iter().filter_map(|pair| Example::new(pair, &vocabulary, &architecture));
             examples.collect::<Vec<_>>()
         });
         if train.is_empty() || dev.is_empty() {
@@ -52,33 +57,34 @@ impl Data {
             let mut lengths: Vec<_> = train.iter().map(length).collect();
             *lengths.select_nth_unstable((train.len() - 1) * hundredths / 100).1
         };
-        let roomy = |length: usize| length + length / 4 + 4;
+        let with_margin = |length: usize| length + length / 4 + 4;
         let [fewest, most] = [5, 100].map(|at| percentile(at, |it| it.targets.len() - 1));
-        let card = Card {
+        let config = ModelConfig {
             covered: false,
             extractive: None,
             languages,
-            window: roomy(percentile(99, |it| it.source.words.len())).min(design.source_tokens),
-            lengths: [fewest, roomy(most).min(design.summary_tokens)],
+            window: with_margin(percentile(99, |it| it.source.words.len()))
+                .min(architecture.source_tokens),
+            lengths: [fewest, with_margin(most).min(architecture.summary_tokens)],
             beams: settings.beams,
             no_repeat: settings.no_repeat,
-            design,
+            architecture,
             vocabulary,
         };
-        let (batch, seed) = (settings.batch, settings.given.seed);
-        Ok((Self { train, dev, checksum: checksum.finalize(), batch, seed, pass: None }, card))
+        let (batch, seed) = (settings.batch, settings.options.seed);
+        Ok((Self { train, dev, checksum: checksum.finalize(), batch, seed, epoch: None }, config))
     }
 
-    pub fn steps_in_pass(&self) -> usize {
+    pub fn steps_per_epoch(&self) -> usize {
         self.train.len().div_ceil(self.batch)
     }
 
     /// The batch of a step. It follows from the seed and the step alone, so a run resumes exactly.
     pub fn batch(&mut self, step: usize) -> Vec<&Example> {
-        let (number, at) = (step / self.steps_in_pass(), step % self.steps_in_pass());
-        self.pass.take_if(|pass| pass.0 != number);
-        let (_, batches) = self.pass.get_or_insert_with(|| {
-            let mut random = fastrand::Rng::with_seed(seed_of(self.seed, number));
+        let (number, at) = (step / self.steps_per_epoch(), step % self.steps_per_epoch());
+        self.epoch.take_if(|epoch| epoch.0 != number);
+        let (_, batches) = self.epoch.get_or_insert_with(|| {
+            let mut random = fastrand::Rng::with_seed(derive_seed(self.seed, number));
             let mut order: Vec<_> = (0..self.train.len()).collect();
             random.shuffle(&mut order);
             for part in order.chunks_mut(SORTED_BATCHES * self.batch) {
@@ -92,8 +98,8 @@ impl Data {
     }
 }
 
-/// The seed of one pass or step of a run.
-pub fn seed_of(run: u64, number: usize) -> u64 {
+/// The seed of one epoch or step of a run.
+pub fn derive_seed(run: u64, number: usize) -> u64 {
     fastrand::Rng::with_seed(run).u64(..) ^ fastrand::Rng::with_seed(!(number as u64)).u64(..)
 }
 

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use crate::layers::Dropout;
 use crate::model::Model;
-use crate::networks::{Encoded, Prediction, Rows, shortlist};
+use crate::networks::{Encoded, Prediction, Prefixes, shortlist};
 use crate::tensor::Tensor;
 use crate::text::{Example, UNKNOWN};
 
 /// Keeps the logarithm of a vanishing probability finite.
-const LEAST: f32 = 1e-20;
+const EPSILON: f32 = 1e-20;
 
 impl Model {
     /// The negative log-likelihood of the targets with any coverage loss, averaged over each summary's words
@@ -20,29 +20,31 @@ impl Model {
         examples.sort_by_key(|example| Reverse(example.targets.len()));
         let sources: Vec<_> = examples.iter().map(|example| &example.source).collect();
         let encoded =
-            Encoded { covered: self.card.covered, ..self.net.body.encode(&sources, dropout) };
+            Encoded { covered: self.config.covered, ..self.network.body.encode(&sources, dropout) };
 
-        let (mut steps, mut all) = (Vec::<Vec<Tensor>>::new(), Rows::default());
+        let (mut steps, mut all) = (Vec::<Vec<Tensor>>::new(), Prefixes::default());
         for step in 0..examples[0].targets.len() {
             let live = &examples[..examples.partition_point(|it| it.targets.len() > step)];
-            let rows = Rows {
-                owners: (0..live.len()).collect(),
+            let rows = Prefixes {
+                source_ids: (0..live.len()).collect(),
                 histories: live.iter().map(|example| &example.history[..=step]).collect(),
             };
             let state = steps.last().unwrap_or(&encoded.start).iter().take(encoded.start.len());
             let state: Vec<_> = state.map(|part| part.truncate(live.len())).collect();
-            steps.push(self.net.body.advance(&encoded, &state, &rows));
-            all.owners.extend(rows.owners);
+            steps.push(self.network.body.step(&encoded, &state, &rows));
+            all.source_ids.extend(rows.source_ids);
             all.histories.extend(rows.histories);
         }
         let whole = |part| Tensor::stack(&Vec::from_iter(steps.iter().map(|step| &step[part])));
-        let advanced = Vec::from_fn(steps[0].len(), whole);
-        let mut prediction = self.net.body.predict(&encoded, &advanced, &all);
+        let step_outputs = Vec::from_fn(steps[0].len(), whole);
+        let mut prediction = self.network.body.predict(&encoded, &step_outputs, &all);
         prediction.hidden = dropout.apply(prediction.hidden);
 
-        let rows = all.owners.iter().zip(&all.histories);
+        let rows = all.source_ids.iter().zip(&all.histories);
         let targets: Vec<_> = rows
-            .map(|(&owner, history)| (examples[owner], examples[owner].targets[history.len() - 1]))
+            .map(|(&source_id, history)| {
+                (examples[source_id], examples[source_id].targets[history.len() - 1])
+            })
             .collect();
         let mut losses = self.log_likelihoods(&prediction, &targets, &examples).affine(-1.0, 0.0);
         if let (Some(attention), Some(coverage)) = (&prediction.attention, &prediction.coverage) {
@@ -60,17 +62,16 @@ impl Model {
         targets: &[(&Example, u32)],
         batch: &[&Example],
     ) -> Tensor {
-        let (design, outputs) = (&self.card.design, self.card.vocabulary.outputs());
+        let (architecture, outputs) = (&self.config.architecture, self.config.vocabulary.outputs());
         let can_generate = |row: usize| (targets[row].1 as usize) < outputs;
         let generated: Vec<_> = (0..targets.len())
             .map(|row| if can_generate(row) { targets[row].1 } else { UNKNOWN } as usize)
             .collect();
-        let needed = batch.iter().flat_map(|it| it.source.copies.iter().chain(&it.targets));
-        let words = shortlist(design.shortlist, outputs, needed);
+        let needed = batch.iter().flat_map(|it| it.source.output_ids.iter().chain(&it.targets));
+        let words = shortlist(architecture.shortlist, outputs, needed);
         let from_vocabulary =
-            self.net.output.log_probability(&prediction.hidden, &generated, &words);
-        let (Some(generate), Some(attention)) = (&prediction.generate, &prediction.attention)
-        else {
+            self.network.output.log_probability(&prediction.hidden, &generated, &words);
+        let (Some(p_gen), Some(attention)) = (&prediction.p_gen, &prediction.attention) else {
             return from_vocabulary;
         };
 
@@ -78,14 +79,14 @@ impl Model {
         // only at a word that it cannot generate, and at its first place.
         let places = Tensor::from_fn(attention.shape(), |row, place| {
             let (example, target) = targets[row];
-            f32::from(match design.switch {
+            f32::from(match architecture.switch {
                 true => target as usize == outputs + place,
-                false => example.source.copies.get(place) == Some(&target),
+                false => example.source.output_ids.get(place) == Some(&target),
             })
         });
-        let allowed = Tensor::from_fn(generate.shape(), |row, _| f32::from(can_generate(row)));
-        let generated = from_vocabulary.exp().mul(&allowed).mul(generate);
-        let copied = attention.mul(&places).sum_rows().mul(&generate.affine(-1.0, 1.0));
-        generated.add(&copied).affine(1.0, LEAST).ln()
+        let allowed = Tensor::from_fn(p_gen.shape(), |row, _| f32::from(can_generate(row)));
+        let generated = from_vocabulary.exp().mul(&allowed).mul(p_gen);
+        let copied = attention.mul(&places).sum_rows().mul(&p_gen.affine(-1.0, 1.0));
+        generated.add(&copied).affine(1.0, EPSILON).ln()
     }
 }

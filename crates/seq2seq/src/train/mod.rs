@@ -1,5 +1,5 @@
-//! The one trainer. Its caller asks for a step at a time, and so owns the display, the files and the right to
-//! stop.
+//! The training loop. Its caller asks for a step at a time, and so controls the display, the files and when
+//! to stop.
 
 mod data;
 mod loss;
@@ -9,23 +9,23 @@ mod state;
 
 use std::time::Instant;
 
-use data::{Data, seed_of};
-use optimizer::Descent;
+use data::{Dataset, derive_seed};
+use optimizer::OptimizerState;
 use serde::{Deserialize, Serialize};
 
-use crate::checkpoint::Arrays;
+use crate::checkpoint::StateDict;
 use crate::error::Error;
 use crate::layers::{Dropout, Init};
-use crate::model::{Card, Model};
+use crate::model::{Model, ModelConfig};
 use crate::options::{Optimizer, Settings};
 use crate::text::Pair;
 
-/// A validation loss must fall by this to count against the patience.
-const LEAST_GAIN: f32 = 1e-3;
-/// In a bounded run the rate falls to nothing over this last share, which gains more than further steps would.
-const COOLING: f64 = 0.4;
-/// And coverage has this last share at most.
-const COVERING: f64 = 0.15;
+/// A validation loss must fall by this much to reset the patience.
+const MIN_DELTA: f32 = 1e-3;
+/// In a bounded run the learning rate decays to zero over this final fraction.
+const DECAY_FRACTION: f64 = 0.4;
+/// The coverage phase takes this final fraction at most.
+const COVERAGE_FRACTION: f64 = 0.15;
 
 /// How far a run has come.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -73,13 +73,13 @@ pub enum StopReason {
     Converged,
 }
 
-/// A run.
+/// A training run.
 pub struct Trainer {
     settings: Settings,
-    data: Data,
+    data: Dataset,
     pub(crate) model: Model,
-    descent: Descent,
-    best: Arrays,
+    optimizer: OptimizerState,
+    best: StateDict,
     progress: Progress,
     pool: std::sync::Arc<rayon::ThreadPool>,
     /// When the time was last counted.
@@ -87,25 +87,25 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    /// A run that learns from `train` and is judged on `dev`. Its results do not depend on `threads`.
+    /// A run that learns from `train` and validates on `dev`. Its results do not depend on `threads`.
     pub fn new(
         settings: &Settings,
         train: &[Pair],
         dev: &[Pair],
         threads: usize,
     ) -> Result<Self, Error> {
-        // glibc gives freed memory back to the system, which is slow to lend it again at the next step.
-        // Once it has freed a block of this size it keeps twice as much. No page of it is touched.
+        // glibc returns freed memory to the system, and page faults then slow the next step. Freeing a
+        // block of this size raises its mmap and trim thresholds. No page of the block is touched.
         drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
         let pool = crate::pool(threads)?;
-        let (data, card) = pool.install(|| Data::new(settings, train, dev))?;
-        let random = fastrand::Rng::with_seed(settings.given.seed);
-        let model = Model::new(card, Init::Random(random, settings.device.clone()))?;
+        let (data, config) = pool.install(|| Dataset::new(settings, train, dev))?;
+        let random = fastrand::Rng::with_seed(settings.options.seed);
+        let model = Model::new(config, Init::Random(random, settings.device.clone()))?;
         Ok(Self {
             settings: settings.clone(),
             data,
-            descent: Descent::new(settings.optimizer, &model.net.weights.all),
-            best: model.arrays(),
+            optimizer: OptimizerState::new(settings.optimizer, &model.network.weights.all),
+            best: model.state_dict(),
             model,
             progress: Progress::default(),
             pool: pool.into(),
@@ -120,16 +120,16 @@ impl Trainer {
 
     /// The passes over the data so far.
     pub fn epochs(&self) -> f64 {
-        self.progress.steps as f64 / self.data.steps_in_pass() as f64
+        self.progress.steps as f64 / self.data.steps_per_epoch() as f64
     }
 
-    /// The share that is used of the nearest bound, if the run has any.
+    /// The fraction that is used of the nearest limit, if the run has any.
     pub fn share(&self) -> Option<f64> {
-        let (given, Progress { steps, seconds, .. }) = (&self.settings.given, &self.progress);
+        let (options, Progress { steps, seconds, .. }) = (&self.settings.options, &self.progress);
         let shares = [
-            given.minutes.map(|minutes| seconds / 60.0 / minutes),
-            given.steps.map(|most| *steps as f64 / most as f64),
-            given.epochs.map(|most| self.epochs() / most as f64),
+            options.minutes.map(|minutes| seconds / 60.0 / minutes),
+            options.steps.map(|most| *steps as f64 / most as f64),
+            options.epochs.map(|most| self.epochs() / most as f64),
         ];
         shares.into_iter().flatten().reduce(f64::max)
     }
@@ -153,16 +153,17 @@ impl Trainer {
 
     fn is_coverage_due(&self) -> bool {
         let (wanted, steps) = (self.settings.coverage_steps, self.progress.steps as f64);
-        let is_late = |share| share >= 1.0 - COVERING && steps / share - steps <= wanted as f64;
+        let is_late =
+            |share| share >= 1.0 - COVERAGE_FRACTION && steps / share - steps <= wanted as f64;
         wanted > 0
             && self.progress.covered_from.is_none()
             && (self.has_converged() || self.share().is_some_and(is_late))
     }
 
-    /// Left to itself, it also validates a few times early on, so that there is soon a model and a curve.
+    /// By default it also validates a few times early on, so that there is soon a model and a curve.
     fn is_validation_due(&self) -> bool {
-        let (steps, usual) = (self.progress.steps, self.data.steps_in_pass().clamp(50, 1000));
-        match self.settings.given.validate_every {
+        let (steps, usual) = (self.progress.steps, self.data.steps_per_epoch().clamp(50, 1000));
+        match self.settings.options.validate_every {
             Some(every) => steps.is_multiple_of(every),
             None => {
                 steps.is_multiple_of(usual)
@@ -175,7 +176,7 @@ impl Trainer {
         self.progress.curve.last().is_some_and(|last| last.step == self.progress.steps)
     }
 
-    /// Takes a step, and validates if that is due, which it then says. After an error it is of no more use.
+    /// Takes a step, validates if that is due, and returns whether it did. After an error it cannot go on.
     pub fn advance(&mut self) -> Result<bool, Error> {
         self.clock.get_or_insert_with(Instant::now);
         self.pool.clone().install(|| {
@@ -199,12 +200,12 @@ impl Trainer {
 
     fn step(&mut self) -> Result<(), Error> {
         let (rate, number) = (self.rate(), self.progress.steps + 1);
-        let seed = !seed_of(self.settings.given.seed, number);
+        let seed = !derive_seed(self.settings.options.seed, number);
         let batch = self.data.batch(self.progress.steps);
         let loss = self.model.loss(&batch, &mut Dropout::new(self.settings.dropout, seed));
         let value = loss.scalar()?;
-        self.model.net.weights.backward(&loss)?;
-        if !value.is_finite() || !self.descent.step(rate, number) {
+        self.model.network.weights.backward(&loss)?;
+        if !value.is_finite() || !self.optimizer.step(rate, number) {
             return Err(Error::NotFinite(number));
         }
         (self.progress.steps, self.progress.loss) = (number, value);
@@ -212,12 +213,13 @@ impl Trainer {
         Ok(())
     }
 
-    /// Adagrad and Adadelta set their own pace.
+    /// Adagrad and Adadelta adapt their own rates, so they get no schedule.
     fn rate(&self) -> f32 {
-        let cooled = self.share().map_or(1.0, |share| ((1.0 - share) / COOLING).clamp(0.01, 1.0));
+        let decay =
+            self.share().map_or(1.0, |share| ((1.0 - share) / DECAY_FRACTION).clamp(0.01, 1.0));
         match self.settings.optimizer {
             Optimizer::Adagrad | Optimizer::Adadelta => self.settings.rate,
-            _ => self.settings.rate * cooled as f32 * 0.5f32.powi(self.progress.halvings),
+            _ => self.settings.rate * decay as f32 * 0.5f32.powi(self.progress.halvings),
         }
     }
 
@@ -240,16 +242,16 @@ impl Trainer {
         let steps = progress.steps - progress.curve.last().map_or(0, |last| last.step);
         let train = std::mem::take(&mut progress.sum) / steps as f32;
         let point =
-            Validation { step: progress.steps, train, dev, covered: self.model.card.covered };
+            Validation { step: progress.steps, train, dev, covered: self.model.config.covered };
         progress.curve.push(point);
-        // The two phases' losses are not of one kind.
-        let rival = progress.best.filter(|best| best.covered == point.covered);
-        let gain = rival.map_or(f32::INFINITY, |best| best.dev - dev);
-        progress.misses = if gain > LEAST_GAIN { 0 } else { progress.misses + 1 };
+        // Losses with and without coverage are not comparable.
+        let previous_best = progress.best.filter(|best| best.covered == point.covered);
+        let gain = previous_best.map_or(f32::INFINITY, |best| best.dev - dev);
+        progress.misses = if gain > MIN_DELTA { 0 } else { progress.misses + 1 };
         // One miss may be chance.
         progress.halvings += i32::from(progress.misses.is_multiple_of(2) && progress.misses > 0);
         if gain > 0.0 {
-            (progress.best, self.best) = (Some(point), self.model.arrays());
+            (progress.best, self.best) = (Some(point), self.model.state_dict());
         }
         self.count_time();
         Ok(())
@@ -265,13 +267,16 @@ impl Trainer {
         self.progress.covered_until =
             self.has_converged().then_some(steps + self.settings.coverage_steps);
         (self.progress.covered_from, self.progress.misses) = (Some(steps), 0);
-        self.model.card.covered = true;
+        self.model.config.covered = true;
         Ok(())
     }
 
     /// The model of the best validation so far; before any, the untrained one.
     pub fn model(&self) -> Result<Model, Error> {
         let covered = self.progress.best.is_some_and(|best| best.covered);
-        Model::new(Card { covered, ..self.model.card.clone() }, Init::Stored(self.best.clone()))
+        Model::new(
+            ModelConfig { covered, ..self.model.config.clone() },
+            Init::Stored(self.best.clone()),
+        )
     }
 }

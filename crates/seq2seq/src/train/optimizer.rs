@@ -19,14 +19,14 @@ const TASK: usize = 1 << 15;
 const BETAS: [f32; 2] = [0.9, 0.999];
 
 /// An optimizer with its state.
-pub struct Descent {
+pub struct OptimizerState {
     optimizer: Optimizer,
     pub parameters: Vec<Arc<Parameter>>,
     /// Two running averages or sums for each weight.
     pub moments: Vec<[Matrix; 2]>,
 }
 
-impl Descent {
+impl OptimizerState {
     pub fn new(optimizer: Optimizer, parameters: &[Arc<Parameter>]) -> Self {
         let zeros = |it: &Arc<Parameter>| [(); 2].map(|()| Matrix::zeros(it.shape.0, it.shape.1));
         Self {

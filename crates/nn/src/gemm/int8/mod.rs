@@ -14,14 +14,14 @@ use crate::vector::{add, vectorized};
 
 type Gemm = GemmExecutor<u8, i8, i32>;
 
-/// How many times coarser than usual a row must be to be refined.
-const COARSE: f32 = 3.0;
+/// A row is refined if its relative quantization step is this many times the calibrated one.
+const REFINE_RATIO: f32 = 3.0;
 
 /// A quantized layer, as it is stored.
 pub struct Quantized {
     /// A row for each output.
     pub weights: Vec<u8>,
-    /// The outputs' scales and biases, then the calibration.
+    /// Each output's scale and bias, then the calibration.
     pub terms: Vec<f32>,
 }
 
@@ -29,7 +29,7 @@ impl Quantized {
     /// Quantizes the weights, which `read` passes to its argument for one output after another.
     pub fn new<E>(
         mut bias: Vec<f32>,
-        Calibration { centres, factors, coarseness }: Calibration,
+        Calibration { centres, factors, relative_step }: Calibration,
         read: impl FnOnce(&mut dyn FnMut(&mut [f32])) -> Result<(), E>,
     ) -> Result<Self, E> {
         let mut weights = vec![0; bias.len() * centres.len()];
@@ -40,18 +40,19 @@ impl Quantized {
                 || {
                     bias[scales.len()] += dot(row, &centres);
                     row.iter_mut().zip(&factors).for_each(|(weight, factor)| *weight /= factor);
-                    // Without VNNI, x86 adds the products of two neighbours in 16 bits, and saturates. That cannot
-                    // happen while the two weights' sum is within 128, which costs less than giving up a bit.
+                    // Without VNNI, x86 adds the products of two neighbours in 16 bits, and saturates.
+                    // That cannot happen while the two weights' sum is within 128, which costs less
+                    // than giving up a bit.
                     pairs.iter_mut().zip(row.as_chunks().0).for_each(|(sum, [a, b])| *sum = a + b);
-                    let reach = max(row, f32::abs).max(max(&pairs, f32::abs));
-                    let scale = (reach / 127.0).max(f32::MIN_POSITIVE);
+                    let magnitude = max(row, f32::abs).max(max(&pairs, f32::abs));
+                    let scale = (magnitude / 127.0).max(f32::MIN_POSITIVE);
                     // Around 256, a negative number's byte is its two's complement.
                     quantize(row, scale, 256.0, 511.0, &mut weights[scales.len() * row.len()..]);
                     scales.push(scale);
                 },
             )
         })?;
-        Ok(Self { weights, terms: [scales, bias, centres, factors, vec![coarseness]].concat() })
+        Ok(Self { weights, terms: [scales, bias, centres, factors, vec![relative_step]].concat() })
     }
 }
 
@@ -68,8 +69,8 @@ impl PackedInt8 {
         Self { weights: Gemm::new().prepack_b(weights.transposed()), terms }
     }
 
-    /// Applies the layer. With `refine`, a row that is rounded far more coarsely than usual gets a second product, for what
-    /// the rounding lost.
+    /// Applies the layer. With `refine`, a row with outliers gets a second product, for its
+    /// quantization error.
     pub fn apply(&self, input: &[f32], out: &mut [f32], refine: bool) {
         let (inputs, outputs) = (self.weights.rows(), self.weights.cols());
         let (bias, rest) = self.terms[outputs..].split_at(outputs);
@@ -77,7 +78,7 @@ impl PackedInt8 {
         let (mut rows, mut smoothed) =
             (QuantizedRows::new(input.len() / inputs, inputs), vec![0.0; inputs]);
         let (mut remainders, mut coarse) = (QuantizedRows::new(0, inputs), Vec::new());
-        let limit = COARSE * self.terms[self.terms.len() - 1];
+        let limit = REFINE_RATIO * self.terms[self.terms.len() - 1];
         vectorized(
             #[inline(always)]
             || {
@@ -107,7 +108,7 @@ impl PackedInt8 {
         let left = gemm.prepack_a_quantized(view(&rows.bytes, self.weights.rows()), zeros);
         let left = left.expect("each row has a zero point");
         let (left, right) = (GemmInputA::Packed(&left), GemmInputB::Packed(&self.weights));
-        // The sums are whole numbers of the same size, so they borrow the place of the results.
+        // The i32 accumulators have the size of an f32, so they are written to `out` and converted in place.
         let sums = gemm.gemm(bytemuck::cast_slice_mut(out), left, right, GemmOptions::default());
         sums.expect("shapes are checked on loading");
         vectorized(
@@ -166,8 +167,11 @@ mod tests {
             crate::vector::add_scaled(&mut out, -1.0, &exact);
             (dot(&out, &out) / out.len() as f32).sqrt()
         };
-        let (identity, tamed) =
+        let (identity, calibrated) =
             (error(Calibration::identity(64)), error(Calibration::of(&input, 64)));
-        assert!(tamed < 0.03 && tamed < identity / 4.0, "{tamed} against {identity}");
+        assert!(
+            calibrated < 0.03 && calibrated < identity / 4.0,
+            "{calibrated} against {identity}"
+        );
     }
 }

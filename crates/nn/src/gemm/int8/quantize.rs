@@ -2,16 +2,16 @@
 
 use crate::reduce::max;
 
-/// The low byte of each value's multiple of `scale`, rounded, counted from `zero` and at most `most`.
+/// The low byte of each value's multiple of `scale`, rounded, counted from `zero` and at most `limit`.
 #[inline(always)]
-pub fn quantize(values: &[f32], scale: f32, zero: f32, most: f32, out: &mut [u8]) {
+pub fn quantize(values: &[f32], scale: f32, zero: f32, limit: f32, out: &mut [u8]) {
     // From here on an f32 has no bits for fractions, so adding it rounds.
     const WHOLE: f32 = (1 << 23) as f32;
-    let (factor, zero, most) = (scale.recip(), WHOLE + zero, WHOLE + most);
+    let (factor, zero, limit) = (scale.recip(), WHOLE + zero, WHOLE + limit);
     for (byte, value) in out.iter_mut().zip(values) {
         let whole = value * factor + zero;
         let whole = if whole > WHOLE { whole } else { WHOLE };
-        *byte = if whole < most { whole } else { most }.to_bits() as u8;
+        *byte = if whole < limit { whole } else { limit }.to_bits() as u8;
     }
 }
 

@@ -33,7 +33,8 @@ impl Activation {
 
 /// Two linear layers, with their norm and residual connection.
 pub struct FeedForward {
-    /// The first layer. If it has twice as many outputs as `down` has inputs, the first half gates the second.
+    /// The first layer. If it has twice as many outputs as `down` has inputs, the first half gates the
+    /// second.
     pub up: Linear,
     /// Applied between the layers.
     pub activation: Activation,
@@ -47,7 +48,7 @@ impl FeedForward {
     /// Updates the residual stream.
     pub fn apply(&self, rows: &mut Matrix) {
         let (input, mut output) =
-            (self.norm.before(rows), Matrix::zeros(rows.height(), rows.width));
+            (self.norm.sublayer_input(rows), Matrix::zeros(rows.height(), rows.width));
         let (size, inner) = (self.up.chunk(rows.height()) * rows.width, self.down.inputs);
         input.values.par_chunks(size).zip(output.values.par_chunks_mut(size)).for_each(
             |(input, out)| {
@@ -69,6 +70,6 @@ impl FeedForward {
             },
         );
         drop(input);
-        self.norm.after(rows, &output);
+        self.norm.add_residual(rows, &output);
     }
 }

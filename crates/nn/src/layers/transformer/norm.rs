@@ -17,7 +17,7 @@ pub struct LayerNorm {
     pub bias: Option<Vec<f32>>,
     /// Added to the variance.
     pub epsilon: f32,
-    /// Whether it stands before its sublayer, and not after the residual sum.
+    /// Whether it is applied before its sublayer (pre-norm), and not after the residual sum (post-norm).
     pub pre_norm: bool,
 }
 
@@ -46,12 +46,12 @@ impl LayerNorm {
     }
 
     /// The input of its sublayer.
-    pub fn before<'a>(&self, rows: &'a Matrix) -> Cow<'a, Matrix> {
+    pub fn sublayer_input<'a>(&self, rows: &'a Matrix) -> Cow<'a, Matrix> {
         if self.pre_norm { Cow::Owned(self.apply(rows.clone())) } else { Cow::Borrowed(rows) }
     }
 
     /// Adds its sublayer's output to the residual stream.
-    pub fn after(&self, rows: &mut Matrix, output: &Matrix) {
+    pub fn add_residual(&self, rows: &mut Matrix, output: &Matrix) {
         let each =
             rows.values.par_chunks_mut(rows.width).zip(output.values.par_chunks(output.width));
         each.with_min_len(CHUNK).for_each(|(row, output)| {

@@ -1,9 +1,9 @@
-//! A writer as a translator, for the pairs of languages that its configuration lists.
+//! Translation with an encoder-decoder model, for the pairs of languages that its configuration lists.
 
 use gistmill_core::generate::Translator;
 use gistmill_core::{Language, Message};
 
-use super::{EncoderDecoder, GenerationConfig, settings};
+use super::{EncoderDecoder, GenerationConfig, config};
 use crate::error::Error;
 
 /// A model such as T5, which knows English to German, French and Romanian.
@@ -42,15 +42,15 @@ impl Translator for TranslationPipeline {
     ) -> Result<Vec<String>, gistmill_core::Error> {
         self.check(from, to)?;
         let model = &self.0.model;
-        let (prefix, settings) =
-            settings::for_task(model, &task(from, to), &GenerationConfig::default())?;
+        let (prefix, search_config) =
+            config::for_task(model, &task(from, to), &GenerationConfig::default())?;
         let too_long = || {
             let problem = "a sentence is too long for it to translate; give a budget, or a server";
             Error::new(&model.files.name, Message::new(problem).option("endpoint"))
         };
         let request = |text: &&str| match model.tokenizer.encode(&format!("{prefix}{text}"))? {
-            tokens if tokens.len() > model.room(false) => Err(too_long()),
-            tokens => Ok((tokens, settings.clone())),
+            tokens if tokens.len() > model.max_tokens(false) => Err(too_long()),
+            tokens => Ok((tokens, search_config.clone())),
         };
         let outputs = self.0.generate(texts.iter().map(request).collect::<Result<_, _>>()?)?;
         let text = |output: gistmill_decode::Hypothesis| match output.ended {

@@ -6,23 +6,23 @@ use gistmill_core::Language;
 use gistmill_core::generate::Entailment;
 use gistmill_nn::softmax::exponentiate;
 
+use crate::architectures::Task;
 use crate::error::Error;
-use crate::families::Task;
 use crate::layers::Sequence;
-use crate::model::{LoadOptions, Model, passes};
+use crate::model::{LoadOptions, Model, batches};
 use crate::pool::with_threads;
 
-/// What models call the class of pairs in which the second text follows.
-const LABELS: [&str; 4] = ["entailment", "entails", "supported", "consistent"];
-/// And that in which it is denied. A model of two classes has none.
-const DENIALS: [&str; 3] = ["contradiction", "contradicts", "refuted"];
+/// The names that models give to the class of entailment.
+const ENTAILMENT_LABELS: [&str; 4] = ["entailment", "entails", "supported", "consistent"];
+/// And to that of contradiction. A model of two classes has none.
+const CONTRADICTION_LABELS: [&str; 3] = ["contradiction", "contradicts", "refuted"];
 
-/// What a judge makes of a premise and a claim.
+/// A model's probabilities for a premise and a claim.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct NliScores {
     /// The probability that the claim follows.
     pub entailment: f64,
-    /// The probability that the premise denies it.
+    /// The probability that the premise contradicts it.
     pub contradiction: f64,
 }
 
@@ -36,7 +36,7 @@ pub struct NliModel {
 }
 
 impl NliModel {
-    /// The model that judges unless another is named.
+    /// The default model.
     pub const DEFAULT: &str = "FacebookAI/roberta-large-mnli";
 
     /// The model in this folder, or with this name on the hub.
@@ -48,8 +48,8 @@ impl NliModel {
             let (class, _) = labels.iter().find(|(_, label)| label.as_str().is_some_and(is_it))?;
             class.parse().ok().filter(|&class| class < labels.len())
         };
-        let contradiction = class(&DENIALS);
-        match class(&LABELS) {
+        let contradiction = class(&CONTRADICTION_LABELS);
+        match class(&ENTAILMENT_LABELS) {
             Some(entailment) => {
                 Ok(Self { model, entailment, contradiction, threads: options.threads })
             }
@@ -65,22 +65,22 @@ impl NliModel {
         &self.model.files.name
     }
 
-    fn probabilities(&self, pass: &[Sequence]) -> Result<Vec<NliScores>, Error> {
+    fn probabilities(&self, batch: &[Sequence]) -> Result<Vec<NliScores>, Error> {
         let network = &self.model.network;
         let mut logits = Vec::new();
         if network.decoder.is_none() {
             logits.push(network.logits(network.encoder.encode_all(
-                pass,
+                batch,
                 network.encoder.layers.len(),
                 true,
             )?));
         }
-        // BART decodes the pair, shifted by a place, and is judged by its last state.
-        for pair in pass.iter().filter(|_| network.decoder.is_some()) {
+        // BART decodes the pair, shifted by one token, and classifies its last state.
+        for pair in batch.iter().filter(|_| network.decoder.is_some()) {
             let mut shifted = pair.tokens.clone();
             shifted.rotate_right(1);
             logits.push(
-                network.logits(network.follow(pair, &shifted)?.select_rows([shifted.len() - 1])),
+                network.logits(network.forward(pair, &shifted)?.select_rows([shifted.len() - 1])),
             );
         }
         let rows = logits.iter_mut().flat_map(|rows| rows.values.chunks_mut(rows.width));
@@ -95,25 +95,30 @@ impl NliModel {
         Ok(rows.map(probability).collect())
     }
 
-    /// Judges each premise and claim. What is too long for the model goes in pieces: each piece of a claim must follow from some piece
-    /// of its premise.
+    /// Classifies each premise and claim. Long ones are split into chunks, and each chunk of a claim
+    /// must follow from some chunk of its premise.
     pub fn infer(&self, pairs: &[(&str, &str)]) -> Result<Vec<NliScores>, Error> {
-        let (tokenizer, room) = (&self.model.tokenizer, self.model.room(true));
+        let (tokenizer, max_tokens) = (&self.model.tokenizer, self.model.max_tokens(true));
         let (mut sequences, mut shapes) = (Vec::new(), Vec::new());
         for (premise, claim) in pairs {
             let (premise, claim) = (tokenizer.encode(premise)?, tokenizer.encode(claim)?);
-            let claims = claim.chunks(room / 2);
-            let premises = premise.chunks(room - claim.len().min(room / 2));
+            let claims = claim.chunks(max_tokens / 2);
+            let premises = premise.chunks(max_tokens - claim.len().min(max_tokens / 2));
             shapes.push((claims.len(), premises.len()));
             for claim in claims {
-                sequences
-                    .extend(premises.clone().map(|premise| tokenizer.frame(premise, Some(claim))));
+                sequences.extend(
+                    premises
+                        .clone()
+                        .map(|premise| tokenizer.with_special_tokens(premise, Some(claim))),
+                );
             }
         }
-        let judge = || {
-            passes(&sequences).map(|pass| self.probabilities(pass)).collect::<Result<Vec<_>, _>>()
+        let classify = || {
+            batches(&sequences)
+                .map(|batch| self.probabilities(batch))
+                .collect::<Result<Vec<_>, _>>()
         };
-        let mut found = with_threads(self.threads, judge)?.into_iter().flatten();
+        let mut found = with_threads(self.threads, classify)?.into_iter().flatten();
         let combine = |(claims, premises)| {
             let order = |a: &NliScores, b: &NliScores| a.entailment.total_cmp(&b.entailment);
             let best = (0..claims).filter_map(|_| found.by_ref().take(premises).max_by(order));
@@ -125,7 +130,7 @@ impl NliModel {
 
 impl Entailment for NliModel {
     fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
-        Ok(self.model.check(language)?)
+        Ok(self.model.tokenizer.check(language)?)
     }
 
     fn entails(&self, pairs: &[(&str, &str)]) -> Result<Vec<f64>, gistmill_core::Error> {

@@ -6,24 +6,29 @@ use gistmill_core::analysis::TermKey;
 use gistmill_core::words::for_each_word;
 use gistmill_metrics::{Sense, WordNet};
 
-use super::query::against;
-use super::{Topic, scaled};
+use super::query::with_query;
+use super::{Topic, max_normalize};
 
 /// How many of the query's words count, and how many steps up a path may climb from each end.
-const MOST_WORDS: usize = 16;
-const HIGHEST: u8 = 3;
+const MAX_QUERY_WORDS: usize = 16;
+const MAX_PATH: u8 = 3;
 
 /// The senses of each word of the query's subject, whether or not the input has it.
 fn asked(wordnet: &WordNet, query: &Query) -> Vec<Vec<Sense>> {
-    query.subject.iter().take(MOST_WORDS).map(|word| wordnet.senses(&word.to_lowercase())).collect()
+    query
+        .subject
+        .iter()
+        .take(MAX_QUERY_WORDS)
+        .map(|word| wordnet.senses(&word.to_lowercase()))
+        .collect()
 }
 
 fn with_wordnet(
     topic: &Topic,
     column: impl FnOnce(&WordNet, Vec<Vec<Sense>>) -> Vec<f32>,
 ) -> Vec<f32> {
-    against(topic, |query| match topic.wordnet {
-        Some(wordnet) => scaled(column(wordnet, asked(wordnet, query))),
+    with_query(topic, |query| match topic.wordnet {
+        Some(wordnet) => max_normalize(column(wordnet, asked(wordnet, query))),
         None => topic.constant(0.0),
     })
 }
@@ -39,14 +44,14 @@ pub fn gloss(topic: &Topic) -> Vec<f32> {
                 term.inspect(|term| weights[term.index()] = idf[term.index()] as f32);
             });
         }
-        topic.each(|i| analysis.counts().columns(i).map(|term| weights[term]).sum())
+        topic.per_sentence(|i| analysis.counts().columns(i).map(|term| weights[term]).sum())
     })
 }
 
-/// The senses and what they are kinds of, each with the fewest steps to it.
+/// The senses and their hypernyms, each with the length of the shortest path to it.
 fn ancestors(wordnet: &WordNet, mut senses: Vec<Sense>) -> HashMap<Sense, u8> {
     let mut found = HashMap::default();
-    for steps in 0..=HIGHEST {
+    for steps in 0..=MAX_PATH {
         senses.iter().for_each(|&sense| _ = found.entry(sense).or_insert(steps));
         senses = senses.into_iter().flat_map(|sense| wordnet.hypernyms(sense)).collect();
     }
@@ -68,10 +73,10 @@ pub fn similarity(topic: &Topic) -> Vec<f32> {
                 .map(|other| paths(other).map_or(0.0, |steps| 1.0 / f32::from(1 + steps)))
                 .collect()
         };
-        let similarities: Vec<Vec<f32>> = (0..analysis.term_count()).map(to_each).collect();
+        let similarities: Vec<Vec<f32>> = Vec::from_fn(analysis.term_count(), to_each);
         let best = |i, word: usize| {
             analysis.counts().columns(i).map(|term| similarities[term][word]).fold(0.0, f32::max)
         };
-        topic.each(|i| (0..asked.len()).map(|word| best(i, word)).sum())
+        topic.per_sentence(|i| (0..asked.len()).map(|word| best(i, word)).sum())
     })
 }

@@ -1,7 +1,6 @@
 //! A model's generation settings, and the caller's changes to them.
 
-use gistmill_decode::{GenerationConfig, Settings, Stopping};
-
+use gistmill_decode::{EarlyStopping, GenerationConfig, SearchConfig};
 use serde_json::Value;
 
 use crate::error::Error;
@@ -10,7 +9,7 @@ use crate::model::Model;
 /// The greatest length for a model that names none.
 const MAX_LENGTH: usize = 200;
 /// Each beam takes memory and time, and more than a few make summaries worse.
-const MOST_BEAMS: usize = 64;
+const MAX_BEAMS: usize = 64;
 
 /// The text that a task's input opens with, and its settings. They are those that the model has for the
 /// task, then those of its generation_config.json, then those of its config.json.
@@ -18,7 +17,7 @@ pub fn for_task(
     model: &Model,
     task: &str,
     overrides: &GenerationConfig,
-) -> Result<(String, Settings), Error> {
+) -> Result<(String, SearchConfig), Error> {
     let (config, general) = (&model.config.json, model.files.json("generation_config.json")?);
     let sources = [&config["task_specific_params"][task], &general, config];
     let get = |key: &str| sources.iter().map(|source| &source[key]).find(|value| !value.is_null());
@@ -42,7 +41,7 @@ pub fn for_task(
     };
     let own_max = size("max_new_tokens").map(|new| new.saturating_add(1)).or(size("max_length"));
     let own_min = size("min_new_tokens").map(|new| new.saturating_add(1)).or(size("min_length"));
-    let settings = Settings {
+    let search_config = SearchConfig {
         beams: overrides.beams.or(size("num_beams")).unwrap_or(1),
         start: [start].into_iter().chain(token("forced_bos_token_id")).collect(),
         end: Some(end),
@@ -54,28 +53,28 @@ pub fn for_task(
             .min(model.network.window),
         force_end: token("forced_eos_token_id").is_some(),
         length_penalty: overrides.length_penalty.or(number("length_penalty")).unwrap_or(1.0),
-        stopping: match get("early_stopping") {
-            Some(Value::Bool(true)) => Stopping::Early,
-            Some(never) if never == "never" => Stopping::Never,
-            _ => Stopping::Unlikely,
+        early_stopping: match get("early_stopping") {
+            Some(Value::Bool(true)) => EarlyStopping::Always,
+            Some(never) if never == "never" => EarlyStopping::Never,
+            _ => EarlyStopping::Heuristic,
         },
         no_repeat_ngram: overrides.no_repeat_ngram.or(size("no_repeat_ngram_size")).unwrap_or(0),
         repetition_penalty: number("repetition_penalty").unwrap_or(1.0),
-        barred: list("bad_words_ids")
+        bad_words: list("bad_words_ids")
             .chain(list("suppress_tokens"))
             .filter(|run| *run != [end])
             .collect(),
     };
-    if !(1..=MOST_BEAMS).contains(&settings.beams) {
+    if !(1..=MAX_BEAMS).contains(&search_config.beams) {
         return wrong(format!(
-            "it cannot search with {} beams; set `beams` to 1 to {MOST_BEAMS}",
-            settings.beams
+            "it cannot search with {} beams; set `beams` to 1 to {MAX_BEAMS}",
+            search_config.beams
         ));
     }
-    if settings.max_length < settings.start.len() + 2 {
+    if search_config.max_length < search_config.start.len() + 2 {
         return wrong("`max_length` leaves no room for a word; raise it".into());
     }
     // A model's general prefix is at most a space, which transformers' `generate` does not add.
     let prefix = get("prefix").and_then(Value::as_str).filter(|prefix| !prefix.trim().is_empty());
-    Ok((prefix.unwrap_or_default().into(), settings))
+    Ok((prefix.unwrap_or_default().into(), search_config))
 }

@@ -1,35 +1,33 @@
-//! Where a sentence stands.
+//! Position features.
 
 use foldhash::HashMap;
 use gistmill_core::BlockKind;
 
-use super::{Topic, scaled};
+use super::{Topic, max_normalize};
 
-/// A function of each sentence's place in its document, and that document's number of sentences.
-fn by_place(topic: &Topic, value: impl Fn(f32, f32) -> f32) -> Vec<f32> {
-    let documents = topic.analysis().sentences().chunk_by(|a, b| a.document == b.document);
+/// A function of each sentence's index in its document, and that document's number of sentences.
+fn by_position(topic: &Topic, value: impl Fn(f32, f32) -> f32) -> Vec<f32> {
     let mut values = Vec::with_capacity(topic.analysis().len());
-    for sentences in documents {
-        values
-            .extend((0..sentences.len()).map(|place| value(place as f32, sentences.len() as f32)));
+    for count in topic.document_lengths() {
+        values.extend((0..count).map(|place| value(place as f32, count as f32)));
     }
     values
 }
 
 pub fn position(topic: &Topic) -> Vec<f32> {
-    topic.each(|i| 1.0 / (1.0 + topic.analysis().sentences()[i].depth as f32))
+    topic.per_sentence(|i| 1.0 / (1.0 + topic.analysis().sentences()[i].depth as f32))
 }
 
 pub fn depth(topic: &Topic) -> Vec<f32> {
-    topic.each(|i| (1.0 + topic.analysis().sentences()[i].depth.min(150) as f32).ln() / 5.0)
+    topic.per_sentence(|i| (1.0 + topic.analysis().sentences()[i].depth.min(150) as f32).ln() / 5.0)
 }
 
 pub fn progress(topic: &Topic) -> Vec<f32> {
-    by_place(topic, |place, count| place / count)
+    by_position(topic, |place, count| place / count)
 }
 
 pub fn ending(topic: &Topic) -> Vec<f32> {
-    by_place(topic, |place, count| 1.0 / (count - place))
+    by_position(topic, |place, count| 1.0 / (count - place))
 }
 
 pub fn opens_paragraph(topic: &Topic) -> Vec<f32> {
@@ -64,7 +62,7 @@ pub fn speaker_share(topic: &Topic) -> Vec<f32> {
         .iter()
         .zip(topic.lengths())
         .for_each(|(speaker, length)| *words.entry(speaker).or_default() += length);
-    scaled(topic.each(|i| words[&speakers[i]]))
+    max_normalize(topic.per_sentence(|i| words[&speakers[i]]))
 }
 
 pub fn size(topic: &Topic) -> Vec<f32> {

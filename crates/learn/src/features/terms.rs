@@ -1,4 +1,4 @@
-//! Features of a term, from which the default learner tells whether a summary will use it.
+//! Features of a term, from which the default learner predicts whether a summary will use it.
 
 use gistmill_nn::Matrix;
 
@@ -8,16 +8,16 @@ use super::Topic;
 pub const COUNT: usize = 16;
 /// How many of them come before those that are 0 without a query.
 pub const GENERAL: usize = 12;
-/// The place of the one that says whether a title has the term.
+/// The index of the one that says whether a title has the term.
 pub const IN_TITLE: usize = 2;
 
-/// What one pass over the text learns of a term.
+/// A term's statistics, from one pass over the text.
 #[derive(Clone, Copy, Default)]
-struct Uses {
+struct TermStatistics {
     count: f32,
     first: u32,
     last: u32,
-    /// The lowest place in a document.
+    /// Its earliest position in any document.
     earliest: u32,
     /// Sums and maxima over its uses: of the sentence's score, and of its nearness to the query.
     score: f32,
@@ -26,22 +26,23 @@ struct Uses {
     nearest: f32,
 }
 
-/// A rising measure from 0 towards 1, which is a half at `half`. It is much quicker than a logarithm.
+/// Rises from 0 towards 1, and is 0.5 at `half`. It is much faster than a logarithm.
 #[inline]
 fn saturate(value: f32, half: f32) -> f32 {
     value / (value + half)
 }
 
 /// A row for each term.
-pub fn measure(topic: &Topic) -> Matrix {
+pub fn extract(topic: &Topic) -> Matrix {
     let (analysis, gist) = (topic.analysis(), topic.gist());
     let best = gist.scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let unused = Uses { first: u32::MAX, earliest: u32::MAX, ..Uses::default() };
+    let unused =
+        TermStatistics { first: u32::MAX, earliest: u32::MAX, ..TermStatistics::default() };
     let (mut uses, mut all_near) = (vec![unused; analysis.term_count()], 1e-9);
     for (i, sentence) in analysis.sentences().iter().enumerate() {
         let score = (gist.scores[i] / best) as f32;
         let near =
-            topic.nearness().map_or(0.0, |near| (near[0][i] * near[1][i] + 1e-4).powi(2) as f32);
+            topic.proximity().map_or(0.0, |near| (near[0][i] * near[1][i] + 1e-4).powi(2) as f32);
         all_near += near * analysis.tokens(i).len() as f32;
         let greater = |a: f32, b: f32| if a > b { a } else { b };
         for token in analysis.tokens(i) {

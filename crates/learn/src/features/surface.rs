@@ -1,12 +1,12 @@
-//! What a sentence is like, whatever it is about.
+//! Surface features, which do not depend on the subject.
 
 use gistmill_core::analysis::{Term, Token};
 
-use super::{Topic, scaled};
+use super::{Topic, max_normalize};
 
 fn share(topic: &Topic, test: impl Fn(&Token, &Term) -> bool) -> Vec<f32> {
     let (analysis, terms) = (topic.analysis(), topic.analysis().terms());
-    topic.each(|i| {
+    topic.per_sentence(|i| {
         let tokens = analysis.tokens(i);
         let passed = tokens.iter().filter(|token| test(token, &terms[token.term.index()]));
         passed.count() as f32 / tokens.len().max(1) as f32
@@ -14,15 +14,18 @@ fn share(topic: &Topic, test: impl Fn(&Token, &Term) -> bool) -> Vec<f32> {
 }
 
 pub fn length(topic: &Topic) -> Vec<f32> {
-    topic.each(|i| (1.0 + topic.lengths()[i].min(100.0)).ln() / 4.6)
+    topic.per_sentence(|i| (1.0 + topic.lengths()[i].min(100.0)).ln() / 4.6)
 }
 
 pub fn content_share(topic: &Topic) -> Vec<f32> {
-    topic.each(|i| topic.analysis().counts().columns(i).len() as f32 / topic.lengths()[i].max(1.0))
+    topic.per_sentence(|i| {
+        topic.analysis().counts().columns(i).len() as f32 / topic.lengths()[i].max(1.0)
+    })
 }
 
 pub fn filler_share(topic: &Topic) -> Vec<f32> {
-    topic.each(|i| 1.0 - topic.lengths()[i] / topic.analysis().tokens(i).len().max(1) as f32)
+    topic
+        .per_sentence(|i| 1.0 - topic.lengths()[i] / topic.analysis().tokens(i).len().max(1) as f32)
 }
 
 pub fn numbers(topic: &Topic) -> Vec<f32> {
@@ -37,8 +40,10 @@ pub fn pauses(topic: &Topic) -> Vec<f32> {
 pub fn names(topic: &Topic) -> Vec<f32> {
     let analysis = topic.analysis();
     let is_name = |token: &Token| token.capitalized && !analysis.is_stop(token.term);
-    let starts = |pair: &&[Token]| is_name(&pair[1]) && (pair[1].after_pause || !is_name(&pair[0]));
-    scaled(topic.each(|i| analysis.tokens(i).windows(2).filter(starts).count() as f32))
+    let starts = |[last, next]: &&[Token; 2]| is_name(next) && (next.after_pause || !is_name(last));
+    max_normalize(
+        topic.per_sentence(|i| analysis.tokens(i).array_windows().filter(starts).count() as f32),
+    )
 }
 
 pub fn cue_words(topic: &Topic) -> Vec<f32> {

@@ -1,4 +1,4 @@
-//! The writers against what transformers wrote, as scripts/transformers_reference.py recorded it.
+//! Generation against what transformers wrote, as scripts/transformers_reference.py recorded it.
 
 use gistmill_core::Language;
 use gistmill_core::budget::Length;
@@ -19,36 +19,31 @@ fn load(name: &str, precision: Precision, threads: usize) -> Result<EncoderDecod
     EncoderDecoder::load(&name, LoadOptions { precision, threads })
 }
 
-/// t5-small, unless it cannot be downloaded.
-fn t5(precision: Precision) -> Option<EncoderDecoder> {
-    let skip = |error: &Error| {
-        assert!(std::env::var_os("GISTMILL_SKIP_NOTHING").is_none(), "{error}");
-        eprintln!("SKIPPED a test of t5-small: {error}");
-    };
-    load("google-t5/t5-small", precision, 2).inspect_err(skip).ok()
+fn t5(precision: Precision) -> EncoderDecoder {
+    load("google-t5/t5-small", precision, 2).unwrap()
 }
 
 fn brief(text: &str) -> Brief<'_> {
     Brief { text, language: Language::ENGLISH, query: None, length: Length::default() }
 }
 
-fn written(writer: &EncoderDecoder, set: &Value, texts: &[Value]) -> Vec<String> {
+fn written(model: &EncoderDecoder, set: &Value, texts: &[Value]) -> Vec<String> {
     let decoding: GenerationConfig = serde_json::from_value(set.clone()).unwrap();
     let briefs: Vec<_> = texts.iter().map(|text| brief(text.as_str().unwrap())).collect();
     let outputs =
-        SummarizationPipeline::new(writer.clone(), &decoding).unwrap().tokens(&briefs).unwrap();
+        SummarizationPipeline::new(model.clone(), &decoding).unwrap().tokens(&briefs).unwrap();
     let line = |tokens: &[u32]| tokens.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
     outputs.iter().map(|output| line(&output.tokens)).collect()
 }
 
-fn equals_transformers(name: &str, writer: &EncoderDecoder) {
+fn equals_transformers(name: &str, model: &EncoderDecoder) {
     let record = record();
     let (texts, runs) =
         (record["texts"].as_array().unwrap(), record["written"][name].as_array().unwrap());
     assert!(texts.len() == 20 && runs.len() > 1);
     for run in runs {
         assert_eq!(
-            Value::from(written(writer, &run["set"], texts)),
+            Value::from(written(model, &run["set"], texts)),
             run["tokens"],
             "{}",
             run["set"]
@@ -67,23 +62,25 @@ fn tiny_gated_t5_in_shards_equals_transformers_token_for_token() {
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn t5_small_equals_transformers_token_for_token() {
-    t5(Precision::F32).inspect(|writer| equals_transformers("google-t5/t5-small", writer));
+    equals_transformers("google-t5/t5-small", &t5(Precision::F32));
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn int8_mostly_writes_what_f32_does() {
-    let (Some(writer), record) = (t5(Precision::Int8), record()) else { return };
+    let (model, record) = (t5(Precision::Int8), record());
     let (run, texts) =
         (&record["written"]["google-t5/t5-small"][1], record["texts"].as_array().unwrap());
-    let outputs = written(&writer, &run["set"], texts);
+    let outputs = written(&model, &run["set"], texts);
     let same =
         outputs.iter().enumerate().filter(|(at, output)| run["tokens"][at] == **output).count();
     assert!(same >= 10, "{same} of 20");
 }
 
 #[test]
-fn an_output_depends_neither_on_its_company_nor_on_the_threads() {
+fn an_output_depends_neither_on_its_batch_nor_on_the_threads() {
     let record = record();
     let texts = record["texts"].as_array().unwrap();
     for (precision, set) in
@@ -103,11 +100,12 @@ fn an_output_depends_neither_on_its_company_nor_on_the_threads() {
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn a_short_input_is_not_held_to_the_minimum_length() {
-    let Some(writer) = t5(Precision::F32) else { return };
+    let model = t5(Precision::F32);
     let tokens = |min_length| {
         let generator = SummarizationPipeline::new(
-            writer.clone(),
+            model.clone(),
             &GenerationConfig { min_length, ..GenerationConfig::default() },
         )
         .unwrap();
@@ -117,18 +115,19 @@ fn a_short_input_is_not_held_to_the_minimum_length() {
 }
 
 #[test]
+#[ignore = "needs t5-small from Hugging Face"]
 fn a_language_that_the_vocabulary_lacks_is_refused() {
-    let Some(writer) = t5(Precision::F32) else { return };
-    let generator = SummarizationPipeline::new(writer, &GenerationConfig::default()).unwrap();
+    let model = t5(Precision::F32);
+    let generator = SummarizationPipeline::new(model, &GenerationConfig::default()).unwrap();
     let known = Language::all().filter(|&language| generator.check(language).is_ok());
     assert_eq!(known.map(Language::code).collect::<Vec<_>>(), ["en", "und", "de", "fr", "ro"]);
 }
 
 #[test]
 fn a_text_that_spells_a_special_token_stays_text() {
-    let writer = load("tiny-bart", Precision::F32, 1).unwrap();
+    let model = load("tiny-bart", Precision::F32, 1).unwrap();
     assert!(
-        SummarizationPipeline::new(writer, &GenerationConfig::default()).unwrap().measure("</s>")
+        SummarizationPipeline::new(model, &GenerationConfig::default()).unwrap().measure("</s>")
             > 1
     );
 }
@@ -150,9 +149,9 @@ fn damaged_files_give_errors_and_no_panic() {
             }
             std::fs::write(folder.path().join(file), bytes).unwrap();
         }
-        let writer = load(folder.path().to_str().unwrap(), Precision::F32, 1);
-        let result = writer.and_then(|writer| {
-            SummarizationPipeline::new(writer, &GenerationConfig::default())?
+        let model = load(folder.path().to_str().unwrap(), Precision::F32, 1);
+        let result = model.and_then(|model| {
+            SummarizationPipeline::new(model, &GenerationConfig::default())?
                 .tokens(&[brief("It rained.")])
         });
         // A panic while writing would come back as this error.

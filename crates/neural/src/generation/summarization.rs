@@ -1,93 +1,98 @@
-//! A writer as a generator of summaries.
+//! Summarization with an encoder-decoder model.
 
 use gistmill_core::Language;
 use gistmill_core::generate::{Brief, Generator, Writing};
-use gistmill_decode::{Hypothesis, Settings};
+use gistmill_decode::{Hypothesis, SearchConfig};
 
-use super::{EncoderDecoder, GenerationConfig, settings};
+use super::{EncoderDecoder, GenerationConfig, config};
 use crate::error::Error;
 
-/// A minimum length is at most this share of the input, or a model pads with what it invents.
-const OF_INPUT: f64 = 1.0 / 3.0;
+/// The minimum length is at most this share of the input, or the model hallucinates to reach it.
+const MAX_MIN_LENGTH_RATIO: f64 = 1.0 / 3.0;
 /// About how many tokens a word takes, and a sentence of a summary.
-const WORD: f64 = 1.4;
-const SENTENCE: usize = 18;
+const TOKENS_PER_WORD: f64 = 1.4;
+const TOKENS_PER_SENTENCE: usize = 18;
 
 /// A model with its settings for summaries.
 pub struct SummarizationPipeline {
-    writer: EncoderDecoder,
+    generator: EncoderDecoder,
     prefix: String,
-    settings: Settings,
+    search_config: SearchConfig,
     overrides: GenerationConfig,
 }
 
 impl SummarizationPipeline {
     /// With the model's own settings, but for these changes.
-    pub fn new(writer: EncoderDecoder, overrides: &GenerationConfig) -> Result<Self, Error> {
-        let (mut prefix, settings) = settings::for_task(&writer.model, "summarization", overrides)?;
+    pub fn new(generator: EncoderDecoder, overrides: &GenerationConfig) -> Result<Self, Error> {
+        let (mut prefix, search_config) =
+            config::for_task(&generator.model, "summarization", overrides)?;
         // Newer files of T5 leave out the tasks that it was trained on.
-        if prefix.is_empty() && writer.model.config.json["model_type"] == "t5" {
+        if prefix.is_empty() && generator.model.config.json["model_type"] == "t5" {
             prefix = "summarize: ".into();
         }
-        Ok(Self { writer, prefix, settings, overrides: *overrides })
+        Ok(Self { generator, prefix, search_config, overrides: *overrides })
     }
 
     /// The tokens that it writes for each brief, without those that it is made to start and end with.
     pub fn tokens(&self, briefs: &[Brief]) -> Result<Vec<Hypothesis>, Error> {
         let request = |brief: &Brief| {
-            let model = &self.writer.model;
+            let model = &self.generator.model;
             let tokens = model.tokenizer.encode(&format!("{}{}", self.prefix, brief.text))?;
-            if tokens.len() > model.room(false) {
+            if tokens.len() > model.max_tokens(false) {
                 let problem = format!(
                     "it reads {} tokens, and was given {}",
-                    model.room(false),
+                    model.max_tokens(false),
                     tokens.len()
                 );
                 return Err(Error::new(&model.files.name, problem));
             }
-            let mut settings = self.settings.clone();
-            let wanted = brief.length.words.map(|words| (words as f64 * WORD) as usize);
+            let mut search_config = self.search_config.clone();
+            let wanted = brief.length.words.map(|words| (words as f64 * TOKENS_PER_WORD) as usize);
             if let Some(wanted) = wanted.filter(|_| self.overrides.max_length.is_none()) {
                 // With room to finish a sentence, which is better dropped whole than cut.
-                settings.max_length = settings.max_length.min(wanted.saturating_add(2 * SENTENCE));
+                search_config.max_length =
+                    search_config.max_length.min(wanted.saturating_add(2 * TOKENS_PER_SENTENCE));
             }
             if self.overrides.min_length.is_none() {
                 let bounds = [
-                    Some((tokens.len() as f64 * OF_INPUT) as usize),
+                    Some((tokens.len() as f64 * MAX_MIN_LENGTH_RATIO) as usize),
                     wanted.map(|wanted| wanted * 2 / 3),
-                    brief.length.sentences.map(|sentences| sentences.saturating_mul(SENTENCE + 1)),
+                    brief
+                        .length
+                        .sentences
+                        .map(|sentences| sentences.saturating_mul(TOKENS_PER_SENTENCE + 1)),
                     self.overrides.max_length.map(|most| most / 2),
                 ];
-                settings.min_length =
-                    bounds.into_iter().flatten().fold(settings.min_length, usize::min);
+                search_config.min_length =
+                    bounds.into_iter().flatten().fold(search_config.min_length, usize::min);
             }
-            Ok((tokens, settings))
+            Ok((tokens, search_config))
         };
-        self.writer.generate(briefs.iter().map(request).collect::<Result<_, _>>()?)
+        self.generator.generate(briefs.iter().map(request).collect::<Result<_, _>>()?)
     }
 }
 
 impl Generator for SummarizationPipeline {
     fn window(&self) -> usize {
-        self.writer.model.room(false).saturating_sub(self.measure(&self.prefix))
+        self.generator.model.max_tokens(false).saturating_sub(self.measure(&self.prefix))
     }
 
     fn measure(&self, text: &str) -> usize {
-        self.writer.model.tokenizer.encode(text).map_or(text.len(), |tokens| tokens.len())
+        self.generator.model.tokenizer.encode(text).map_or(text.len(), |tokens| tokens.len())
     }
 
     fn check(&self, language: Language) -> Result<(), gistmill_core::Error> {
-        Ok(self.writer.model.check(language)?)
+        Ok(self.generator.model.tokenizer.check(language)?)
     }
 
     fn at_once(&self) -> usize {
-        super::queue::SOURCES
+        crate::batcher::MAX_PENDING
     }
 
     fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
         let writing = |output: Hypothesis| {
             Ok(Writing {
-                text: tidy(&self.writer.model.tokenizer.decode(&output.tokens)?),
+                text: clean_up_spaces(&self.generator.model.tokenizer.decode(&output.tokens)?),
                 ended: output.ended,
             })
         };
@@ -97,7 +102,7 @@ impl Generator for SummarizationPipeline {
 
 /// The text without a space before a full stop or a comma, where a model learned one from tokenized
 /// examples. transformers takes it out too. One before a word, as in `.5` or `.NET`, is meant.
-fn tidy(text: &str) -> String {
+fn clean_up_spaces(text: &str) -> String {
     let is_stray = |at: usize| {
         let rest = text[at..].strip_prefix(' ').and_then(|rest| rest.strip_prefix(['.', ',']));
         rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.'))
@@ -109,7 +114,8 @@ fn tidy(text: &str) -> String {
 mod tests {
     #[test]
     fn only_a_stray_space_is_taken_out() {
-        let tidy = super::tidy("it rose .5 , then fell . the .NET team waits ... still .");
-        assert_eq!(tidy, "it rose .5, then fell. the .NET team waits ... still.");
+        let cleaned =
+            super::clean_up_spaces("it rose .5 , then fell . the .NET team waits ... still .");
+        assert_eq!(cleaned, "it rose .5, then fell. the .NET team waits ... still.");
     }
 }

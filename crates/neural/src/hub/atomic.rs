@@ -1,4 +1,4 @@
-//! Putting a file into a cache whole or not at all.
+//! Atomic writes into a cache.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -20,31 +20,31 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Has `write` make the file, unless `is_done` says that another process did so meanwhile. Writers take
-/// turns in `workshop`, with one name for the unfinished file, so the next one clears what a killed one left.
-pub fn place(
+/// Has `write` make the file, unless `is_done` says that another process did so meanwhile. Writers lock
+/// `staging` and share one temporary name, so each overwrites what a killed one left.
+pub fn write_atomically(
     path: &Path,
-    workshop: &Path,
+    staging: &Path,
     is_done: impl Fn(&Path) -> bool,
     write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
 ) -> Result<(), Error> {
     let attempt = || {
-        fs::create_dir_all(workshop)?;
-        let lock = File::create(workshop.join("gistmill.lock"))?;
+        fs::create_dir_all(staging)?;
+        let lock = File::create(staging.join("gistmill.lock"))?;
         lock.lock()?;
         if is_done(path) {
             return Ok(());
         }
-        let unfinished = workshop.join("gistmill.incomplete");
+        let temporary = staging.join("gistmill.incomplete");
         let finish = || {
-            let mut file = BufWriter::new(File::create(&unfinished)?);
+            let mut file = BufWriter::new(File::create(&temporary)?);
             write(&mut file)?;
             file.flush()?;
             file.get_ref().sync_all()?;
             path.parent().map(fs::create_dir_all).transpose()?;
-            Ok(fs::rename(&unfinished, path)?)
+            Ok(fs::rename(&temporary, path)?)
         };
-        finish().inspect_err(|_| drop(fs::remove_file(&unfinished)))
+        finish().inspect_err(|_| drop(fs::remove_file(&temporary)))
     };
     attempt().map_err(|failure| match failure {
         Failure::Content(error) => error,
