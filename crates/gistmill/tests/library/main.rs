@@ -6,7 +6,11 @@ mod focus;
 mod fuzz;
 mod kinds;
 mod minutes;
+#[cfg(all(feature = "neural", feature = "syntax"))]
+mod plan;
 mod properties;
+#[cfg(feature = "documents")]
+mod quality;
 #[cfg(feature = "syntax")]
 mod syntax;
 
