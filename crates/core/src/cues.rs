@@ -94,7 +94,7 @@ fn opening_words<const N: usize>(text: &str, language: Language) -> [String; N] 
 }
 
 /// Whether the sentence opens or closes on a reference to what came before it.
-pub fn leans_on_previous(analysis: &Analysis, sentence: usize) -> bool {
+pub fn needs_context(analysis: &Analysis, sentence: usize) -> bool {
     static TABLE: LazyLock<HashMap<(&str, &str), Opener>> = LazyLock::new(|| {
         let entries = |&(code, kind, words): &(_, _, &'static str)| {
             words.split_whitespace().map(move |word| ((code, word), kind))

@@ -15,7 +15,7 @@ pub trait Embedder: Send + Sync {
 /// The embeddings of an input, as unit vectors whose products are (1 + cosine) / 2. A graph can have no
 /// negative weight, and in this form it need still not be built.
 #[derive(Debug, Clone)]
-pub struct Meanings {
+pub struct Embeddings {
     /// A row for each sentence.
     pub sentences: Matrix,
     /// The query's vector, if there is a query.
@@ -36,7 +36,7 @@ fn lifted(vector: &[f64]) -> Vec<f64> {
     vector.iter().chain(&[1.0]).map(|value| value * std::f64::consts::FRAC_1_SQRT_2).collect()
 }
 
-impl Meanings {
+impl Embeddings {
     /// The cosine that a product of two of these vectors stands for.
     pub fn cosine(product: f64) -> f64 {
         2.0 * product - 1.0

@@ -21,11 +21,10 @@ pub mod document;
 pub mod embed;
 mod error;
 pub mod focus;
-pub mod frame;
 pub mod generate;
 pub mod graph;
 pub mod language;
-
+pub mod model_format;
 mod parameter;
 pub mod query;
 pub mod rank;

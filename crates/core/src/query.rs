@@ -109,8 +109,8 @@ impl Query {
         !self.holders.is_empty()
     }
 
-    /// Whether anything in the input bears on it.
-    pub fn is_met(&self) -> bool {
+    /// Whether anything in the input is relevant to it.
+    pub fn has_match(&self) -> bool {
         self.is_answered() || !self.by_speaker.is_empty()
     }
 
@@ -127,7 +127,7 @@ impl Query {
 
     /// For each radius in words, how well the text around each sentence matches, as a share of the
     /// best. An answer often stands beside the words of its question, and holds none of them.
-    pub fn nearness<const N: usize>(&self, analysis: &Analysis, radii: [f64; N]) -> [Vec<f64>; N] {
+    pub fn proximity<const N: usize>(&self, analysis: &Analysis, radii: [f64; N]) -> [Vec<f64>; N] {
         let n = analysis.len();
         // A short text changes its subject sooner.
         let usual = analysis.token_count() as f64 / analysis.documents().len() as f64;
@@ -142,7 +142,8 @@ impl Query {
                 }
             };
             let fades: Vec<_> = (0..n).map(fade).collect();
-            let (mut nearness, mut counts, mut before) = (vec![0.0; n], vec![0.0; n], vec![0.0; n]);
+            let (mut proximity, mut counts, mut before) =
+                (vec![0.0; n], vec![0.0; n], vec![0.0; n]);
             for (idf, holders) in &self.holders {
                 counts.fill(0.0);
                 holders.iter().for_each(|&(i, count)| counts[i] = count.sqrt());
@@ -156,24 +157,24 @@ impl Query {
                 sum = 0.0;
                 for i in (0..n).rev() {
                     let density = before[i] + sum;
-                    nearness[i] += idf * density / (density + 2.0);
+                    proximity[i] += idf * density / (density + 2.0);
                     sum = faded(sum + counts[i], fades[i]);
                 }
             }
-            scale_to_best(&mut nearness);
-            nearness
+            scale_to_best(&mut proximity);
+            proximity
         })
     }
 
-    /// How much each sentence bears on it: by its own words, by those around it, and by its speaker.
-    pub fn bearing(&self, analysis: &Analysis) -> Vec<f64> {
-        let [near] = self.nearness(analysis, [60.0]);
-        let bearing = |i: usize| {
+    /// How much each sentence is relevant to it: by its own words, by those around it, and by its speaker.
+    pub fn relevance(&self, analysis: &Analysis) -> Vec<f64> {
+        let [near] = self.proximity(analysis, [60.0]);
+        let relevance = |i: usize| {
             let other_speaker = self.by_speaker.get(i) == Some(&false);
             let words = 0.01 + 0.7 * self.relevance[i] + 0.3 * near[i] * near[i];
             if other_speaker { 0.4 * words } else { words }
         };
-        (0..analysis.len()).map(bearing).collect()
+        (0..analysis.len()).map(relevance).collect()
     }
 }
 

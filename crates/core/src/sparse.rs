@@ -119,7 +119,7 @@ impl Matrix {
     }
 
     /// The number of entries in each column.
-    pub fn column_counts(&self) -> Vec<u32> {
+    pub(crate) fn column_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.width];
         self.columns.iter().for_each(|&column| counts[column as usize] += 1);
         counts

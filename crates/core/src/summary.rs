@@ -54,7 +54,7 @@ pub struct Passage {
     pub location: Location,
     /// Why it was chosen, if that was asked for.
     pub explanation: Option<Explanation>,
-    /// In an abstractive summary, the source sentences that bear it out, the closest first.
+    /// In an abstractive summary, the source sentences that support it, the closest first.
     pub evidence: Vec<Evidence>,
     /// How well they do, from 0 to 1: the share of its content words that they hold, or with a verifier
     /// the probability that it follows from them.
@@ -65,7 +65,7 @@ pub struct Passage {
     pub original: Option<String>,
 }
 
-/// A source sentence that bears out a passage.
+/// A source sentence that supports a passage.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Evidence {
     /// The index of its document among the inputs.
@@ -74,7 +74,7 @@ pub struct Evidence {
     pub span: Span,
 }
 
-/// A generated sentence that the source did not bear out.
+/// A generated sentence that the source did not support.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Replaced {
     /// What the model wrote.

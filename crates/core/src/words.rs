@@ -105,7 +105,7 @@ pub fn for_each_word(text: &str, mut visit: impl FnMut(Span)) {
 
 /// The same for the words within a span of the text.
 #[inline]
-pub fn for_each_word_in(text: &str, span: Span, mut visit: impl FnMut(Span)) {
+pub(crate) fn for_each_word_in(text: &str, span: Span, mut visit: impl FnMut(Span)) {
     for_each_word(&text[span], |word| {
         visit(Span { start: span.start + word.start, end: span.start + word.end })
     });

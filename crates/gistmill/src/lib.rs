@@ -43,12 +43,10 @@ pub mod train;
 
 pub use cost::Cost;
 pub use error::Error;
-/// The stages of the pipeline, for callers who bring a ranker or selector of their own.
-pub use gistmill_core as pipeline;
 pub use gistmill_core::{
-    Action, Aspect, BlockKind, Cancel, Corpus, Diagnostic, Document, Evidence, Explanation,
-    Heading, Language, Location, Match, Message, Passage, PassageKind, Remedy, Replaced, Style,
-    Summary,
+    Action, Aspect, Block, BlockKind, Cancel, Corpus, Diagnostic, Document, DocumentBuilder,
+    Evidence, Explanation, Heading, Language, Location, Match, Message, Passage, PassageKind,
+    Remedy, Replaced, Span, Style, Summary,
 };
 pub use gistmill_read as read;
 pub use graph::Graph;
@@ -56,6 +54,14 @@ pub use options::{Options, setting};
 pub use output_file::OutputFile;
 pub use plan::Plan;
 pub use summarizer::{InputOptions, Summarizer};
+
+/// The stages of the pipeline, for callers who bring a ranker, selector or composer of their own.
+pub mod pipeline {
+    pub use gistmill_core::{
+        Analysis, Budget, Composer, Error, Focus, Pipeline, Query, Ranker, Selector, analysis,
+        budget, compose, document, rank, revise, select, sparse, split, words,
+    };
+}
 
 /// Summarizes plain text. The passages' spans index `text`.
 pub fn summarize(text: &str, options: &Options) -> Result<Summary, Error> {

@@ -117,9 +117,9 @@ impl Summarizer {
 
     /// How many inputs to give it at once, for this many threads. A local generator has threads of its
     /// own, and does several inputs in little more time than one.
-    pub fn at_once(&self, threads: usize) -> usize {
+    pub fn concurrency(&self, threads: usize) -> usize {
         let generator = self.resources.get().and_then(|resources| resources.generator.as_ref());
-        generator.map_or(threads, |generator| generator.at_once().max(threads))
+        generator.map_or(threads, |generator| generator.concurrency().max(threads))
     }
 
     /// One summary of all the documents.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gistmill_core::Ranker;
-use gistmill_core::frame::Fault;
+use gistmill_core::model_format::FormatError;
 use gistmill_core::rank::{Context, Ranking};
 use gistmill_metrics::WordNet;
 use gistmill_nn::Matrix;
@@ -158,7 +158,7 @@ impl Ranker for Trained {
         // A file can have the right checksum and still hold weights that no training gives.
         match ranking.scores.iter().copied().chain(worth).all(f64::is_finite) {
             true => Ok(ranking),
-            false => Err(gistmill_core::Error::Model(Fault::Damaged.to_string().into())),
+            false => Err(gistmill_core::Error::Model(FormatError::Damaged.to_string().into())),
         }
     }
 

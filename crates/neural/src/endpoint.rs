@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use gistmill_core::budget::Length;
-use gistmill_core::generate::{Brief, Generator, Translator, Writing};
+use gistmill_core::generate::{Completion, Generator, Prompt, Translator};
 use gistmill_core::{Language, Message};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -168,17 +168,17 @@ impl Endpoint {
 
     /// The answer to an instruction about a text. The two go in messages of their own, so that the text
     /// stays text as far as a model allows; what it writes is checked against the source afterwards.
-    fn chat(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
+    fn chat(&self, instruction: &str, text: &str, tokens: usize) -> Result<Completion, Error> {
         // A tight limit stops a model that rambles. Only one that spent it on thinking gets more.
         match self.chat_once(instruction, text, tokens + 64)? {
-            Writing { text: said, ended: false } if said.is_empty() => {
+            Completion { text: said, ended: false } if said.is_empty() => {
                 self.chat_once(instruction, text, tokens + REASONING_TOKENS)
             }
             writing => Ok(writing),
         }
     }
 
-    fn chat_once(&self, instruction: &str, text: &str, tokens: usize) -> Result<Writing, Error> {
+    fn chat_once(&self, instruction: &str, text: &str, tokens: usize) -> Result<Completion, Error> {
         let messages = json!([{ "role": "system", "content": instruction }, { "role": "user", "content": text }]);
         let mut body = json!({ "messages": messages, "temperature": 0, "max_tokens": tokens, "stream": false });
         if let Some(model) = &self.model {
@@ -193,7 +193,7 @@ impl Endpoint {
         let is_thinking = text.trim_start().starts_with("<think>");
         let text =
             if is_thinking { text.split_once("</think>").unwrap_or_default().1 } else { text };
-        Ok(Writing {
+        Ok(Completion {
             text: text.trim().into(),
             ended: answer["choices"][0]["finish_reason"] != "length",
         })
@@ -229,13 +229,13 @@ impl Generator for Endpoint {
         Ok(())
     }
 
-    fn takes_orders(&self) -> bool {
+    fn follows_instructions(&self) -> bool {
         true
     }
 
-    fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
+    fn write(&self, prompts: &[Prompt]) -> Result<Vec<Completion>, gistmill_core::Error> {
         let write =
-            |&Brief { text, language, query, length: Length { words, sentences } }: &Brief| {
+            |&Prompt { text, language, query, length: Length { words, sentences } }: &Prompt| {
                 let limits = [(sentences, "sentence"), (words, "word")].map(|(most, unit)| {
                     most.map(|most| {
                         format!("at most {most} {unit}{}", if most == 1 { "" } else { "s" })
@@ -258,13 +258,13 @@ impl Generator for Endpoint {
                 let words = words
                     .unwrap_or(sentences.unwrap_or(5).saturating_mul(30))
                     .min(self.measure(text));
-                let Writing { text, ended } = self.chat(&instruction, text, 2 * words)?;
-                Ok(Writing {
+                let Completion { text, ended } = self.chat(&instruction, text, 2 * words)?;
+                Ok(Completion {
                     text: text.lines().filter_map(strip_markdown).collect::<Vec<_>>().join("\n"),
                     ended,
                 })
             };
-        briefs.iter().map(write).collect()
+        prompts.iter().map(write).collect()
     }
 }
 
@@ -285,7 +285,7 @@ impl Translator for Endpoint {
             to.name()
         );
         let translate = |text: &&str| match self.chat(&instruction, text, text.len())? {
-            Writing { text, ended: true } => Ok(text),
+            Completion { text, ended: true } => Ok(text),
             _ => Err(self.failed("it did not finish a translation; choose another model").into()),
         };
         texts.iter().map(translate).collect()

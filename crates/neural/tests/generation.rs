@@ -2,7 +2,7 @@
 
 use gistmill_core::Language;
 use gistmill_core::budget::Length;
-use gistmill_core::generate::{Brief, Generator};
+use gistmill_core::generate::{Generator, Prompt};
 use gistmill_neural::{
     EncoderDecoder, Error, GenerationConfig, LoadOptions, Precision, SummarizationPipeline,
 };
@@ -23,15 +23,15 @@ fn t5(precision: Precision) -> EncoderDecoder {
     load("google-t5/t5-small", precision, 2).unwrap()
 }
 
-fn brief(text: &str) -> Brief<'_> {
-    Brief { text, language: Language::ENGLISH, query: None, length: Length::default() }
+fn request(text: &str) -> Prompt<'_> {
+    Prompt { text, language: Language::ENGLISH, query: None, length: Length::default() }
 }
 
 fn written(model: &EncoderDecoder, set: &Value, texts: &[Value]) -> Vec<String> {
     let decoding: GenerationConfig = serde_json::from_value(set.clone()).unwrap();
-    let briefs: Vec<_> = texts.iter().map(|text| brief(text.as_str().unwrap())).collect();
+    let prompts: Vec<_> = texts.iter().map(|text| request(text.as_str().unwrap())).collect();
     let outputs =
-        SummarizationPipeline::new(model.clone(), &decoding).unwrap().tokens(&briefs).unwrap();
+        SummarizationPipeline::new(model.clone(), &decoding).unwrap().tokens(&prompts).unwrap();
     let line = |tokens: &[u32]| tokens.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
     outputs.iter().map(|output| line(&output.tokens)).collect()
 }
@@ -109,7 +109,7 @@ fn a_short_input_is_not_held_to_the_minimum_length() {
             &GenerationConfig { min_length, ..GenerationConfig::default() },
         )
         .unwrap();
-        generator.tokens(&[brief("The bridge reopened on Monday.")]).unwrap()[0].tokens.len()
+        generator.tokens(&[request("The bridge reopened on Monday.")]).unwrap()[0].tokens.len()
     };
     assert!(tokens(None) < 20 && tokens(Some(30)) >= 29);
 }
@@ -152,7 +152,7 @@ fn damaged_files_give_errors_and_no_panic() {
         let model = load(folder.path().to_str().unwrap(), Precision::F32, 1);
         let result = model.and_then(|model| {
             SummarizationPipeline::new(model, &GenerationConfig::default())?
-                .tokens(&[brief("It rained.")])
+                .tokens(&[request("It rained.")])
         });
         // A panic while writing would come back as this error.
         assert!(

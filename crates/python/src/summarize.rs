@@ -108,8 +108,10 @@ impl Summarizer {
             .flatten()
             .map(Source::size)
             .fold(self.0.least, usize::saturating_add);
-        let (shared, threads) =
-            (self.0.clone(), self.0.summarizer.at_once(thread_count(threads)).min(sources.len()));
+        let (shared, threads) = (
+            self.0.clone(),
+            self.0.summarizer.concurrency(thread_count(threads)).min(sources.len()),
+        );
         let results = detached(py, size, move |stop| {
             let make = |source: Source| {
                 let output = shared.summarize(&source)?;

@@ -108,7 +108,7 @@ impl<'a> Tree<'a> {
     }
 
     /// For each word, the stretch from its first descendant to its last.
-    pub fn extents(&self) -> Vec<Range<usize>> {
+    pub(crate) fn extents(&self) -> Vec<Range<usize>> {
         let mut extents: Vec<_> = (0..self.len()).map(|i| i..i + 1).collect();
         for i in self.top_down().into_iter().rev() {
             if let Some(head) = self[i].head {

@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let (failed_before, mut first_error, mut flushed) = (tally.failed, None, Instant::now());
     let result = map_in_order(
         items,
-        summarizer.at_once(args.flags.threads()),
+        summarizer.concurrency(args.flags.threads()),
         |item| item.map(summarize),
         |row| {
             let (line, error) = row?;

@@ -64,7 +64,7 @@ fn each(args: &Args, summarizer: &Summarizer) -> Result<(), Failure> {
     // JSON and HTML are one whole, which is printed at the end.
     let (mut objects, mut pages, mut gap) = (Vec::new(), Vec::new(), "");
     let result = args.inputs.for_each(
-        summarizer.at_once(args.flags.threads()),
+        summarizer.concurrency(args.flags.threads()),
         summarize,
         |(summary, documents, name)| {
             documents.iter().flat_map(render::reading_warnings).for_each(report::warning);

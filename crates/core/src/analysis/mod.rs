@@ -2,8 +2,8 @@
 
 mod depth;
 mod lexicon;
+mod sentence_type;
 mod term;
-mod tone;
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -11,9 +11,9 @@ use std::ops::Range;
 use depth::Depths;
 use foldhash::HashMap;
 use lexicon::Lexicon;
+pub use sentence_type::SentenceType;
 pub(crate) use term::normalize;
 pub use term::{Term, TermId, TermKey, Token, WordList};
-pub use tone::Tone;
 
 use crate::document::{BlockKind, Document, Span, trim};
 use crate::language::Language;
@@ -50,7 +50,7 @@ pub struct Analysis<'a> {
     vectors: OnceCell<Matrix>,
     forms: OnceCell<Vec<(usize, Span)>>,
     by_key: OnceCell<HashMap<TermKey, TermId>>,
-    tones: OnceCell<Vec<Tone>>,
+    sentence_types: OnceCell<Vec<SentenceType>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -130,7 +130,7 @@ impl<'a> Analysis<'a> {
         let counts =
             Matrix::of_counts(terms.len(), sentences.iter().map(words), |term| !terms[term].stop);
         let frequencies = counts.column_counts();
-        let (vectors, forms, by_key, tones) = Default::default();
+        let (vectors, forms, by_key, sentence_types) = Default::default();
         Self {
             documents,
             language,
@@ -143,7 +143,7 @@ impl<'a> Analysis<'a> {
             vectors,
             forms,
             by_key,
-            tones,
+            sentence_types,
         }
     }
 
@@ -301,9 +301,10 @@ impl<'a> Analysis<'a> {
         &self.documents[document].text()[span]
     }
 
-    /// Each sentence's tone.
-    pub fn tones(&self) -> &[Tone] {
-        self.tones.get_or_init(|| (0..self.len()).map(|i| Tone::of(self, i)).collect())
+    /// Each sentence's type.
+    pub fn sentence_types(&self) -> &[SentenceType] {
+        self.sentence_types
+            .get_or_init(|| (0..self.len()).map(|i| SentenceType::of(self, i)).collect())
     }
 
     /// The words of the documents' titles.

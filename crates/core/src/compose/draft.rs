@@ -81,7 +81,7 @@ impl<'a> Draft<'a> {
         &self.focused.ranking
     }
 
-    /// The query, if the input bears on it.
+    /// The query, if the input is relevant to it.
     pub fn query(&self) -> Option<&Query> {
         self.focused.query.as_ref()
     }
@@ -104,10 +104,15 @@ impl<'a> Draft<'a> {
 
     /// Runs the selector.
     pub fn select(&self, reviser: Option<&dyn Reviser>) -> Selected {
-        let (Pipeline { corpus, cancel, .. }, meanings) =
-            (self.pipeline, self.focused.meanings.as_ref());
-        let context =
-            Context { corpus, cancel, query: self.query(), meanings, ..Context::of(self.analysis) };
+        let (Pipeline { corpus, cancel, .. }, embeddings) =
+            (self.pipeline, self.focused.embeddings.as_ref());
+        let context = Context {
+            corpus,
+            cancel,
+            query: self.query(),
+            embeddings,
+            ..Context::of(self.analysis)
+        };
         let shortened = self.shortening(reviser);
         let mut selection = Selection::new(context, self.ranking(), self.limit)
             .revised_by(shortened.as_ref().map_or(reviser, |both| Some(both)));

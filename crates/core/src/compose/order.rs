@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use crate::analysis::Analysis;
-use crate::cues::leans_on_previous;
+use crate::cues::needs_context;
 use crate::summary::Passage;
 
 /// How much greater a cosine must be to bring a passage forward.
@@ -50,7 +50,7 @@ pub fn for_reading(analysis: &Analysis, passages: &mut Vec<(usize, Passage)>) {
             let pull = |(at, source): (usize, &VecDeque<(usize, Passage)>)| {
                 let sentence = source[0].0;
                 let cosine = analysis.vectors().dot(sentence, &vector);
-                match (sentence == last + 1 && leans_on_previous(analysis, sentence), at) {
+                match (sentence == last + 1 && needs_context(analysis, sentence), at) {
                     (true, _) => 2.0,
                     (_, 0) => cosine + CLOSER,
                     _ => cosine,

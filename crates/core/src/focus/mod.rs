@@ -4,7 +4,7 @@
 mod profile;
 
 use crate::corpus::{self, Corpus};
-use crate::embed::{Embedder, Meanings};
+use crate::embed::{Embedder, Embeddings};
 use crate::error::Error;
 use crate::query::Query;
 use crate::rank::{Context, Priority, Ranker, Ranking, normalize};
@@ -27,10 +27,10 @@ pub struct Focus<'a> {
 pub(crate) struct Focused {
     /// The scores.
     pub ranking: Ranking,
-    /// The query, if the input bears on it.
+    /// The query, if the input is relevant to it.
     pub query: Option<Query>,
     /// The sentences' embeddings, if they are to be compared by those.
-    pub meanings: Option<Meanings>,
+    pub embeddings: Option<Embeddings>,
 }
 
 /// The share of the best score that the worst keeps, so that focus can lift any sentence.
@@ -47,16 +47,16 @@ impl Focus<'_> {
         let analysis = context.analysis;
         let mut asked = self.query.and_then(|text| Query::new(text, analysis));
         let embed =
-            |embedder| Meanings::new(embedder, analysis, self.query.filter(|_| asked.is_some()));
-        let meanings = embedder.map(embed).transpose()?;
-        if let Some((query, meanings)) = asked.as_mut().zip(meanings.as_ref()) {
-            meanings.query.iter().for_each(|vector| query.widen(&meanings.cosines(vector)));
+            |embedder| Embeddings::new(embedder, analysis, self.query.filter(|_| asked.is_some()));
+        let embeddings = embedder.map(embed).transpose()?;
+        if let Some((query, embeddings)) = asked.as_mut().zip(embeddings.as_ref()) {
+            embeddings.query.iter().for_each(|vector| query.widen(&embeddings.cosines(vector)));
         }
-        let unanswered = asked.as_ref().is_some_and(|query| !query.is_met());
-        let query = asked.filter(Query::is_met);
+        let unanswered = asked.as_ref().is_some_and(|query| !query.has_match());
+        let query = asked.filter(Query::has_match);
         let mut ranking = ranker.rank(&Context {
             query: query.as_ref(),
-            meanings: meanings.as_ref(),
+            embeddings: embeddings.as_ref(),
             ..context
         })?;
         if unanswered {
@@ -65,7 +65,7 @@ impl Focus<'_> {
         }
         let mut factors = Vec::new();
         if let Some(query) = query.as_ref().filter(|_| !ranker.reads_query()) {
-            factors.push(("query", query.bearing(analysis)));
+            factors.push(("query", query.relevance(analysis)));
         }
         if !self.interests.is_empty() || self.liked.is_some() {
             match profile::profile_weights(analysis, self.interests, self.liked) {
@@ -87,6 +87,6 @@ impl Focus<'_> {
             }
             ranking.factors.append(&mut factors);
         }
-        Ok(Focused { ranking, query, meanings })
+        Ok(Focused { ranking, query, embeddings })
     }
 }

@@ -31,13 +31,13 @@ impl Composer for Abstractive<'_> {
         let parts = input::parts(&draft, generator, settings.long, wanted.in_sentences())?;
         let mut read: Vec<_> =
             parts.iter().flat_map(|part| part.sentences.iter().copied()).collect();
-        let writings = map_reduce::write(
+        let completions = map_reduce::write(
             &draft,
             generator,
             wanted,
             parts.iter().map(|part| part.text.clone()).collect(),
         )?;
-        let claims = claims(settings, verifier, analysis, &writings)?;
+        let claims = claims(settings, verifier, analysis, &completions)?;
 
         let allowed = (0..analysis.len()).filter(|&i| draft.allows(i)).count();
         let partial = (read.len() < allowed).then(|| {
@@ -52,11 +52,12 @@ impl Composer for Abstractive<'_> {
                 analysis.len()
             )
         });
-        let limit = if writings.len() == 1 { draft.limit().relaxed() } else { draft.limit() };
+        let limit = if completions.len() == 1 { draft.limit().relaxed() } else { draft.limit() };
         let written = draft.clone().within(limit).warning(partial);
         let scores = &draft.ranking().scores;
         read.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        let passages = choose(&written, &claims, &read, settings.grounding || writings.len() > 1);
+        let passages =
+            choose(&written, &claims, &read, settings.grounding || completions.len() > 1);
         if passages.is_empty() {
             // Where nothing was read because the reader knows it all, the extract says so.
             let warning = (!read.is_empty() || allowed == analysis.len())

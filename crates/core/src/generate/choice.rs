@@ -39,7 +39,7 @@ fn passage(draft: &Draft, order: usize, claim: &Claim, closest: usize) -> Passag
             spans: Vec::new(),
             support: Some(claim.support),
             evidence: claim
-                .backing
+                .found
                 .sentences
                 .iter()
                 .map(|&i| evidence(draft.analysis(), i))
@@ -63,17 +63,17 @@ pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> V
     if let Some((query, &best)) = draft.query().zip(read.first())
         && !claims
             .iter()
-            .flat_map(|claim| &claim.backing.sentences)
+            .flat_map(|claim| &claim.found.sentences)
             .any(|&i| i == best || query.relevance[i] > 0.0)
     {
         chosen = draft.limit().take([((0, 0), quotation(draft, 0, best))]);
     }
-    let is_free = |i: &&usize| claims.iter().all(|claim| !claim.backing.sentences.contains(i));
+    let is_free = |i: &&usize| claims.iter().all(|claim| !claim.found.sentences.contains(i));
     let mut spare = read.iter().filter(is_free).chain(read);
     let mut turns: Vec<_> = claims.iter().collect();
     if claims.iter().any(|claim| claim.place.0 > 0) {
         // Every section gets its first sentence. The rest of the room goes where the ranker sees most worth.
-        let merit = |claim: &Claim| match (claim.place.1, claim.backing.sentences.first()) {
+        let merit = |claim: &Claim| match (claim.place.1, claim.found.sentences.first()) {
             (1, _) => Merit::OpensSection,
             (_, closest) => {
                 closest.map_or(Merit::Unsupported, |&i| Merit::Score(draft.ranking().scores[i]))
@@ -82,7 +82,7 @@ pub fn choose(draft: &Draft, claims: &[Claim], read: &[usize], thins: bool) -> V
         turns.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("scores are finite"));
     }
     for claim in turns {
-        let Some(&closest) = claim.backing.sentences.first().or_else(|| spare.next()) else {
+        let Some(&closest) = claim.found.sentences.first().or_else(|| spare.next()) else {
             continue;
         };
         let ((part, number), passage) = (claim.place, passage(draft, chosen.len(), claim, closest));

@@ -1,7 +1,7 @@
 //! Each generated sentence, with what the source says to it.
 
 use super::sentences::{self, GeneratedSentence};
-use super::{AbstractiveConfig, Backing, Entailment, Grounds, Writing};
+use super::{AbstractiveConfig, Completion, Entailment, EvidenceIndex, Support};
 use crate::analysis::Analysis;
 use crate::error::Error;
 use crate::summary::Passage;
@@ -10,53 +10,53 @@ use crate::summary::Passage;
 const ENTAILED: f64 = 0.5;
 
 pub struct Claim {
-    /// The number of its writing, and its own there from 1.
+    /// The number of its completion, and its own there from 1.
     pub place: (usize, usize),
     pub written: GeneratedSentence,
-    pub backing: Backing,
+    pub found: Support,
     /// A verifier's probability that it follows, or else the share of it that its evidence holds.
     pub support: f64,
     /// Why it may not stand.
     pub fault: Option<String>,
 }
 
-/// The writings' sentences, in order.
+/// The completions' sentences, in order.
 pub fn claims(
     settings: &AbstractiveConfig,
     verifier: Option<&dyn Entailment>,
     analysis: &Analysis,
-    writings: &[Writing],
+    completions: &[Completion],
 ) -> Result<Vec<Claim>, Error> {
-    let (grounds, mut claims) = (Grounds::new(analysis), Vec::new());
-    for (part, writing) in writings.iter().enumerate() {
+    let (index, mut claims) = (EvidenceIndex::new(analysis), Vec::new());
+    for (part, completion) in completions.iter().enumerate() {
         for (written, number) in
-            sentences::sentences(writing, analysis.language()).into_iter().zip(1..)
+            sentences::sentences(completion, analysis.language()).into_iter().zip(1..)
         {
-            let backing = grounds.find(&written.text);
+            let found = index.find(&written.text);
             claims.push(Claim {
                 place: (part, number),
-                support: backing.share,
+                support: found.share,
                 written,
-                backing,
+                found,
                 fault: None,
             });
         }
     }
     if let Some(verifier) = verifier {
         let premises: Vec<_> =
-            claims.iter().map(|claim| grounds.premise(&claim.backing.sentences)).collect();
+            claims.iter().map(|claim| index.premise(&claim.found.sentences)).collect();
         let pairs =
             premises.iter().zip(&claims).map(|(premise, claim)| (&**premise, &*claim.written.text));
         let entailed = verifier.entails(&pairs.collect::<Vec<_>>())?;
         claims.iter_mut().zip(entailed).for_each(|(claim, entailed)| claim.support = entailed);
     }
-    for Claim { backing, support, fault, .. } in claims.iter_mut().filter(|_| settings.grounding) {
-        let is_thin = backing.share < settings.least_support && verifier.is_none();
-        *fault = match &backing.lack {
-            _ if backing.sentences.is_empty() || is_thin => {
+    for Claim { found, support, fault, .. } in claims.iter_mut().filter(|_| settings.grounding) {
+        let is_thin = found.share < settings.least_support && verifier.is_none();
+        *fault = match &found.mismatch {
+            _ if found.sentences.is_empty() || is_thin => {
                 Some("the source has too little evidence for it".into())
             }
-            Some(lack) => Some(lack.to_string()),
+            Some(mismatch) => Some(mismatch.to_string()),
             None => (verifier.is_some() && *support < ENTAILED)
                 .then(|| "it does not follow from its evidence".into()),
         };

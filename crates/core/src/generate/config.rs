@@ -7,7 +7,7 @@ use super::input::LongInput;
 /// The parameters of [`Abstractive`](super::Abstractive).
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct AbstractiveConfig {
-    /// Whether a sentence that its evidence does not bear out gives way to the closest source sentence.
+    /// Whether a sentence that its evidence does not support gives way to the closest source sentence.
     pub grounding: bool,
     /// A sentence has no evidence unless that holds this share of its content words.
     #[serde(deserialize_with = "crate::parameter::fraction")]

@@ -18,35 +18,35 @@ pub trait Generator: Send + Sync {
     fn check(&self, language: Language) -> Result<(), Error>;
 
     /// Whether it can be told a length and a question, and can merge what it wrote about several parts.
-    fn takes_orders(&self) -> bool {
+    fn follows_instructions(&self) -> bool {
         false
     }
 
     /// How many callers it takes to keep it busy.
-    fn at_once(&self) -> usize {
+    fn concurrency(&self) -> usize {
         1
     }
 
-    /// One writing for each brief. They come together so that they can share the work.
-    fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, Error>;
+    /// One completion for each prompt. They come together so that they can share the work.
+    fn write(&self, prompts: &[Prompt]) -> Result<Vec<Completion>, Error>;
 }
 
 /// What a generator is asked for.
 #[derive(Debug, Clone, Copy)]
-pub struct Brief<'a> {
+pub struct Prompt<'a> {
     /// The text, which fits the window.
     pub text: &'a str,
     /// The language to write in.
     pub language: Language,
     /// The reader's question. The text was chosen for it already, so a generator may pass over it.
     pub query: Option<&'a str>,
-    /// How long the writing should be.
+    /// How long the completion should be.
     pub length: Length,
 }
 
 /// What a generator wrote.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Writing {
+pub struct Completion {
     /// Its text.
     pub text: String,
     /// Whether it ended by its own choice. If not, its last sentence may be unfinished.

@@ -148,7 +148,7 @@ pub fn parts(
     let room = generator.window() as f64 / per_word;
     let windows = all.clone().map(|i| words::count(analysis.text(i))).sum::<usize>() as f64 / room;
 
-    let parts = if is_focused && !generator.takes_orders() && long != LongInput::Sections {
+    let parts = if is_focused && !generator.follows_instructions() && long != LongInput::Sections {
         let relevance =
             draft.query().filter(|query| query.is_answered()).map(|query| &query.relevance);
         let matches = relevance
@@ -167,7 +167,7 @@ pub fn parts(
             _ => 1,
         };
         // A model that writes a few sentences mostly draws on what it reads first, so more would be wasted.
-        let share = if long == LongInput::Auto && count > 2 && !generator.takes_orders() {
+        let share = if long == LongInput::Auto && count > 2 && !generator.follows_instructions() {
             0.5
         } else {
             1.1

@@ -1,7 +1,7 @@
 //! Briefing a generator, and merging what it writes about several parts.
 
 use super::sentences::{self, GeneratedSentence};
-use super::{Brief, Generator, Writing};
+use super::{Completion, Generator, Prompt};
 use crate::budget::Length;
 use crate::cancel::Cancel;
 use crate::compose::Draft;
@@ -25,38 +25,38 @@ impl Length {
     }
 }
 
-/// Writes about each part. A generator that can be told to then merges its writings, as any must where
+/// Writes about each part. A generator that can be told to then merges its completions, as any must where
 /// there are more of them than the summary has sentences.
 pub fn write(
     draft: &Draft,
     generator: &dyn Generator,
     wanted: Length,
     mut texts: Vec<String>,
-) -> Result<Vec<Writing>, Error> {
+) -> Result<Vec<Completion>, Error> {
     let language = draft.analysis().language();
-    let is_free = draft.limit().is_automatic() && !generator.takes_orders();
+    let is_free = draft.limit().is_automatic() && !generator.follows_instructions();
     while !texts.is_empty() {
-        let merges =
-            texts.len() > 1 && (generator.takes_orders() || texts.len() > wanted.in_sentences());
-        let length = match (merges, generator.takes_orders()) {
+        let merges = texts.len() > 1
+            && (generator.follows_instructions() || texts.len() > wanted.in_sentences());
+        let length = match (merges, generator.follows_instructions()) {
             (true, true) => {
                 Length { words: Some((generator.window() / 24).max(SENTENCE)), sentences: None }
             }
             _ if merges || is_free => Length::default(),
             _ => wanted.share(texts.len()),
         };
-        let brief = |text| Brief { text, language, query: draft.pipeline().focus.query, length };
-        let briefs: Vec<_> = texts.iter().map(String::as_str).map(brief).collect();
-        let mut writings = Vec::new();
-        for round in briefs.chunks(ROUND) {
+        let prompt = |text| Prompt { text, language, query: draft.pipeline().focus.query, length };
+        let prompts: Vec<_> = texts.iter().map(String::as_str).map(prompt).collect();
+        let mut completions = Vec::new();
+        for round in prompts.chunks(ROUND) {
             Cancel::check(draft.pipeline().cancel)?;
-            writings.extend(generator.write(round)?);
+            completions.extend(generator.write(round)?);
         }
         let mut merged = Vec::<String>::new();
-        let sentences = writings
+        let sentences = completions
             .iter()
             .filter(|_| merges)
-            .flat_map(|writing| sentences::sentences(writing, language));
+            .flat_map(|completion| sentences::sentences(completion, language));
         for GeneratedSentence { text, .. } in
             sentences.filter(|sentence| generator.measure(&sentence.text) <= generator.window())
         {
@@ -70,7 +70,7 @@ pub fn write(
             }
         }
         if merged.is_empty() || merged.len() >= texts.len() {
-            return Ok(writings);
+            return Ok(completions);
         }
         texts = merged;
     }

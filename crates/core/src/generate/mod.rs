@@ -19,7 +19,7 @@ mod translation;
 
 pub use abstractive::Abstractive;
 pub use config::AbstractiveConfig;
-pub use evidence::{Backing, Grounds, Lack};
-pub use generator::{Brief, Entailment, Generator, Translator, Writing};
+pub use evidence::{EvidenceIndex, Mismatch, Support};
+pub use generator::{Completion, Entailment, Generator, Prompt, Translator};
 pub use input::LongInput;
 pub use translation::Translated;

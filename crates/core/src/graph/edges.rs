@@ -12,7 +12,7 @@ const MOST_MEETINGS: usize = 60_000_000;
 ///
 /// A row's commonest columns stay out of the index while they alone cannot lift a product over the
 /// threshold (Bayardo, Ma and Srikant 2007), which removes the longest lists.
-pub fn for_each_pair(
+pub(crate) fn for_each_pair(
     rows: &Matrix,
     threshold: f64,
     mut visit: impl FnMut(usize, usize, f64),

@@ -10,7 +10,8 @@ mod length_kernel;
 pub mod walks;
 
 pub use dense::Dense;
-pub use edges::{Edges, for_each_pair};
+pub use edges::Edges;
+pub(crate) use edges::for_each_pair;
 use factored::Factored;
 use serde::{Deserialize, Serialize};
 

@@ -25,8 +25,8 @@ impl Default for Centroid {
 
 impl Ranker for Centroid {
     fn rank(&self, context: &Context) -> Result<Ranking, Error> {
-        if let Some(meanings) = context.meanings {
-            return Ok(meanings.cosines(&meanings.centre).into());
+        if let Some(embeddings) = context.embeddings {
+            return Ok(embeddings.cosines(&embeddings.centre).into());
         }
         let (analysis, centroid) = (context.analysis, tfidf::weights(context));
         let least = self.threshold * centroid.iter().copied().fold(0.0, f64::max);

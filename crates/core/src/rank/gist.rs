@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Ranker, Ranking, Worth};
+use super::{Context, Ranker, Ranking, TermWeight};
 use crate::analysis::{Analysis, Sentence, Term};
 use crate::document::BlockKind;
 use crate::error::Error;
@@ -48,16 +48,16 @@ impl Gist {
     }
 }
 
-fn nearness(analysis: &Analysis, query: &Query) -> Vec<f64> {
-    let [near, far] = query.nearness(analysis, [50.0, 300.0]);
-    let nearness = |i: usize| {
+fn proximity(analysis: &Analysis, query: &Query) -> Vec<f64> {
+    let [near, far] = query.proximity(analysis, [50.0, 300.0]);
+    let proximity = |i: usize| {
         let words = 0.015 + 0.2 * query.relevance[i] + 0.4 * (near[i].powi(2) + far[i].powi(4));
         if query.by_speaker.get(i) == Some(&false) { 0.3 * words } else { words }
     };
-    (0..analysis.len()).map(nearness).collect()
+    (0..analysis.len()).map(proximity).collect()
 }
 
-fn worth(analysis: &Analysis, weights: &[f64]) -> Vec<Worth> {
+fn worth(analysis: &Analysis, weights: &[f64]) -> Vec<TermWeight> {
     // For each term: the document at hand, its uses there, and the sum over the earlier documents.
     let mut sums = vec![(0, 0.0_f32, 0.0_f32); analysis.term_count()];
     for (i, sentence) in analysis.sentences().iter().enumerate() {
@@ -75,20 +75,22 @@ fn worth(analysis: &Analysis, weights: &[f64]) -> Vec<Worth> {
     analysis.title_terms().iter().for_each(|term| shares[term.index()] = 2.0);
     let worth = |((term, share), (_, uses, earlier)): ((&Term, f32), (usize, f32, f32))| match term
     {
-        Term { filler: true, .. } => Worth { first: 0.0, again: 0.0 },
-        Term { stop: true, .. } => Worth { first: 0.45 * (earlier + uses.sqrt()), again: 0.75 },
-        _ => Worth { first: share * (earlier + uses.sqrt()), again: 0.4 },
+        Term { filler: true, .. } => TermWeight { first: 0.0, again: 0.0 },
+        Term { stop: true, .. } => {
+            TermWeight { first: 0.45 * (earlier + uses.sqrt()), again: 0.75 }
+        }
+        _ => TermWeight { first: share * (earlier + uses.sqrt()), again: 0.4 },
     };
     analysis.terms().iter().zip(shares).zip(sums).map(worth).collect()
 }
 
 /// Each sentence's worth for its length, as a share of the best.
-fn topicality(analysis: &Analysis, worth: &[Worth]) -> Vec<f64> {
+fn topicality(analysis: &Analysis, worth: &[TermWeight]) -> Vec<f64> {
     let mut last_in = vec![usize::MAX; worth.len()];
     let held = |i| {
         let (mut sum, mut words) = (0.0, 0);
         for term in analysis.tokens(i).iter().map(|token| token.term.index()) {
-            let Worth { first, again } = worth[term];
+            let TermWeight { first, again } = worth[term];
             sum += first * if std::mem::replace(&mut last_in[term], i) == i { again } else { 1.0 };
             words += usize::from(first > 0.0);
         }
@@ -100,7 +102,7 @@ fn topicality(analysis: &Analysis, worth: &[Worth]) -> Vec<f64> {
 }
 
 fn form(analysis: &Analysis, i: usize) -> f64 {
-    let tone = analysis.tones()[i];
+    let tone = analysis.sentence_types()[i];
     let factor = |holds: bool, factor: f64| if holds { factor } else { 1.0 };
     let tokens = analysis.tokens(i);
     let figures =
@@ -116,7 +118,7 @@ impl Ranker for Gist {
     fn rank(&self, context: &Context) -> Result<Ranking, Error> {
         let analysis = context.analysis;
         let mut factors = vec![("position", self.earliness(context))];
-        factors.extend(context.query.map(|query| ("query", nearness(analysis, query))));
+        factors.extend(context.query.map(|query| ("query", proximity(analysis, query))));
         let product = |factors: &[(&str, Vec<f64>)]| -> Vec<f64> {
             (0..analysis.len())
                 .map(|i| factors.iter().map(|(_, values)| values[i]).product())

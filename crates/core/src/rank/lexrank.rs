@@ -10,7 +10,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Ranker, Ranking, tfidf};
-use crate::embed::Meanings;
+use crate::embed::Embeddings;
 use crate::error::Error;
 use crate::graph::{self, Directed, Direction, Edges, Side, Weights, walks};
 
@@ -55,8 +55,8 @@ impl Ranker for LexRank {
             .corpus
             .map(|_| analysis.counts().scale_columns(&tfidf::idf(context)).with_unit_rows());
         let vectors = against_corpus.as_ref().unwrap_or_else(|| analysis.vectors());
-        let (vectors, threshold) = match context.meanings {
-            Some(meanings) => (&meanings.sentences, Meanings::product(self.threshold)),
+        let (vectors, threshold) = match context.embeddings {
+            Some(embeddings) => (&embeddings.sentences, Embeddings::product(self.threshold)),
             None => (vectors, self.threshold),
         };
         let (damping, jumps) = match context.query.filter(|query| query.is_answered()) {

@@ -25,7 +25,7 @@ pub use luhn::Luhn;
 pub use manifold::{Links, Manifold};
 pub use pacsum::PacSum;
 pub(crate) use ranking::normalize;
-pub use ranking::{Priority, Ranking, Reason, Worth};
+pub use ranking::{Priority, Ranking, Reason, TermWeight};
 use serde::{Deserialize, Serialize};
 pub use similarity::Similarity;
 pub use textrank::{TextRank, TextRankVariant};
@@ -35,7 +35,7 @@ pub use topic_signature::{SignatureTest, TopicSignature};
 use crate::analysis::Analysis;
 use crate::cancel::Cancel;
 use crate::corpus::Corpus;
-use crate::embed::Meanings;
+use crate::embed::Embeddings;
 use crate::error::Error;
 use crate::query::Query;
 
@@ -60,7 +60,7 @@ pub struct Context<'a> {
     /// The query, if there is one that the input bears on.
     pub query: Option<&'a Query>,
     /// The sentences' embeddings, if they are to be compared by those.
-    pub meanings: Option<&'a Meanings>,
+    pub embeddings: Option<&'a Embeddings>,
     /// Whether the ranking's factors will be shown, for a ranker to which they are costly.
     pub explain: bool,
     /// The flag that a slow stage checks.
@@ -70,7 +70,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// The input alone.
     pub fn of(analysis: &'a Analysis<'a>) -> Self {
-        Self { analysis, corpus: None, query: None, meanings: None, explain: false, cancel: None }
+        Self { analysis, corpus: None, query: None, embeddings: None, explain: false, cancel: None }
     }
 }
 

@@ -47,7 +47,7 @@ fn least_similarity(rows: &Matrix) -> f64 {
 }
 
 impl Ranker for PacSum {
-    fn rank(&self, &Context { analysis, meanings, .. }: &Context) -> Result<Ranking, Error> {
+    fn rank(&self, &Context { analysis, embeddings, .. }: &Context) -> Result<Ranking, Error> {
         let n = analysis.len();
         // Only the square of an idf is used, so its sign can go.
         let idf = |&df: &u32| ((n as f64 - f64::from(df) + 0.5) / (f64::from(df) + 0.5)).ln().abs();
@@ -56,7 +56,7 @@ impl Ranker for PacSum {
                 .counts()
                 .scale_columns(&analysis.frequencies().iter().map(idf).collect::<Vec<_>>())
         };
-        let rows = meanings.map_or_else(by_words, |meanings| meanings.sentences.clone());
+        let rows = embeddings.map_or_else(by_words, |embeddings| embeddings.sentences.clone());
         let least = least_similarity(&rows);
         let (mut earlier, mut later) = (vec![0.0; n], vec![0.0; n]);
         if self.beta == 0.0 {

@@ -8,7 +8,7 @@ pub struct Ranking {
     /// The named parts of those scores, which explain them.
     pub factors: Vec<(&'static str, Vec<f64>)>,
     /// What each term adds to a summary; empty from a ranker that does not judge words.
-    pub worth: Vec<Worth>,
+    pub worth: Vec<TermWeight>,
     /// What the reader should know.
     pub warnings: Vec<String>,
     /// Each sentence's priority, up to the last that is not normal. Set it with [`Self::prioritize`].
@@ -62,7 +62,7 @@ impl Ranking {
 
 /// What a term adds to a summary.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Worth {
+pub struct TermWeight {
     /// The worth of its first use.
     pub first: f32,
     /// The share of one use's worth that the next has.

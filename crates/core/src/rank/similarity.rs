@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Ranker, Ranking};
-use crate::embed::Meanings;
+use crate::embed::Embeddings;
 use crate::error::Error;
 use crate::sparse::Matrix;
 
@@ -15,8 +15,8 @@ use crate::sparse::Matrix;
 pub struct Similarity {}
 
 /// The topic's vector and then each sentence's, at unit length.
-pub(super) fn vectors(&Context { analysis, query, meanings, .. }: &Context) -> Matrix {
-    if let Some(Meanings { sentences, query: asked, centre }) = meanings {
+pub(super) fn vectors(&Context { analysis, query, embeddings, .. }: &Context) -> Matrix {
+    if let Some(Embeddings { sentences, query: asked, centre }) = embeddings {
         let topic = query
             .and(asked.as_ref())
             .unwrap_or(centre)

@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Ranker, Ranking};
-use crate::embed::Meanings;
+use crate::embed::Embeddings;
 use crate::error::Error;
 use crate::graph::{self, Directed, Direction, Edges, Reversed, Weights, walks};
 
@@ -67,17 +67,17 @@ impl TextRank {
 }
 
 impl Ranker for TextRank {
-    fn rank(&self, &Context { analysis, meanings, .. }: &Context) -> Result<Ranking, Error> {
+    fn rank(&self, &Context { analysis, embeddings, .. }: &Context) -> Result<Ranking, Error> {
         let words = analysis.counts().map(|_, _| 1.0);
         let lengths: Vec<_> = (0..analysis.len()).map(|i| analysis.tokens(i).len()).collect();
-        let edges = || match meanings {
-            Some(meanings) => Edges::above(&meanings.sentences, Meanings::product(0.0)),
+        let edges = || match embeddings {
+            Some(embeddings) => Edges::above(&embeddings.sentences, Embeddings::product(0.0)),
             // Two one-word sentences have weight 0, and so no edge.
             None => Edges::linking(&words, 0.0, |i, j| lengths[i] > 1 || lengths[j] > 1),
         };
         let scores = if self.weighted {
-            let weights = &*match meanings {
-                Some(meanings) => graph::dot_products(&meanings.sentences),
+            let weights = &*match embeddings {
+                Some(embeddings) => graph::dot_products(&embeddings.sentences),
                 None => graph::overlaps(&words, &lengths),
             };
             match self.variant {

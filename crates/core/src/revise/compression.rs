@@ -7,12 +7,12 @@ use foldhash::HashMap;
 use super::{Reviser, Revision};
 use crate::analysis::{Analysis, TermKey};
 use crate::document::Span;
-use crate::rank::Worth;
+use crate::rank::TermWeight;
 use crate::words::for_each_word;
 
 /// Leaves words out of a sentence, which it knows only as text.
 pub trait Shortener {
-    /// The shorter wording, whose spans index `sentence`. `worth` has each of its words in order, with
+    /// The shorter revision, whose spans index `sentence`. `worth` has each of its words in order, with
     /// what that adds to a summary of this input, as a multiple of the mean for the sentence.
     fn shorten(&self, sentence: &str, worth: &[(Span, f32)]) -> Revision;
 
@@ -25,7 +25,7 @@ pub(crate) struct ShorteningReviser<'a> {
     pub first: Option<&'a dyn Reviser>,
     pub shortener: &'a dyn Shortener,
     /// What the ranker made of each term, if anything.
-    pub worth: &'a [Worth],
+    pub worth: &'a [TermWeight],
     pub done: &'a RefCell<HashMap<String, Revision>>,
 }
 

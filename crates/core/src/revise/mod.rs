@@ -13,7 +13,7 @@ use crate::document::{Span, fold_whitespace};
 
 /// Puts a sentence as a summary should have it.
 pub trait Reviser {
-    /// The sentence's wording, which is never empty.
+    /// The sentence's revision, which is never empty.
     fn revise(&self, analysis: &Analysis, sentence: usize) -> Revision;
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A sentence's score is scaled by the share of its words' worth that is left to add and, of several
 //! documents, by the word pairs that they share, as in concept coverage. A near copy of a
-//! chosen sentence is never taken. A sentence that leans on the one before it lends that one its score,
+//! chosen sentence is never taken. A sentence that refers back to the one before it lends that one its score,
 //! and follows it in. Otherwise it is taken, as a fragment is, only to meet a number of sentences that
 //! the caller asked for. Nearly linear in the text.
 
@@ -16,7 +16,7 @@ use super::lazy::Queue;
 use super::{Selection, Selector};
 use crate::analysis::{Analysis, Term};
 use crate::cues;
-use crate::rank::Worth;
+use crate::rank::TermWeight;
 
 /// Two sentences are near copies if they share this much of either one's words.
 const COPY: f64 = 0.75;
@@ -54,7 +54,7 @@ struct Covered<'a> {
     /// For each term, the chosen sentences that hold it.
     holders: HashMap<usize, Vec<usize>>,
     chosen: Vec<bool>,
-    worth: Cow<'a, [Worth]>,
+    worth: Cow<'a, [TermWeight]>,
     /// What each term's next use is worth.
     left: Vec<f32>,
     /// Where there are several documents, the pairs that they share and the summary lacks.
@@ -82,7 +82,7 @@ fn shared_pairs(selection: &Selection) -> Bigrams {
 impl<'a> Covered<'a> {
     fn new(selection: &Selection<'a>) -> Self {
         let analysis = selection.analysis();
-        let plain = |term: &Term| Worth { first: f32::from(!term.stop), again: 0.5 };
+        let plain = |term: &Term| TermWeight { first: f32::from(!term.stop), again: 0.5 };
         let worth: Cow<[_]> = match selection.worth() {
             [] => analysis.terms().iter().map(plain).collect(),
             worth => worth.into(),
@@ -140,8 +140,7 @@ impl<'a> Covered<'a> {
     }
 
     fn has_context(&self, sentence: usize) -> bool {
-        sentence > 0 && self.chosen[sentence - 1]
-            || !cues::leans_on_previous(self.analysis, sentence)
+        sentence > 0 && self.chosen[sentence - 1] || !cues::needs_context(self.analysis, sentence)
     }
 }
 

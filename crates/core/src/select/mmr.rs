@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::lazy::{Objective, Queue, maximize};
 use super::vector_sum::VectorSum;
 use super::{Selection, Selector};
-use crate::embed::Meanings;
+use crate::embed::Embeddings;
 use crate::sparse::{Matrix, Neighbours};
 
 /// How a sentence is compared with the summary so far.
@@ -78,10 +78,11 @@ impl Mmr {
 
 impl Selector for Mmr {
     fn select(&self, selection: &mut Selection) {
-        let meanings = selection.context().meanings;
-        let vectors =
-            meanings.map_or_else(|| selection.analysis().vectors(), |meanings| &meanings.sentences);
-        let cosine = |product| if meanings.is_some() { Meanings::cosine(product) } else { product };
+        let embeddings = selection.context().embeddings;
+        let vectors = embeddings
+            .map_or_else(|| selection.analysis().vectors(), |embeddings| &embeddings.sentences);
+        let cosine =
+            |product| if embeddings.is_some() { Embeddings::cosine(product) } else { product };
         if self.redundancy == Redundancy::Whole {
             return self.select_against_whole(selection, vectors);
         }

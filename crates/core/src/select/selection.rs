@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::budget::{Ledger, Limit};
 use crate::cancel::Cancel;
 use crate::cues::denying_lead_in;
-use crate::rank::{Context, Priority, Ranking, Worth, normalize};
+use crate::rank::{Context, Priority, Ranking, TermWeight, normalize};
 use crate::revise::{Reviser, Revision};
 
 /// A chosen sentence.
@@ -89,7 +89,7 @@ impl<'a> Selection<'a> {
     }
 
     /// What each term adds, if the ranker says.
-    pub fn worth(&self) -> &'a [Worth] {
+    pub fn worth(&self) -> &'a [TermWeight] {
         &self.ranking.worth
     }
 
@@ -207,7 +207,7 @@ impl<'a> Selection<'a> {
 
     /// Declares the selector's choice final: nothing is added to it, and if it is empty this sentence
     /// is cut to fit.
-    pub fn settle(&mut self, to_cut: usize) {
+    pub(crate) fn settle(&mut self, to_cut: usize) {
         self.to_cut = Some(to_cut);
     }
 

@@ -210,7 +210,7 @@ pub fn is_terminal(c: char) -> bool {
 }
 
 /// Whether the character can close a quotation or an aside.
-pub fn is_closer(c: char) -> bool {
+pub(crate) fn is_closer(c: char) -> bool {
     matches!(
         c,
         '"' | '\''

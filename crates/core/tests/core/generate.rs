@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use gistmill_core::embed::Embedder;
 use gistmill_core::generate::{
-    Abstractive, AbstractiveConfig, Brief, Entailment, Generator, Grounds, Lack, LongInput,
-    Translated, Translator, Writing,
+    Abstractive, AbstractiveConfig, Completion, Entailment, EvidenceIndex, Generator, LongInput,
+    Mismatch, Prompt, Translated, Translator,
 };
 use gistmill_core::{
     Analysis, Block, BlockKind, Budget, Document, Error, Focus, Language, PassageKind, Pipeline,
@@ -24,7 +24,7 @@ fn document(text: &str) -> [Document; 1] {
 /// Writes what the function makes of its text, and keeps what it was given.
 struct Scripted {
     window: usize,
-    script: Box<dyn Fn(&str) -> Writing + Send + Sync>,
+    script: Box<dyn Fn(&str) -> Completion + Send + Sync>,
     read: Arc<Mutex<Vec<String>>>,
 }
 
@@ -41,21 +41,21 @@ impl Generator for Scripted {
         Ok(())
     }
 
-    fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, Error> {
-        assert!(briefs.iter().all(|brief| self.measure(brief.text) <= self.window));
-        self.read.lock().unwrap().extend(briefs.iter().map(|brief| brief.text.to_owned()));
-        Ok(briefs.iter().map(|brief| (self.script)(brief.text)).collect())
+    fn write(&self, prompts: &[Prompt]) -> Result<Vec<Completion>, Error> {
+        assert!(prompts.iter().all(|prompt| self.measure(prompt.text) <= self.window));
+        self.read.lock().unwrap().extend(prompts.iter().map(|prompt| prompt.text.to_owned()));
+        Ok(prompts.iter().map(|prompt| (self.script)(prompt.text)).collect())
     }
 }
 
 fn saying(text: &str, ended: bool) -> Scripted {
-    let writing = Writing { text: text.into(), ended };
-    Scripted { window: 1000, script: Box::new(move |_| writing.clone()), read: Arc::default() }
+    let completion = Completion { text: text.into(), ended };
+    Scripted { window: 1000, script: Box::new(move |_| completion.clone()), read: Arc::default() }
 }
 
 /// A generator that copies the first sentence that it reads.
 fn copying(window: usize) -> (Scripted, Arc<Mutex<Vec<String>>>) {
-    let script = |text: &str| Writing {
+    let script = |text: &str| Completion {
         text: text.split_inclusive('.').next().unwrap().into(),
         ended: true,
     };
@@ -94,8 +94,8 @@ fn rewrite(generator: &Scripted, budget: Budget) -> Summary {
 #[test]
 fn wrong_names_numbers_and_negations_are_found_and_fair_rewordings_are_not() {
     let (name, number) = (
-        |name: &str| Some(Lack::Name(name.into())),
-        |number: &str| Some(Lack::Number(number.into())),
+        |name: &str| Some(Mismatch::Name(name.into())),
+        |number: &str| Some(Mismatch::Number(number.into())),
     );
     let claims = [
         ("Zorvath beat Quillmere 3–1 on Saturday.", None),
@@ -117,14 +117,14 @@ fn wrong_names_numbers_and_negations_are_found_and_fair_rewordings_are_not() {
         ("Police arrested seven people.", number("seven")),
         ("Tickets cost $40 at the gate.", number("40")),
         ("Tickets cost $25 million at the gate.", number("million")),
-        ("The mayor didn't promise a parade.", Some(Lack::Negation)),
-        ("Rain never delayed the start.", Some(Lack::Negation)),
-        ("The club would sell its captain.", Some(Lack::Affirmation)),
+        ("The mayor didn't promise a parade.", Some(Mismatch::Negation)),
+        ("Rain never delayed the start.", Some(Mismatch::Negation)),
+        ("The club would sell its captain.", Some(Mismatch::Affirmation)),
     ];
     let source = document(SOURCE);
     let analysis = Analysis::new(&source, Language::ENGLISH);
-    for (claim, lack) in claims {
-        assert_eq!(Grounds::new(&analysis).find(claim).lack, lack, "{claim}");
+    for (claim, mismatch) in claims {
+        assert_eq!(EvidenceIndex::new(&analysis).find(claim).mismatch, mismatch, "{claim}");
     }
 }
 
@@ -434,23 +434,23 @@ fn embeddings_decide_centrality_redundancy_and_relevance() {
 
 #[test]
 fn a_numeral_is_the_same_however_a_tokenizer_spaced_it() {
-    let lack = |source, claim| {
+    let mismatch = |source, claim| {
         let source = document(source);
-        Grounds::new(&Analysis::new(&source, Language::ENGLISH)).find(claim).lack
+        EvidenceIndex::new(&Analysis::new(&source, Language::ENGLISH)).find(claim).mismatch
     };
     let spaced =
         "Some 3, 800 fans saw the 28 - 24 win at 10 : 30. Sales rose 2. 5 percent at the gate.";
     let plain = "Some 3,800 fans saw the 28-24 win at 10:30. Sales rose 2.5 percent at the gate.";
     for claim in ["Some 3,800 fans saw the 28-24 win at 10:30.", "Sales rose 2.5 percent."] {
-        assert_eq!(lack(spaced, claim), None, "{claim}");
+        assert_eq!(mismatch(spaced, claim), None, "{claim}");
     }
-    assert_eq!(lack(plain, "Some 3 , 800 fans saw the win."), None);
+    assert_eq!(mismatch(plain, "Some 3 , 800 fans saw the win."), None);
     for (claim, number) in
         [("Some 3,900 fans saw it.", "3,900"), ("Sales rose 2.6 percent.", "2.6")]
     {
-        assert_eq!(lack(spaced, claim), Some(Lack::Number(number.into())));
+        assert_eq!(mismatch(spaced, claim), Some(Mismatch::Number(number.into())));
     }
-    assert_eq!(lack("On May 3, 800 fans came.", "800 fans came on May 3."), None);
+    assert_eq!(mismatch("On May 3, 800 fans came.", "800 fans came on May 3."), None);
 }
 
 #[test]

@@ -167,7 +167,7 @@ impl Training {
                 .query
                 .as_deref()
                 .and_then(|query| Query::new(query, &analysis))
-                .filter(Query::is_met);
+                .filter(Query::has_match);
             let context = Context { query: query.as_ref(), ..Context::of(&analysis) };
             let usual = Budget::Sentences(texts[0].lines().count().max(3));
             let oracle = || greedy_oracle(&analysis, &texts, budget.or(usual), tokenizer);

@@ -1,5 +1,6 @@
 //! The methods that parse.
 
+use gistmill::{Diagnostic, Style};
 use gistmill::{Document, PassageKind, Summarizer};
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ const TEXT: &str = "The mayor, who took office in 2019, closed the old pool. The
     family, had leaked for years. Swimmers, who had campaigned for months, will use the school pool.";
 
 fn error(text: &str, json: Value) -> String {
-    gistmill::summarize(text, &options(json)).unwrap_err().to_string()
+    gistmill::summarize(text, &options(json)).unwrap_err().render(Style::Flag)
 }
 
 fn scores(units: &[&str], tree: Value) -> Vec<f64> {

@@ -200,7 +200,7 @@ impl<'a> Topic<'a> {
     /// How near each sentence stands to the query, at three radii.
     fn proximity(&self) -> Option<&[Vec<f64>; 3]> {
         let query = self.context.query?;
-        Some(self.proximity.get_or_init(|| query.nearness(self.analysis(), [50.0, 300.0, 1000.0])))
+        Some(self.proximity.get_or_init(|| query.proximity(self.analysis(), [50.0, 300.0, 1000.0])))
     }
 
     fn per_sentence(&self, value: impl FnMut(usize) -> f32) -> Vec<f32> {

@@ -47,13 +47,13 @@ pub fn names(topic: &Topic) -> Vec<f32> {
 }
 
 pub fn cue_words(topic: &Topic) -> Vec<f32> {
-    topic.flags(|i| topic.analysis().tones()[i].states_purpose)
+    topic.flags(|i| topic.analysis().sentence_types()[i].states_purpose)
 }
 
 pub fn quotation(topic: &Topic) -> Vec<f32> {
-    topic.flags(|i| topic.analysis().tones()[i].is_quotation)
+    topic.flags(|i| topic.analysis().sentence_types()[i].is_quotation)
 }
 
 pub fn question(topic: &Topic) -> Vec<f32> {
-    topic.flags(|i| topic.analysis().tones()[i].is_question)
+    topic.flags(|i| topic.analysis().sentence_types()[i].is_question)
 }

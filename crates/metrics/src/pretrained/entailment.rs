@@ -4,7 +4,7 @@
 //! text, and the premises are as short as those that it was trained on.
 
 use foldhash::HashMap;
-use gistmill_core::generate::{Backing, Entailment, Grounds};
+use gistmill_core::generate::{Entailment, EvidenceIndex, Support};
 use gistmill_core::{Analysis, BlockKind, Document, Language};
 use gistmill_neural::{LoadOptions, NliModel, NliScores};
 
@@ -58,16 +58,16 @@ impl EntailmentScorer {
         claims: &[&str],
         min_overlap: f64,
         cache: &mut Cache,
-    ) -> Result<Vec<(Backing, NliScores)>, Error> {
-        let (grounds, verdicts) =
-            (Grounds::new(source), cache.load::<VerdictCache>(&self.name, |_| {}));
+    ) -> Result<Vec<(Support, NliScores)>, Error> {
+        let (index, verdicts) =
+            (EvidenceIndex::new(source), cache.load::<VerdictCache>(&self.name, |_| {}));
         if verdicts.bytes > CACHE_BYTES {
             *verdicts = VerdictCache::default();
         }
         let found = claims.iter().map(|&claim| {
-            let backing = grounds.find(claim);
+            let backing = index.find(claim);
             let is_asked = !backing.sentences.is_empty() && backing.share >= min_overlap;
-            (is_asked.then(|| (grounds.premise(&backing.sentences), claim.to_owned())), backing)
+            (is_asked.then(|| (index.premise(&backing.sentences), claim.to_owned())), backing)
         });
         let found: Vec<_> = found.collect();
         let pairs = found.iter().filter_map(|(pair, _)| pair.as_ref());

@@ -54,7 +54,7 @@ impl Metric for Support {
         let claims: Vec<_> = claims.iter().map(|claim| &**claim).collect();
         let verdicts = self.0.verdicts(&source, &claims, 0.0, cache)?;
         for ((backing, inference), wording) in verdicts.iter().zip(overlaps(&summary, &source)) {
-            let score = match backing.lack.is_some() {
+            let score = match backing.mismatch.is_some() {
                 true => 0.0,
                 false => (inference.entailment + wording) / 2.0 * (1.0 - inference.contradiction),
             };

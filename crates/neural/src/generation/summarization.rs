@@ -1,7 +1,7 @@
 //! Summarization with an encoder-decoder model.
 
 use gistmill_core::Language;
-use gistmill_core::generate::{Brief, Generator, Writing};
+use gistmill_core::generate::{Completion, Generator, Prompt};
 use gistmill_decode::{Hypothesis, SearchConfig};
 
 use super::{EncoderDecoder, GenerationConfig, config};
@@ -34,10 +34,10 @@ impl SummarizationPipeline {
     }
 
     /// The tokens that it writes for each brief, without those that it is made to start and end with.
-    pub fn tokens(&self, briefs: &[Brief]) -> Result<Vec<Hypothesis>, Error> {
-        let request = |brief: &Brief| {
+    pub fn tokens(&self, prompts: &[Prompt]) -> Result<Vec<Hypothesis>, Error> {
+        let request = |request: &Prompt| {
             let model = &self.generator.model;
-            let tokens = model.tokenizer.encode(&format!("{}{}", self.prefix, brief.text))?;
+            let tokens = model.tokenizer.encode(&format!("{}{}", self.prefix, request.text))?;
             if tokens.len() > model.max_tokens(false) {
                 let problem = format!(
                     "it reads {} tokens, and was given {}",
@@ -47,7 +47,8 @@ impl SummarizationPipeline {
                 return Err(Error::new(&model.files.name, problem));
             }
             let mut search_config = self.search_config.clone();
-            let wanted = brief.length.words.map(|words| (words as f64 * TOKENS_PER_WORD) as usize);
+            let wanted =
+                request.length.words.map(|words| (words as f64 * TOKENS_PER_WORD) as usize);
             if let Some(wanted) = wanted.filter(|_| self.overrides.max_length.is_none()) {
                 // With room to finish a sentence, which is better dropped whole than cut.
                 search_config.max_length =
@@ -57,7 +58,7 @@ impl SummarizationPipeline {
                 let bounds = [
                     Some((tokens.len() as f64 * MAX_MIN_LENGTH_RATIO) as usize),
                     wanted.map(|wanted| wanted * 2 / 3),
-                    brief
+                    request
                         .length
                         .sentences
                         .map(|sentences| sentences.saturating_mul(TOKENS_PER_SENTENCE + 1)),
@@ -68,7 +69,7 @@ impl SummarizationPipeline {
             }
             Ok((tokens, search_config))
         };
-        self.generator.generate(briefs.iter().map(request).collect::<Result<_, _>>()?)
+        self.generator.generate(prompts.iter().map(request).collect::<Result<_, _>>()?)
     }
 }
 
@@ -85,18 +86,18 @@ impl Generator for SummarizationPipeline {
         Ok(self.generator.model.tokenizer.check(language)?)
     }
 
-    fn at_once(&self) -> usize {
+    fn concurrency(&self) -> usize {
         crate::batcher::MAX_PENDING
     }
 
-    fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
+    fn write(&self, prompts: &[Prompt]) -> Result<Vec<Completion>, gistmill_core::Error> {
         let writing = |output: Hypothesis| {
-            Ok(Writing {
+            Ok(Completion {
                 text: clean_up_spaces(&self.generator.model.tokenizer.decode(&output.tokens)?),
                 ended: output.ended,
             })
         };
-        self.tokens(briefs)?.into_iter().map(writing).collect()
+        self.tokens(prompts)?.into_iter().map(writing).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A model as the generator of the method `abstractive`.
 
-use gistmill_core::generate::{Brief, Generator, Writing};
+use gistmill_core::generate::{Completion, Generator, Prompt};
 use gistmill_core::{Language, Message};
 
 use crate::error::Error;
@@ -39,12 +39,12 @@ impl Generator for Model {
         Err(Error::Data(Message::new(problem).set("language", self.language().code())).into())
     }
 
-    fn write(&self, briefs: &[Brief]) -> Result<Vec<Writing>, gistmill_core::Error> {
-        let writing = |brief: &Brief| {
-            let trace = self.summarize(brief.text, brief.language, brief.length.words);
-            Writing { text: trace.to_string(), ended: trace.ended }
+    fn write(&self, prompts: &[Prompt]) -> Result<Vec<Completion>, gistmill_core::Error> {
+        let writing = |request: &Prompt| {
+            let trace = self.summarize(request.text, request.language, request.length.words);
+            Completion { text: trace.to_string(), ended: trace.ended }
         };
         // A step is too small to share, and callers work on several texts at once.
-        Ok(crate::pool(1)?.install(|| briefs.iter().map(writing).collect()))
+        Ok(crate::pool(1)?.install(|| prompts.iter().map(writing).collect()))
     }
 }

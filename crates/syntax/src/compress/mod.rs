@@ -14,7 +14,7 @@ mod train;
 use std::sync::LazyLock;
 
 use gistmill_core::document::fold_whitespace;
-use gistmill_core::frame::{Fault, Frame};
+use gistmill_core::model_format::{FormatError, ModelFormat};
 use gistmill_core::revise::{Revision, Shortener};
 use gistmill_core::{Language, Span};
 use guards::{Guards, Orphan};
@@ -27,7 +27,7 @@ use crate::model::file;
 use crate::parser::Parser;
 use crate::tree::Tree;
 
-const FRAME: Frame = Frame { kind: "compressor", version: 1 };
+const FORMAT: ModelFormat = ModelFormat { kind: "compressor", version: 1 };
 
 /// The usual bar for a sentence, and that for a headline of which the network is sure.
 const SENTENCE_BAR: f64 = 0.3;
@@ -57,8 +57,8 @@ impl Compressor {
     pub fn english() -> &'static Self {
         static FILE: &[u8] = include_bytes!("../../models/english.compressor");
         static MODEL: LazyLock<Compressor> = LazyLock::new(|| Compressor {
-            network: FRAME
-                .trust(FILE)
+            network: FORMAT
+                .read_unchecked(FILE)
                 .and_then(|(_, body)| file::borrowed(body))
                 .and_then(Network::of)
                 .expect("the bundled compressor is in this format"),
@@ -68,17 +68,17 @@ impl Compressor {
 
     /// Whether a file that opens with these bytes is a compressor's.
     pub fn opens(file: &[u8]) -> bool {
-        FRAME.opens(file)
+        FORMAT.opens(file)
     }
 
     /// The compressor in a model's file.
-    pub fn from_bytes(file: &[u8]) -> Result<Self, Fault> {
-        Ok(Self { network: Network::of(file::copied(FRAME.read(file)?.1)?)? })
+    pub fn from_bytes(file: &[u8]) -> Result<Self, FormatError> {
+        Ok(Self { network: Network::of(file::copied(FORMAT.read(file)?.1)?)? })
     }
 
     /// Its model's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FRAME.write(&file::join(&self.network.sections().each_ref().map(|section| &**section)))
+        FORMAT.write(&file::join(&self.network.sections().each_ref().map(|section| &**section)))
     }
 }
 
@@ -160,7 +160,7 @@ impl ScoredSentence<'_> {
 
     /// The compression for a summary, to which the words at these places are worth this much, as multiples
     /// of their mean. An aside that speaks of the text's subject stays, and one that does not goes.
-    pub fn compress_for(mut self, worth: &[(Span, f32)]) -> Revision {
+    pub(crate) fn compress_for(mut self, worth: &[(Span, f32)]) -> Revision {
         for (word, chance) in self.tree.iter().zip(&mut self.chances) {
             let own = worth.get(worth.partition_point(|(span, _)| span.end <= word.start));
             *chance += WORTH_SHARE * (own.map_or(1.0, |own| own.1) - *chance);

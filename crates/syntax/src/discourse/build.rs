@@ -106,8 +106,7 @@ pub fn links(context: &Context, parser: &Parser) -> Result<(Vec<Link>, Vec<usize
             (leaders, said) = (vec![i], says);
             continue;
         }
-        let leans =
-            cues::leans_on_previous(analysis, i) || cues::is_pure_quotation(analysis.text(i));
+        let leans = cues::needs_context(analysis, i) || cues::is_pure_quotation(analysis.text(i));
         let relation = root
             .and_then(|root| relation(&tree, root))
             .or((leans || !says).then_some(Relation::Supports));

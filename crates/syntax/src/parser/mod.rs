@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 pub use accuracy::Accuracy;
 use beam::Moves;
 use gistmill_core::Language;
-use gistmill_core::frame::{Fault, Frame};
+use gistmill_core::model_format::{FormatError, ModelFormat};
 use gistmill_core::split::Splitter;
 use lemmas::Edit;
 use tagger::Pass;
@@ -28,7 +28,7 @@ use crate::repeats::once_each;
 use crate::tokenize;
 use crate::tree::{Tree, Word};
 
-const FRAME: Frame = Frame { kind: "parser", version: 1 };
+const FORMAT: ModelFormat = ModelFormat { kind: "parser", version: 1 };
 
 /// Turns sentences into trees. It can be shared between threads.
 #[derive(Debug, Clone)]
@@ -58,8 +58,9 @@ impl Parser {
     pub fn english() -> &'static Self {
         static FILE: &[u8] = include_bytes!("../../models/english.parser");
         static PARSER: LazyLock<Parser> = LazyLock::new(|| {
-            let parser =
-                FRAME.trust(FILE).and_then(|(sum, body)| Parser::of(sum, file::borrowed(body)?));
+            let parser = FORMAT
+                .read_unchecked(FILE)
+                .and_then(|(sum, body)| Parser::of(sum, file::borrowed(body)?));
             parser.expect("the bundled parser is in this format")
         });
         &PARSER
@@ -67,23 +68,23 @@ impl Parser {
 
     /// Whether a file that opens with these bytes is a parser's.
     pub fn opens(file: &[u8]) -> bool {
-        FRAME.opens(file)
+        FORMAT.opens(file)
     }
 
     /// The parser in a model's file.
-    pub fn from_bytes(file: &[u8]) -> Result<Self, Fault> {
-        let (checksum, body) = FRAME.read(file)?;
+    pub fn from_bytes(file: &[u8]) -> Result<Self, FormatError> {
+        let (checksum, body) = FORMAT.read(file)?;
         Self::of(checksum, file::copied(body)?)
     }
 
-    fn of(checksum: u32, sections: [Section; 7]) -> Result<Self, Fault> {
+    fn of(checksum: u32, sections: [Section; 7]) -> Result<Self, FormatError> {
         let [names, lexicon, backward, forward, moves, labeller, lemmatizer] = sections;
         let (mut language, mut classes) = (None, Classes::default());
         for line in String::from_utf8_lossy(&names).lines() {
             match line.split('\t').collect::<Vec<_>>()[..] {
                 ["language", code] => language = Language::from_name(code),
                 ["tag", upos, xpos] => {
-                    classes.upos.push(token::upos_index(upos).ok_or(Fault::Damaged)?);
+                    classes.upos.push(token::upos_index(upos).ok_or(FormatError::Damaged)?);
                     classes.xpos.push(xpos.into());
                 }
                 ["relation", name] => classes.relations.push(name.into()),
@@ -92,7 +93,7 @@ impl Parser {
                     old: old.into(),
                     new: new.into(),
                 }),
-                _ => return Err(Fault::Damaged),
+                _ => return Err(FormatError::Damaged),
             }
         }
         let sizes = [classes.upos.len(), classes.relations.len(), classes.edits.len()];
@@ -101,7 +102,7 @@ impl Parser {
         if !sizes.iter().all(|size| (1..256).contains(size))
             || !classes.xpos.iter().chain(&classes.relations).all(is_field)
         {
-            return Err(Fault::Damaged);
+            return Err(FormatError::Damaged);
         }
         Ok(Self {
             language: language.unwrap_or(Language::UNDETERMINED),
@@ -129,7 +130,7 @@ impl Parser {
             format!("edit\t{}\t{old}\t{new}\n", if *cased { "cased" } else { "lower" })
         }));
         let [backward, forward] = &self.taggers;
-        FRAME.write(&file::join(&[
+        FORMAT.write(&file::join(&[
             names.as_bytes(),
             &self.lexicon.0,
             &backward.0,

@@ -1,4 +1,4 @@
-use gistmill_core::frame::Fault;
+use gistmill_core::model_format::FormatError;
 use gistmill_syntax::parser::Trainer;
 use gistmill_syntax::{Language, Parser, conllu, tokenize};
 
@@ -148,10 +148,13 @@ fn damaged_foreign_and_newer_files_are_told_apart() {
         file[at] ^= 2;
         Parser::from_bytes(&file).unwrap_err()
     };
-    assert_eq!(changed(0), Fault::Foreign("parser"));
-    assert_eq!(changed("gistmill parser\n".len()), Fault::Newer("format 3; this reads 1".into()));
-    assert_eq!(changed(file.len() / 2), Fault::Damaged);
-    assert_eq!(Parser::from_bytes(&file[..1000]).unwrap_err(), Fault::Damaged);
+    assert_eq!(changed(0), FormatError::Foreign("parser"));
+    assert_eq!(
+        changed("gistmill parser\n".len()),
+        FormatError::Newer("format 3; this reads 1".into())
+    );
+    assert_eq!(changed(file.len() / 2), FormatError::Damaged);
+    assert_eq!(Parser::from_bytes(&file[..1000]).unwrap_err(), FormatError::Damaged);
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Composer for Adaptive {
 fn shortlist<T>(draft: &Draft, mut found: Vec<(usize, f64, T)>) -> Vec<(usize, T)> {
     let counts = draft.analysis().counts();
     // With a query, only what stands near its subject is wanted.
-    let near = draft.query().map(|query| query.nearness(draft.analysis(), [100.0]));
+    let near = draft.query().map(|query| query.proximity(draft.analysis(), [100.0]));
     found.retain(|&(i, ..)| draft.allows(i) && near.as_ref().is_none_or(|[near]| near[i] >= 0.4));
     found.sort_by(|a, b| b.1.total_cmp(&a.1));
     let (mut kept, most) =

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::phrases::{self, Phrase};
 use super::{Composer, Draft, Pipeline};
 use crate::analysis::Analysis;
-use crate::cues::leans_on_previous;
+use crate::cues::needs_context;
 use crate::document::fold_whitespace;
 use crate::error::Error;
 use crate::language::Language;
@@ -150,7 +150,7 @@ impl Composer for Opinions {
             {
                 let merit = |&&(i, verdict): &&(usize, f64)| {
                     let flaws =
-                        [verdicts(i).is_mixed(), leans_on_previous(analysis, i), used.contains(&i)];
+                        [verdicts(i).is_mixed(), needs_context(analysis, i), used.contains(&i)];
                     let brevity = 1.0 / (analysis.tokens(i).len().abs_diff(10) + 10) as f64;
                     let merit = verdict.abs() * (0.5 + scores[i]) * brevity;
                     (merit * 0.3_f64.powi(flaws.iter().filter(|&&flaw| flaw).count() as i32))

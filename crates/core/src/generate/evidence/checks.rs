@@ -2,7 +2,7 @@
 //! negation.
 
 use super::units::{Kind, Unit, marked_numerals, numeral};
-use super::{Candidate, Grounds};
+use super::{Candidate, EvidenceIndex};
 use crate::analysis::{TermKey, WordList};
 use crate::corpus::Counts;
 use crate::language::Language;
@@ -15,7 +15,7 @@ static DENIALS: WordList = WordList::new(
 
 /// What a claim has and its evidence lacks.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Lack {
+pub enum Mismatch {
     /// A name that the evidence does not have, or where it has another.
     Name(String),
     /// A number, likewise.
@@ -26,7 +26,7 @@ pub enum Lack {
     Affirmation,
 }
 
-impl std::fmt::Display for Lack {
+impl std::fmt::Display for Mismatch {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Name(name) => write!(f, "its evidence does not bear out the name \"{name}\""),
@@ -41,19 +41,19 @@ impl std::fmt::Display for Lack {
 
 /// The first fault of a claim. A sentence that only says who or how many is added to the evidence.
 pub(super) fn check(
-    grounds: &Grounds,
+    index: &EvidenceIndex,
     text: &str,
     claim: &[Unit],
     evidence: &mut Vec<Candidate>,
     others: &[Candidate],
-) -> Option<Lack> {
-    let (mut lack, joined) = (negation(claim, evidence), evidence.len());
+) -> Option<Mismatch> {
+    let (mut mismatch, joined) = (negation(claim, evidence), evidence.len());
     for (at, unit) in claim.iter().enumerate().rev() {
         let is_number = unit.kind == Kind::Number;
-        if !is_number && !grounds.is_name(claim, at) {
+        if !is_number && !index.is_name(claim, at) {
             continue;
         }
-        let mut is_borne = !is_displaced(grounds, claim, at, &evidence[..joined], others);
+        let mut is_borne = !is_displaced(index, claim, at, &evidence[..joined], others);
         if is_borne && !evidence.iter().any(|candidate| candidate.has(unit)) {
             // A name, or an age between commas, may be given anywhere. A count must have the same thing beside it.
             let is_apart = unit.after_pause && next(claim, at).is_none();
@@ -62,19 +62,20 @@ pub(super) fn check(
                     .iter()
                     .find(|other| shares_neighbour(claim, at, &other.units))
                     .map(|other| other.sentence),
-                false => grounds.nearest_holder(unit.key, evidence),
+                false => index.nearest_holder(unit.key, evidence),
             };
             evidence.extend(
-                holder.map(|sentence| grounds.candidate(sentence, &marked_numerals(text, claim))),
+                holder.map(|sentence| index.candidate(sentence, &marked_numerals(text, claim))),
             );
-            is_borne = holder.is_some() || !is_number && grounds.is_in_frame(unit.key, evidence);
+            is_borne = holder.is_some() || !is_number && index.is_in_frame(unit.key, evidence);
         }
         if !is_borne {
             let written = text[unit.span].to_owned();
-            lack = Some(if is_number { Lack::Number(written) } else { Lack::Name(written) });
+            mismatch =
+                Some(if is_number { Mismatch::Number(written) } else { Mismatch::Name(written) });
         }
     }
-    lack
+    mismatch
 }
 
 impl Candidate {
@@ -89,7 +90,7 @@ impl Candidate {
     }
 }
 
-impl Grounds<'_> {
+impl EvidenceIndex<'_> {
     fn is_name(&self, units: &[Unit], at: usize) -> bool {
         let (unit, term) = (&units[at], self.analysis.find(units[at].key));
         let is_rare = || {
@@ -154,7 +155,7 @@ fn shares_neighbour(claim: &[Unit], at: usize, units: &[Unit]) -> bool {
 /// Whether the evidence has another name or number in this one's place: before the same word, which this
 /// one never precedes.
 fn is_displaced(
-    grounds: &Grounds,
+    index: &EvidenceIndex,
     claim: &[Unit],
     at: usize,
     evidence: &[Candidate],
@@ -162,8 +163,7 @@ fn is_displaced(
 ) -> bool {
     let (key, is_number) = (claim[at].key, claim[at].kind == Kind::Number);
     // Within a longer name there is no such place.
-    let after =
-        next(claim, at).filter(|after| after.is_content() && !grounds.is_name(claim, at + 1));
+    let after = next(claim, at).filter(|after| after.is_content() && !index.is_name(claim, at + 1));
     let Some(after) = after else { return false };
     let has_pair = |candidate: &Candidate, a, b| {
         candidate.units.windows(2).any(|pair| (pair[0].key, pair[1].key) == (a, b))
@@ -180,7 +180,7 @@ fn is_displaced(
             true => units[place].kind == Kind::Number,
             // In `Democrats close to Clinton expect`, the earlier name is still the subject.
             false => {
-                grounds.is_name(units, place) && units[..place].iter().all(|unit| unit.key != key)
+                index.is_name(units, place) && units[..place].iter().all(|unit| unit.key != key)
             }
         };
         let mut places = (0..units.len())
@@ -201,13 +201,13 @@ fn stances(units: &[Unit]) -> impl Iterator<Item = (TermKey, bool)> {
     })
 }
 
-fn negation(claim: &[Unit], evidence: &[Candidate]) -> Option<Lack> {
+fn negation(claim: &[Unit], evidence: &[Candidate]) -> Option<Mismatch> {
     let denies = |units: &[Unit]| {
         units.iter().any(|unit| unit.kind == Kind::Negation || DENIALS.has(unit.key))
     };
     let holds = |candidate: &Candidate, key| candidate.units.iter().any(|unit| unit.key == key);
     let is_negated = claim.iter().any(|unit| unit.kind == Kind::Negation);
-    // A negation is borne out by one in a sentence that has the word it bears on, if any has that word.
+    // A negation is supported by one in a sentence that has the word it bears on, if any has that word.
     let is_unfounded = |(key, denied): (TermKey, bool)| {
         let mut holders = evidence.iter().filter(|candidate| holds(candidate, key)).peekable();
         denied && holders.peek().is_some() && !holders.any(|candidate| denies(&candidate.units))
@@ -216,7 +216,7 @@ fn negation(claim: &[Unit], evidence: &[Candidate]) -> Option<Lack> {
         && (!evidence.iter().any(|candidate| denies(&candidate.units))
             || stances(claim).any(is_unfounded))
     {
-        return Some(Lack::Negation);
+        return Some(Mismatch::Negation);
     }
     let is_only_denied = |(key, _): (TermKey, bool)| {
         let uses = evidence
@@ -225,5 +225,5 @@ fn negation(claim: &[Unit], evidence: &[Candidate]) -> Option<Lack> {
             .filter(|used| used.0 == key);
         uses.map(|(_, denied)| denied).reduce(|a, b| a && b) == Some(true)
     };
-    (!denies(claim) && stances(claim).any(is_only_denied)).then_some(Lack::Affirmation)
+    (!denies(claim) && stances(claim).any(is_only_denied)).then_some(Mismatch::Affirmation)
 }

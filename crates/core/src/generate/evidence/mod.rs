@@ -1,17 +1,17 @@
 //! Finding a claim's evidence: the few source sentences that hold its words.
 //!
 //! Only the holders of a claim's rarest words are compared with it, so the time hardly grows with the
-//! source. It needs no model, and it judges words and not meaning: see [`Lack`] for what it can catch.
+//! source. It needs no model, and it judges words and not meaning: see [`Mismatch`] for what it can catch.
 
 mod checks;
 mod units;
 
-pub use checks::Lack;
+pub use checks::Mismatch;
 use foldhash::{HashMap, HashSet};
 use units::{Unit, closed_up, marked_numerals, units};
 
 use crate::analysis::{Analysis, TermKey};
-use crate::cues::leans_on_previous;
+use crate::cues::needs_context;
 use crate::document::fold_whitespace;
 use crate::sparse::Matrix;
 
@@ -22,7 +22,7 @@ const CANDIDATES: usize = 32;
 const JOINED: usize = 3;
 
 /// A source, indexed for claims.
-pub struct Grounds<'a> {
+pub struct EvidenceIndex<'a> {
     analysis: &'a Analysis<'a>,
     /// For each term, the sentences that hold it.
     holders: Matrix,
@@ -32,13 +32,13 @@ pub struct Grounds<'a> {
 
 /// What a source has for a claim.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Backing {
-    /// The sentences that bear it out, the closest first; none if they share no word.
+pub struct Support {
+    /// The sentences that support it, the closest first; none if they share no word.
     pub sentences: Vec<usize>,
     /// The share of its content words that they hold.
     pub share: f64,
     /// What it says and they do not.
-    pub lack: Option<Lack>,
+    pub mismatch: Option<Mismatch>,
 }
 
 /// A source sentence, read closely.
@@ -56,7 +56,7 @@ fn grams(units: &[Unit]) -> impl Iterator<Item = Gram> {
     words.chain(units.windows(2).map(|pair| (pair[0].key, Some(pair[1].key))))
 }
 
-impl<'a> Grounds<'a> {
+impl<'a> EvidenceIndex<'a> {
     /// Indexes the source, in time linear in it.
     pub fn new(analysis: &'a Analysis<'a>) -> Self {
         let mut cases = vec![(false, false); analysis.term_count()];
@@ -131,7 +131,7 @@ impl<'a> Grounds<'a> {
     }
 
     /// The evidence for one sentence.
-    pub fn find(&self, claim: &str) -> Backing {
+    pub fn find(&self, claim: &str) -> Support {
         let mut others = self.candidates(claim);
         let known = others.iter().flat_map(|other| marked_numerals(&other.text, &other.units));
         let claim = &closed_up(claim.into(), &known.collect::<Vec<_>>());
@@ -155,24 +155,23 @@ impl<'a> Grounds<'a> {
             evidence.push(others.remove(best));
             grams(&evidence[evidence.len() - 1].units).for_each(|gram| _ = open.remove(&gram));
         }
-        let lack = checks::check(self, claim, &units, &mut evidence, &others);
+        let mismatch = checks::check(self, claim, &units, &mut evidence, &others);
         let held: HashSet<_> =
             evidence.iter().flat_map(|candidate| &candidate.units).map(|unit| unit.key).collect();
         let has_content = units.iter().any(Unit::is_content);
         let counted = units.iter().filter(|unit| unit.is_content() || !has_content);
         let found = counted.clone().filter(|unit| held.contains(&unit.key)).count();
-        Backing {
+        Support {
             sentences: evidence.iter().map(|candidate| candidate.sentence).collect(),
             share: found as f64 / counted.count().max(1) as f64,
-            lack,
+            mismatch,
         }
     }
 
     /// These sentences as a text that reads alone: in source order, each with its speaker, and with the
-    /// sentence before it if it leans on that.
+    /// sentence before it if it refers back to that.
     pub fn premise(&self, sentences: &[usize]) -> String {
-        let context =
-            sentences.iter().filter(|&&i| leans_on_previous(self.analysis, i)).map(|i| i - 1);
+        let context = sentences.iter().filter(|&&i| needs_context(self.analysis, i)).map(|i| i - 1);
         let all = std::collections::BTreeSet::from_iter(context.chain(sentences.iter().copied()));
         all.into_iter().map(|sentence| self.line(sentence)).collect::<Vec<_>>().join(" ")
     }

@@ -27,7 +27,7 @@ const CUES: &[&str] = &[
     "WEBVTT\n\nNOTE a note\n\nintro\n00:01.000 --> 00:04.000 align:start\n<v Ann Lee>The dam held.\n\n00:04.000 --> 00:06.000\nThe dam held.\n>> 大桥开放了。\n",
 ];
 const LETTER: &str = "Hi Bo,\n\nWe decided to ship on Friday. Please send the list<https://a.example/x>.\n\nThanks,\nAnn Lee\n-- \nThis email is confidential and intended only for you.\n\nOn Monday, Bo\n<bo@a.example> wrote:\n> When?\n\n-----Original Message-----\nFrom: Bo\nSent: Monday\n";
-const FRAME: &[&str] = &[
+const FORMAT: &[&str] = &[
     "Abstract: ",
     "References\n",
     "Thanks!\n",
@@ -120,7 +120,7 @@ fn check_plain(bytes: &[u8], rng: &mut Rng) {
 
 #[test]
 fn sentences_are_in_order_and_hold_every_word() {
-    fuzz(3000, PROSE, FRAME, |bytes, rng| {
+    fuzz(3000, PROSE, FORMAT, |bytes, rng| {
         let (text, mut spans) = (String::from_utf8_lossy(bytes), Vec::new());
         let language =
             rng.choice(["en", "de", "zh", "th", "ko", "und"]).and_then(Language::from_name);
@@ -138,13 +138,13 @@ fn sentences_are_in_order_and_hold_every_word() {
 
 #[test]
 fn plain_text_loses_no_word() {
-    fuzz(600, &[PROSE, &[LETTER]].concat(), FRAME, check_plain);
+    fuzz(600, &[PROSE, &[LETTER]].concat(), FORMAT, check_plain);
 }
 
 #[test]
 fn transcripts_lose_no_word() {
     let meeting = String::from_utf8(file("examples/meeting.txt")).unwrap();
-    fuzz(400, &[TALK, &[&*meeting]].concat(), FRAME, check_plain);
+    fuzz(400, &[TALK, &[&*meeting]].concat(), FORMAT, check_plain);
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn markdown_is_read_or_refused() {
         "---\ntitle: A\ndate: 2020-03-01\n---\n> - ![a](b) ~~c~~ **Ann:** d[^1]<br>\n\n[^1]: e"
             .into(),
     ];
-    fuzz(300, &seeds, FRAME, |bytes, rng| {
+    fuzz(300, &seeds, FORMAT, |bytes, rng| {
         read("a.md", String::from_utf8_lossy(bytes).as_bytes()).inspect(|all| check(all, rng));
     });
 }
@@ -182,7 +182,7 @@ fn mail_threads_and_pages_are_read_or_refused() {
          Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html\n\n{page}\n\
          --b\nContent-Type: message/rfc822\n\nSubject: Fwd: Dam\n\nIt held.\n--b--\n"
     );
-    let pieces = [FRAME, &[head, "--b\n", "=\n", "<p>", "</", "<li>", "<pre>"]].concat();
+    let pieces = [FORMAT, &[head, "--b\n", "=\n", "<p>", "</", "<li>", "<pre>"]].concat();
     for (name, seed) in [("a.mbox", &*mailbox), ("a.html", page)] {
         fuzz(300, &[seed], &pieces, |bytes, rng| {
             drop(read(name, bytes).inspect(|all| check(all, rng)))

@@ -2,8 +2,8 @@
 //! correctly. It is then refused, or it still gives a summary.
 
 use gistmill::model::Model;
-use gistmill::pipeline::frame::Frame;
 use gistmill::{Summarizer, read};
+use gistmill_core::model_format::ModelFormat;
 use serde_json::json;
 
 use super::file;
@@ -15,7 +15,7 @@ const TEXT: &str =
 
 /// Gives `check` whole files of this kind, with changed bodies.
 fn fuzz_framed(rounds: u64, kind: &'static str, files: &[Vec<u8>], check: impl Fn(&[u8])) {
-    let frame = Frame { kind, version: 1 };
+    let frame = ModelFormat { kind, version: 1 };
     let bodies: Vec<_> = files.iter().map(|file| frame.read(file).unwrap().1).collect();
     fuzz(rounds, &bodies, &["\0", "\u{1}", "\u{7f}"], |body, _| check(&frame.write(body)));
 }

@@ -14,7 +14,7 @@ mod train;
 use domain::Domains;
 use foldhash::HashMap;
 use gistmill_core::analysis::{Term, TermKey};
-use gistmill_core::rank::Worth;
+use gistmill_core::rank::TermWeight;
 use gistmill_nn::Matrix;
 use gistmill_nn::activation::fast_sigmoid;
 use gistmill_nn::layers::mlp::{InputSlice, Mlp};
@@ -106,7 +106,7 @@ struct Overlaps {
 }
 
 impl Overlaps {
-    fn new(words: &TokenizedTopic, worth: &[Worth]) -> Self {
+    fn new(words: &TokenizedTopic, worth: &[TermWeight]) -> Self {
         let n = words.ends.len();
         let mut last_in = vec![usize::MAX; worth.len()];
         let content: Vec<_> = words.terms.iter().map(|term| f32::from(!term.stop)).collect();
@@ -114,7 +114,7 @@ impl Overlaps {
         for i in 0..n {
             let (mut all, mut content_hits) = (1e-3, 0.0);
             for term in words.sentence(i).iter().map(|&term| term as usize) {
-                let Worth { first, again } = worth[term];
+                let TermWeight { first, again } = worth[term];
                 let repeated = std::mem::replace(&mut last_in[term], i) == i;
                 let hit = first * [1.0, again][usize::from(repeated)];
                 (all, content_hits) = (all + hit, content_hits + hit * content[term]);
@@ -148,7 +148,7 @@ pub struct Prediction<'a> {
     entries: Vec<u32>,
     overlaps: Overlaps,
     pub sentences: Matrix,
-    pub worth: Vec<Worth>,
+    pub worth: Vec<TermWeight>,
     pub confidence: f32,
 }
 
@@ -163,7 +163,7 @@ impl MlpRanker {
         features: &Matrix,
         entries: &[u32],
         sentences: &Matrix,
-    ) -> Vec<Worth> {
+    ) -> Vec<TermWeight> {
         let topic = [(terms::COUNT + DIMENSIONS, &self.topic_inputs(sentences)[..])];
         let (shared, _) = self.words.forward(self.words.biases(), &topic);
         let used = if words.has_query { terms::COUNT } else { terms::GENERAL };
@@ -182,7 +182,7 @@ impl MlpRanker {
             .as_flattened_mut()
             .iter_mut()
             .for_each(|logits| *logits = fast_sigmoid(*logits));
-        let worth = |([first, again], term): ([f32; 2], &Term)| Worth {
+        let worth = |([first, again], term): ([f32; 2], &Term)| TermWeight {
             first: first * weight(term),
             again,
         };

@@ -8,7 +8,7 @@ mod lstm;
 
 use std::array::from_fn;
 
-use gistmill_core::frame::Fault;
+use gistmill_core::model_format::FormatError;
 use gistmill_nn::activation::{Activations, Pade};
 use gistmill_nn::layers::dense::Dense;
 pub use learner::Learner;
@@ -92,19 +92,21 @@ pub struct Network {
     layers: Layers,
 }
 
-fn take<const N: usize>(numbers: &mut &[f32], inputs: usize) -> Result<Dense<N>, Fault> {
-    Ok(Dense(numbers.split_off(..(inputs + 1) * N).ok_or(Fault::Damaged)?.as_chunks().0.to_vec()))
+fn take<const N: usize>(numbers: &mut &[f32], inputs: usize) -> Result<Dense<N>, FormatError> {
+    Ok(Dense(
+        numbers.split_off(..(inputs + 1) * N).ok_or(FormatError::Damaged)?.as_chunks().0.to_vec(),
+    ))
 }
 
 impl Network {
-    pub fn of([index, embeddings, layers]: [Section; 3]) -> Result<Self, Fault> {
+    pub fn of([index, embeddings, layers]: [Section; 3]) -> Result<Self, FormatError> {
         if index.len() < 8 || embeddings.len() != index.len() / 2 * WIDTH {
-            return Err(Fault::Damaged);
+            return Err(FormatError::Damaged);
         }
         let numbers: Vec<_> =
             layers.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         if !numbers.iter().all(|number| number.is_finite()) {
-            return Err(Fault::Damaged);
+            return Err(FormatError::Damaged);
         }
         let numbers = &mut &numbers[..];
         let lstms = [take(numbers, 2 * WIDTH)?, take(numbers, 2 * WIDTH)?];

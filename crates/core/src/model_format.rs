@@ -1,8 +1,8 @@
-//! The frame of a model's file: a line that names its kind, the format's version, a CRC-32 of the body,
+//! The layout of a model's file: a line that names its kind, the format's version, a CRC-32 of the body,
 //! and the body. The two numbers have four bytes each, the lowest first.
 
 /// A kind of model, and the format of it that this release reads and writes.
-pub struct Frame {
+pub struct ModelFormat {
     /// Its name, as `gistmill train` takes it.
     pub kind: &'static str,
     /// The format's number, from 1.
@@ -12,7 +12,7 @@ pub struct Frame {
 /// Why some bytes are no model. The caller names the file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Fault {
+pub enum FormatError {
     /// They are not of this kind.
     #[error("it is not a gistmill {0}; make one with `gistmill train {0}`")]
     Foreign(&'static str),
@@ -24,7 +24,7 @@ pub enum Fault {
     Newer(String),
 }
 
-impl Frame {
+impl ModelFormat {
     fn mark(&self) -> Vec<u8> {
         format!("gistmill {}\n", self.kind).into()
     }
@@ -41,25 +41,29 @@ impl Frame {
     }
 
     /// A file's checksum, and its body if that has this sum.
-    pub fn read<'a>(&self, file: &'a [u8]) -> Result<(u32, &'a [u8]), Fault> {
-        let (checksum, body) = self.trust(file)?;
-        if crc32fast::hash(body) == checksum { Ok((checksum, body)) } else { Err(Fault::Damaged) }
+    pub fn read<'a>(&self, file: &'a [u8]) -> Result<(u32, &'a [u8]), FormatError> {
+        let (checksum, body) = self.read_unchecked(file)?;
+        if crc32fast::hash(body) == checksum {
+            Ok((checksum, body))
+        } else {
+            Err(FormatError::Damaged)
+        }
     }
 
     /// The same without summing, which would bring every page of a bundled file into memory.
-    pub fn trust<'a>(&self, file: &'a [u8]) -> Result<(u32, &'a [u8]), Fault> {
+    pub fn read_unchecked<'a>(&self, file: &'a [u8]) -> Result<(u32, &'a [u8]), FormatError> {
         let (mark, number) = (self.mark(), |bytes: &[u8; 4]| u32::from_le_bytes(*bytes));
         let is_cut = !file.is_empty() && mark.starts_with(file);
-        let foreign = if is_cut { Fault::Damaged } else { Fault::Foreign(self.kind) };
+        let foreign = if is_cut { FormatError::Damaged } else { FormatError::Foreign(self.kind) };
         let rest = file.strip_prefix(&mark[..]).ok_or(foreign)?;
-        let (version, rest) = rest.split_first_chunk().ok_or(Fault::Damaged)?;
-        let (checksum, body) = rest.split_first_chunk().ok_or(Fault::Damaged)?;
+        let (version, rest) = rest.split_first_chunk().ok_or(FormatError::Damaged)?;
+        let (checksum, body) = rest.split_first_chunk().ok_or(FormatError::Damaged)?;
         match (number(version), self.version) {
             (found, known) if found == known => Ok((number(checksum), body)),
             (found, known) if found > known => {
-                Err(Fault::Newer(format!("format {found}; this reads {known}")))
+                Err(FormatError::Newer(format!("format {found}; this reads {known}")))
             }
-            _ => Err(Fault::Damaged),
+            _ => Err(FormatError::Damaged),
         }
     }
 }

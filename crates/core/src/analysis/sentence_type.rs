@@ -4,7 +4,7 @@ use super::{Analysis, TermKey, WordList};
 
 /// What kind of utterance a sentence is.
 #[derive(Debug, Clone, Copy)]
-pub struct Tone {
+pub struct SentenceType {
     /// Somebody's quoted words, or a part of them.
     pub is_quotation: bool,
     /// A question.
@@ -13,7 +13,7 @@ pub struct Tone {
     pub states_purpose: bool,
 }
 
-impl Tone {
+impl SentenceType {
     pub(super) fn of(analysis: &Analysis, sentence: usize) -> Self {
         let text = analysis.text(sentence);
         Self {
