@@ -139,6 +139,11 @@ impl Overlaps {
         ];
         Self { expected, derived: Matrix::from_columns(n, columns.into_iter()) }
     }
+
+    /// A sentence's score, given the sentence network's output for it.
+    fn score(&self, words: &TokenizedTopic, i: usize, correction: f32) -> f32 {
+        self.expected[i] * words.forms[i] * correction.clamp(-8.0, 8.0).exp()
+    }
 }
 
 /// The term network's output for one topic, from which sentences are scored.
@@ -190,7 +195,7 @@ impl MlpRanker {
     }
 
     /// The sum of a sentence's embeddings over the root of its length, and the sum for its first two words.
-    fn sentence_embedding(&self, terms: &[u32], entries: &[u32]) -> [Embedding; 2] {
+    fn pool_embeddings(&self, terms: &[u32], entries: &[u32]) -> [Embedding; 2] {
         let sum = |terms: &[u32], role: usize| {
             let vectors =
                 terms.iter().map(|&term| &self.vocabulary.vectors(entries[term as usize])[role]);
@@ -223,13 +228,13 @@ impl MlpRanker {
 }
 
 fn sentence_parts<'a>(
-    sentence_embedding: &'a [Embedding; 2],
+    pooled: &'a [Embedding; 2],
     overlaps: &'a Overlaps,
     i: usize,
     row: &'a [f32],
 ) -> [InputSlice<'a>; 3] {
     [
-        (0, sentence_embedding.as_flattened()),
+        (0, pooled.as_flattened()),
         (2 * DIMENSIONS, overlaps.derived.row(i)),
         (2 * DIMENSIONS + DERIVED, row),
     ]
@@ -238,13 +243,13 @@ fn sentence_parts<'a>(
 impl Prediction<'_> {
     /// The score of a sentence with these features.
     pub fn score(&self, i: usize, row: &[f32]) -> f32 {
-        let (network, sentence_embedding) = (
+        let (network, pooled) = (
             &self.ranker.sentences,
-            self.ranker.sentence_embedding(self.words.sentence(i), &self.entries),
+            self.ranker.pool_embeddings(self.words.sentence(i), &self.entries),
         );
-        let parts = sentence_parts(&sentence_embedding, &self.overlaps, i, row);
+        let parts = sentence_parts(&pooled, &self.overlaps, i, row);
         let (_, [correction]) = network.forward(network.biases(), &parts);
-        self.overlaps.expected[i] * self.words.forms[i] * correction.clamp(-8.0, 8.0).exp()
+        self.overlaps.score(&self.words, i, correction)
     }
 
     /// Each sentence's expected overlap with a summary, for its length.

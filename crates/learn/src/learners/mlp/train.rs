@@ -214,17 +214,15 @@ impl MlpRanker {
                 (&cases[case], &overlaps[case]);
             let entries = word_dropout(&cases[case], rng);
             let forward = |(i, row): (usize, &[f32])| {
-                let sentence_embedding = self.sentence_embedding(words.sentence(i), &entries);
-                let parts = sentence_parts(&sentence_embedding, overlaps, i, row);
+                let pooled = self.pool_embeddings(words.sentence(i), &entries);
+                let parts = sentence_parts(&pooled, overlaps, i, row);
                 let (sums, [correction]) = self.sentences.forward(self.sentences.biases(), &parts);
-                let score =
-                    overlaps.expected[i] * words.forms[i] * correction.clamp(-8.0, 8.0).exp();
-                (sentence_embedding, sums, correction, score)
+                (pooled, sums, correction, overlaps.score(words, i, correction))
             };
             let passes: Vec<_> = example.sentences.rows().enumerate().map(forward).collect();
             let all_scores: f32 = passes.iter().map(|(.., score)| score).sum();
             let all_labels: f32 = example.labels.iter().sum();
-            for (i, (sentence_embedding, sums, correction, score)) in
+            for (i, (pooled, sums, correction, score)) in
                 passes.iter().enumerate().filter(|_| all_labels > 0.0 && all_scores > 0.0)
             {
                 // The loss ignores a shift of all corrections, so a light penalty holds them near 0.
@@ -236,8 +234,7 @@ impl MlpRanker {
                     continue;
                 }
                 let derivative = derivative.abs().max(MIN_GRADIENT).copysign(derivative);
-                let parts =
-                    sentence_parts(sentence_embedding, overlaps, i, example.sentences.row(i));
+                let parts = sentence_parts(pooled, overlaps, i, example.sentences.row(i));
                 let dsums = self.sentences.backward(sums, &parts, [derivative], &mut gradient);
                 let terms = words.sentence(i);
                 let scale = (terms.len() as f32).sqrt().recip();
