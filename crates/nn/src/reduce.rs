@@ -73,7 +73,7 @@ pub fn dot_short(a: &[f32], b: &[f32]) -> f32 {
 /// Sums a term of each pair in 32 lanes, and adds up the lanes one after another: the order of the
 /// sequence-to-sequence models.
 #[inline(always)]
-pub fn sum_serial(inputs: [&[f32]; 2], term: impl Fn(f32, f32) -> f32) -> f32 {
+pub(crate) fn sum_serial(inputs: [&[f32]; 2], term: impl Fn(f32, f32) -> f32) -> f32 {
     let (sums, pairs) = accumulate::<32>(inputs, 0.0, &term, &f32::add);
     let (mut eight, mut sum) = ([0.0; 8], 0.0);
     for lane in 0..8 {

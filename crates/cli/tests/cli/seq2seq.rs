@@ -178,3 +178,12 @@ fn a_model_of_format_1_summarizes_and_copies_an_unseen_name() {
     folder.pipe(&["--model", &model, "--set", "beams=0"], UNSEEN).fails(2, &["`beams`"]);
     folder.pipe(&["--model", &model, "-l", "de"], UNSEEN).fails(1, &["trained on english"]);
 }
+
+/// The models are ABS+, and seq2seq with rich features, the switch and hierarchical attention.
+#[test]
+fn the_other_networks_of_format_1_still_summarize() {
+    for kind in ["abs", "seq2seq"] {
+        let model = format!("{}/tests/models/{kind}.1", env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(Folder::new().pipe(&["--model", &model], UNSEEN).text(), "Sells bakery\n");
+    }
+}

@@ -148,3 +148,16 @@ fn score_knows_the_metrics_that_parse() {
     );
     pipe(&["score", "-", "--metric", "depeval-synonyms"], row).fails(2, &["needs WordNet"]);
 }
+
+#[test]
+fn a_parser_and_a_compressor_of_format_1_still_load() {
+    let compress = |kind: &str, language: &str, text: &str| {
+        let model = format!("{}/tests/models/{kind}.1.model", env!("CARGO_MANIFEST_DIR"));
+        pipe(&["-l", language, "-m", "compress", "--model", &model], text).text()
+    };
+    assert_eq!(compress("parser", "de", "Berta, die Ärztin, kommt nicht."), "Berta kommt nicht.\n");
+    assert_eq!(
+        compress("compressor", "en", "The mayor, a teacher, closed the pool on Monday."),
+        "The mayor, a teacher, closed the pool.\n"
+    );
+}
