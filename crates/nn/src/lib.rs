@@ -4,6 +4,9 @@
 //! contract. Where two functions compute the same quantity with different rounding, each says which
 //! models depend on it. Nothing here knows about text.
 
+#[macro_use]
+pub mod vector;
+
 pub mod activation;
 #[cfg(feature = "gemm")]
 pub mod gemm;
@@ -13,7 +16,5 @@ pub mod optimizer;
 pub mod reduce;
 #[cfg(feature = "gemm")]
 pub mod softmax;
-pub mod vector;
 
 pub use matrix::Matrix;
-pub use vector::vectorized;

@@ -8,7 +8,6 @@ use rten_vecmath::Exp;
 
 use crate::activation::exp;
 use crate::reduce::{max, sum, sum_serial};
-use crate::vectorized;
 
 /// Turns scores into the numerators of their softmax. Returns the maximum score, and their sum.
 pub fn exponentiate(scores: &mut [f32]) -> (f32, f32) {
@@ -37,31 +36,25 @@ pub fn exponentiate(scores: &mut [f32]) -> (f32, f32) {
 pub fn log_softmax(logits: &mut [f32]) {
     let (best, sum) = exponentiate(&mut logits.to_vec());
     let rest = sum.ln();
-    vectorized(
-        #[inline(always)]
-        || {
-            for logit in logits {
-                *logit = *logit - best - rest;
-            }
-        },
-    );
+    vectorized!({
+        for logit in logits {
+            *logit = *logit - best - rest;
+        }
+    });
 }
 
 /// The same with the rounding of the sequence-to-sequence models.
 pub fn log_softmax_serial(logits: &mut [f32]) {
-    vectorized(
-        #[inline(always)]
-        || {
-            let best = max(logits, |logit| logit);
-            let sum = sum_serial(
-                [logits; 2],
-                #[inline(always)]
-                |logit, _| exp(logit - best),
-            );
-            let normalizer = best + sum.ln();
-            for logit in logits {
-                *logit -= normalizer;
-            }
-        },
-    );
+    vectorized!({
+        let best = max(logits, |logit| logit);
+        let sum = sum_serial(
+            [logits; 2],
+            #[inline(always)]
+            |logit, _| exp(logit - best),
+        );
+        let normalizer = best + sum.ln();
+        for logit in logits {
+            *logit -= normalizer;
+        }
+    });
 }

@@ -1,12 +1,23 @@
-//! Element-wise operations on slices. They are plain loops, which [`vectorized`] compiles for each CPU.
+//! Element-wise operations on slices. They are plain loops, which `vectorized!` compiles for each CPU.
 
 use rten_simd::{Isa, SimdOp};
 
-/// Runs `work` as compiled for the widest vectors that this processor has. That reaches only what is
-/// inlined, so the closure and all that it calls must be `#[inline(always)]`. The compiler neither reorders
-/// nor fuses arithmetic, so the result is the same on every processor.
+/// Evaluates an expression as compiled for the widest vectors that this processor has. That reaches only
+/// what is inlined, so all that it calls must be `#[inline(always)]`. The compiler neither reorders nor
+/// fuses arithmetic, so the result is the same on every processor.
+#[macro_export]
+macro_rules! vectorized {
+    ($work:expr) => {
+        $crate::vector::dispatch(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
+#[doc(hidden)]
 #[inline(always)]
-pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
     struct Work<F>(F);
     impl<R, F: FnOnce() -> R> SimdOp for Work<F> {
         type Output = R;
@@ -33,7 +44,7 @@ pub fn add_scaled(sum: &mut [f32], factor: f32, x: &[f32]) {
     }
 }
 
-/// The same with fused multiply-add, which rounds once and is fast only within [`vectorized`].
+/// The same with fused multiply-add, which rounds once and is fast only within `vectorized!`.
 #[inline(always)]
 pub fn add_scaled_fma(sum: &mut [f32], factor: f32, x: &[f32]) {
     for (sum, x) in sum.iter_mut().zip(x) {

@@ -2,8 +2,6 @@
 
 use gistmill_core::{Diagnostic, Message, Remedy};
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
-
 /// Why there is no model, or no summary from one.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]

@@ -53,9 +53,12 @@ impl ModelConfig {
 
 impl Model {
     pub(crate) fn new(config: ModelConfig, init: Init) -> Result<Self, Error> {
-        let weights = ParameterStore { init, all: Vec::new() };
-        let network = Network::new(&config.architecture, &config.vocabulary, weights)?;
-        Ok(Self { config, network, overrides: GenerationConfig::default() })
+        let store = ParameterStore { init, all: Vec::new(), error: None };
+        let network = Network::new(&config.architecture, &config.vocabulary, store);
+        match network.store.error {
+            Some(error) => Err(error),
+            None => Ok(Self { config, network, overrides: GenerationConfig::default() }),
+        }
     }
 
     /// The model in a file's bytes.
@@ -77,7 +80,7 @@ impl Model {
     }
 
     pub(crate) fn state_dict(&self) -> StateDict {
-        let all = self.network.weights.all.iter();
+        let all = self.network.store.all.iter();
         all.map(|parameter| (parameter.name.clone(), Matrix::clone(parameter.tensor().matrix())))
             .collect()
     }
@@ -98,7 +101,7 @@ impl Model {
 
     /// How many weights it has.
     pub fn size(&self) -> usize {
-        self.network.weights.all.iter().map(|parameter| parameter.shape.0 * parameter.shape.1).sum()
+        self.network.store.all.iter().map(|parameter| parameter.shape.0 * parameter.shape.1).sum()
     }
 
     /// What it is, in a few words.

@@ -94,9 +94,6 @@ impl<const R: usize> Weights for Factored<R> {
     fn apply(&self, side: Side, v: &[f64], out: &mut [f64]) {
         let sums = &mut self.sums.borrow_mut()[..];
         sums.fill([0.0; R]);
-        vectorized(
-            #[inline(always)]
-            || self.sweep(side, v, out, sums),
-        );
+        vectorized!(self.sweep(side, v, out, sums));
     }
 }

@@ -7,7 +7,8 @@ use gistmill_decode::Step;
 use gistmill_nn::Matrix;
 use gistmill_nn::reduce::dot;
 use gistmill_nn::softmax::exponentiate;
-use gistmill_nn::vector::{add_scaled, scale, vectorized};
+use gistmill_nn::vector::{add_scaled, scale};
+use gistmill_nn::vectorized;
 use rayon::prelude::*;
 
 use super::attention::KeysValues;
@@ -119,27 +120,24 @@ impl Heads {
     fn attend_to_past(&self, queries: &[f32], past: &[Vec<f32>], path: &[usize], out: &mut [f32]) {
         let (size, length) = (self.size, path.len());
         let mut scores = vec![0.0; self.count * length];
-        vectorized(
-            #[inline(always)]
-            || {
-                for (at, &slot) in path.iter().enumerate() {
-                    let pairs = queries.chunks_exact(size).zip(past[slot].chunks_exact(size));
-                    for (head, (query, key)) in pairs.take(self.count).enumerate() {
-                        scores[head * length + at] = dot(query, key) * self.scale;
-                    }
+        vectorized!({
+            for (at, &slot) in path.iter().enumerate() {
+                let pairs = queries.chunks_exact(size).zip(past[slot].chunks_exact(size));
+                for (head, (query, key)) in pairs.take(self.count).enumerate() {
+                    scores[head * length + at] = dot(query, key) * self.scale;
                 }
-                for (head, scores) in scores.chunks_mut(length).enumerate() {
-                    self.bias.as_ref().inspect(|bias| bias.add(head, length - 1, scores));
-                    let (_, sum) = exponentiate(scores);
-                    scale(scores, sum.recip());
+            }
+            for (head, scores) in scores.chunks_mut(length).enumerate() {
+                self.bias.as_ref().inspect(|bias| bias.add(head, length - 1, scores));
+                let (_, sum) = exponentiate(scores);
+                scale(scores, sum.recip());
+            }
+            for (at, &slot) in path.iter().enumerate() {
+                let values = past[slot][self.width()..].chunks_exact(size);
+                for (head, (out, value)) in out.chunks_exact_mut(size).zip(values).enumerate() {
+                    add_scaled(out, scores[head * length + at], value);
                 }
-                for (at, &slot) in path.iter().enumerate() {
-                    let values = past[slot][self.width()..].chunks_exact(size);
-                    for (head, (out, value)) in out.chunks_exact_mut(size).zip(values).enumerate() {
-                        add_scaled(out, scores[head * length + at], value);
-                    }
-                }
-            },
-        );
+            }
+        });
     }
 }

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use gistmill_nn::activation::exp;
 use gistmill_nn::matrix::row;
 use gistmill_nn::reduce::dot_serial;
-use gistmill_nn::vector::{add, add_scaled_fma, vectorized};
+use gistmill_nn::vector::{add, add_scaled_fma};
+use gistmill_nn::vectorized;
 use rayon::prelude::*;
 
 use super::{Linear, Memory, Parameter, ParameterStore, Segments};
-use crate::error::Result;
 use crate::tensor::{Tensor, columns, locked, on_gpu, record};
 
 pub struct Attention {
@@ -25,19 +25,14 @@ pub struct Attention {
 
 impl Attention {
     /// Between states and queries of these widths.
-    pub fn new(
-        weights: &mut ParameterStore,
-        name: &str,
-        states: usize,
-        queries: usize,
-    ) -> Result<Self> {
-        Ok(Self {
-            key: Linear::unbiased(weights, &format!("{name}.key"), states, states)?,
-            query: Linear::new(weights, &format!("{name}.query"), queries, states)?,
-            score: weights.add(format!("{name}.score"), (1, states), (states as f32).powf(-0.5))?,
+    pub fn new(weights: &mut ParameterStore, name: &str, states: usize, queries: usize) -> Self {
+        Self {
+            key: Linear::unbiased(weights, &format!("{name}.key"), states, states),
+            query: Linear::new(weights, &format!("{name}.query"), queries, states),
+            score: weights.add(format!("{name}.score"), (1, states), (states as f32).powf(-0.5)),
             // Zero, so that turning coverage on changes nothing at first.
-            coverage: weights.add(format!("{name}.coverage"), (1, states), 0.0)?,
-        })
+            coverage: weights.add(format!("{name}.coverage"), (1, states), 0.0),
+        }
     }
 
     /// The keys of an encoder's states, for [`scores`](Self::scores).
@@ -90,14 +85,11 @@ impl Attention {
 fn exps(x: &[f32]) -> Vec<f32> {
     let mut exps = x.to_vec();
     exps.par_chunks_mut(1 << 16).for_each(|part| {
-        vectorized(
-            #[inline(always)]
-            || {
-                for x in part {
-                    *x = exp(2.0 * *x);
-                }
-            },
-        );
+        vectorized!({
+            for x in part {
+                *x = exp(2.0 * *x);
+            }
+        });
     });
     exps
 }
@@ -137,15 +129,12 @@ impl FusedAttention {
         let [v, w] = weights.each_ref().map(Tensor::values);
         self.keys.map(&self.source_ids, self.keys.segments.longest(), |at, keys, scores| {
             let mut activations = vec![0.0; v.len()];
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (word, key) in keys.chunks_exact(v.len()).enumerate() {
-                        self.activate(at, word, key, w, &mut activations);
-                        scores[word] = dot_serial(v, &activations);
-                    }
-                },
-            );
+            vectorized!({
+                for (word, key) in keys.chunks_exact(v.len()).enumerate() {
+                    self.activate(at, word, key, w, &mut activations);
+                    scores[word] = dot_serial(v, &activations);
+                }
+            });
         })
     }
 
@@ -163,27 +152,24 @@ impl FusedAttention {
                 let dkeys = &mut locked(&self.keys.gradients[self.source_ids[at]]).sum;
                 dkeys.resize(keys.len(), 0.0);
                 let mut activations = vec![0.0; width];
-                vectorized(
-                    #[inline(always)]
-                    || {
-                        let pairs = keys.chunks_exact(width).zip(dkeys.chunks_exact_mut(width));
-                        for (word, (key, dkey)) in pairs.enumerate() {
-                            self.activate(at, word, key, w, &mut activations);
-                            backward_word(
-                                grad[at * words + word],
-                                v,
-                                &mut activations,
-                                dv,
-                                dquery,
-                                dkey,
-                            );
-                            if let Some(covered) = self.covered(at, word) {
-                                add_scaled_fma(dw, covered, &activations);
-                                dcoverage[word] = dot_serial(w, &activations);
-                            }
+                vectorized!({
+                    let pairs = keys.chunks_exact(width).zip(dkeys.chunks_exact_mut(width));
+                    for (word, (key, dkey)) in pairs.enumerate() {
+                        self.activate(at, word, key, w, &mut activations);
+                        backward_word(
+                            grad[at * words + word],
+                            v,
+                            &mut activations,
+                            dv,
+                            dquery,
+                            dkey,
+                        );
+                        if let Some(covered) = self.covered(at, word) {
+                            add_scaled_fma(dw, covered, &activations);
+                            dcoverage[word] = dot_serial(w, &activations);
                         }
-                    },
-                );
+                    }
+                });
             });
         let part = |at: usize, length| {
             columns(&gradients, 3 * width + words, at * width..at * width + length)

@@ -9,7 +9,6 @@ use gistmill_nn::vector::add;
 
 use super::cell::StepOutput;
 use super::{Cell, CellKind, ParameterStore, Segments};
-use crate::error::Result;
 use crate::tensor::{Tensor, record};
 
 pub struct Bidirectional([Cell; 2]);
@@ -48,15 +47,15 @@ impl Schedule {
 
 impl Bidirectional {
     pub fn new(
-        weights: &mut ParameterStore,
+        store: &mut ParameterStore,
         name: &str,
         kind: CellKind,
         inputs: usize,
         size: usize,
-    ) -> Result<Self> {
+    ) -> Self {
         let mut cell =
-            |direction| Cell::new(weights, &format!("{name}.{direction}"), kind, inputs, size);
-        Ok(Self([cell("forward")?, cell("backward")?]))
+            |direction| Cell::new(store, &format!("{name}.{direction}"), kind, inputs, size);
+        Self([cell("forward"), cell("backward")])
     }
 
     /// Each word's hidden state, then each text's last hidden state and last cell. A row of each has both

@@ -5,10 +5,10 @@
 use gistmill_nn::activation::Accurate;
 use gistmill_nn::layers::recurrent::{FORGET_BIAS, gru, gru_backward, lstm, lstm_backward};
 use gistmill_nn::matrix::{row, row_mut};
-use gistmill_nn::vector::{add, vectorized};
+use gistmill_nn::vector::add;
+use gistmill_nn::vectorized;
 
 use super::{Linear, ParameterStore};
-use crate::error::Result;
 use crate::tensor::{Tensor, record};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,19 +35,19 @@ pub(super) struct StepOutput {
 
 impl Cell {
     pub fn new(
-        weights: &mut ParameterStore,
+        store: &mut ParameterStore,
         name: &str,
         kind: CellKind,
         inputs: usize,
         size: usize,
-    ) -> Result<Self> {
+    ) -> Self {
         let gates = size * if kind == CellKind::Lstm { 4 } else { 3 };
-        Ok(Self {
+        Self {
             kind,
             size,
-            input: Linear::new(weights, &format!("{name}.input"), inputs, gates)?,
-            recurrent: Linear::unbiased(weights, &format!("{name}.recurrent"), size, gates)?,
-        })
+            input: Linear::new(store, &format!("{name}.input"), inputs, gates),
+            recurrent: Linear::unbiased(store, &format!("{name}.recurrent"), size, gates),
+        }
     }
 
     /// The next state, given the concatenation of the inputs.
@@ -85,26 +85,21 @@ impl Cell {
         let (mut gates, recurrent) = (self.input.forward(x), self.recurrent.forward(hidden));
         let (size, width) = (self.size, self.input.weight.shape.1);
         let [mut next_hidden, mut next_cell] = [(); 2].map(|()| vec![0.0; cell.len()]);
-        vectorized(
-            #[inline(always)]
-            || {
-                for at in 0..cell.len() / size {
-                    let (gates, recurrent) =
-                        (row_mut(&mut gates, width, at), row(&recurrent, width, at));
-                    let (h, c) =
-                        (row_mut(&mut next_hidden, size, at), row_mut(&mut next_cell, size, at));
-                    match self.kind {
-                        CellKind::Lstm => {
-                            add(gates, recurrent);
-                            lstm::<Accurate>(gates, row(cell, size, at), h, c);
-                        }
-                        CellKind::Gru => {
-                            gru::<Accurate>(gates, recurrent, row(cell, size, at), h, c)
-                        }
+        vectorized!({
+            for at in 0..cell.len() / size {
+                let (gates, recurrent) =
+                    (row_mut(&mut gates, width, at), row(&recurrent, width, at));
+                let (h, c) =
+                    (row_mut(&mut next_hidden, size, at), row_mut(&mut next_cell, size, at));
+                match self.kind {
+                    CellKind::Lstm => {
+                        add(gates, recurrent);
+                        lstm::<Accurate>(gates, row(cell, size, at), h, c);
                     }
+                    CellKind::Gru => gru::<Accurate>(gates, recurrent, row(cell, size, at), h, c),
                 }
-            },
-        );
+            }
+        });
         let recurrent = if self.kind == CellKind::Gru { recurrent } else { Vec::new() };
         StepOutput { state: [next_hidden, next_cell], gates, recurrent }
     }
@@ -120,32 +115,29 @@ impl Cell {
         let (size, width) = (self.size, self.input.weight.shape.1);
         let (mut dgates, mut drecurrent) = (vec![0.0; step.gates.len()], step.recurrent.clone());
         let mut dcell = dc.to_vec();
-        vectorized(
-            #[inline(always)]
-            || {
-                for at in 0..cell.len() / size {
-                    let (gates, dgates) =
-                        (row(&step.gates, width, at), row_mut(&mut dgates, width, at));
-                    let (previous, after) = (row(cell, size, at), row(&step.state[1], size, at));
-                    let (dh, dc) = (row(dh, size, at), row_mut(&mut dcell, size, at));
-                    match self.kind {
-                        CellKind::Lstm => {
-                            lstm_backward::<Accurate>(gates, previous, after, dh, dc, dgates)
-                        }
-                        CellKind::Gru => {
-                            gru_backward(
-                                gates,
-                                previous,
-                                dh,
-                                dc,
-                                dgates,
-                                row_mut(&mut drecurrent, width, at),
-                            );
-                        }
+        vectorized!({
+            for at in 0..cell.len() / size {
+                let (gates, dgates) =
+                    (row(&step.gates, width, at), row_mut(&mut dgates, width, at));
+                let (previous, after) = (row(cell, size, at), row(&step.state[1], size, at));
+                let (dh, dc) = (row(dh, size, at), row_mut(&mut dcell, size, at));
+                match self.kind {
+                    CellKind::Lstm => {
+                        lstm_backward::<Accurate>(gates, previous, after, dh, dc, dgates)
+                    }
+                    CellKind::Gru => {
+                        gru_backward(
+                            gates,
+                            previous,
+                            dh,
+                            dc,
+                            dgates,
+                            row_mut(&mut drecurrent, width, at),
+                        );
                     }
                 }
-            },
-        );
+            }
+        });
         let drecurrent = if self.kind == CellKind::Gru { &drecurrent } else { &dgates };
         (self.input.backward(x, &dgates), [self.recurrent.backward(hidden, drecurrent), dcell])
     }

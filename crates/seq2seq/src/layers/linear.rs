@@ -6,7 +6,6 @@ use gistmill_nn::gemm::view;
 use gistmill_nn::vector::add;
 
 use super::{Parameter, ParameterStore};
-use crate::error::Result;
 use crate::tensor::{Tensor, add_to_rows, on_gpu, record};
 
 /// x W + b.
@@ -17,26 +16,16 @@ pub struct Linear {
 }
 
 impl Linear {
-    pub fn new(
-        weights: &mut ParameterStore,
-        name: &str,
-        inputs: usize,
-        outputs: usize,
-    ) -> Result<Self> {
-        let bias = Some(weights.add(format!("{name}.bias"), (1, outputs), 0.0)?);
-        Ok(Self { bias, ..Self::unbiased(weights, name, inputs, outputs)? })
+    pub fn new(store: &mut ParameterStore, name: &str, inputs: usize, outputs: usize) -> Self {
+        let bias = Some(store.add(format!("{name}.bias"), (1, outputs), 0.0));
+        Self { bias, ..Self::unbiased(store, name, inputs, outputs) }
     }
 
-    pub fn unbiased(
-        weights: &mut ParameterStore,
-        name: &str,
-        inputs: usize,
-        outputs: usize,
-    ) -> Result<Self> {
+    pub fn unbiased(store: &mut ParameterStore, name: &str, inputs: usize, outputs: usize) -> Self {
         // Glorot and Bengio (2010).
         let deviation = (2.0 / (inputs + outputs) as f32).sqrt();
-        let weight = weights.add(format!("{name}.weight"), (inputs, outputs), deviation)?;
-        Ok(Self { weight, bias: None })
+        let weight = store.add(format!("{name}.weight"), (inputs, outputs), deviation);
+        Self { weight, bias: None }
     }
 
     /// Applies it to the concatenation of the inputs.
@@ -81,8 +70,8 @@ impl Linear {
 pub struct Embedding(Arc<Parameter>);
 
 impl Embedding {
-    pub fn new(weights: &mut ParameterStore, name: &str, ids: usize, width: usize) -> Result<Self> {
-        weights.add(name.into(), (ids, width), 0.3).map(Self)
+    pub fn new(store: &mut ParameterStore, name: &str, ids: usize, width: usize) -> Self {
+        Self(store.add(name.into(), (ids, width), 0.3))
     }
 
     /// A row for each run of `joined` ids, with their vectors side by side.

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use gistmill_nn::matrix::row;
 use gistmill_nn::reduce::dot_serial;
-use gistmill_nn::vector::{add_scaled_fma, vectorized};
+use gistmill_nn::vector::add_scaled_fma;
+use gistmill_nn::vectorized;
 use rayon::prelude::*;
 
 use super::parameter::OuterProducts;
@@ -163,28 +164,22 @@ impl Memory {
 
     fn dots(&self, queries: &[f32], source_ids: &[usize]) -> Vec<f32> {
         self.map(source_ids, self.segments.longest, |at, vectors, scores| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (score, vector) in scores.iter_mut().zip(vectors.chunks_exact(self.width)) {
-                        *score = dot_serial(row(queries, self.width, at), vector);
-                    }
-                },
-            );
+            vectorized!({
+                for (score, vector) in scores.iter_mut().zip(vectors.chunks_exact(self.width)) {
+                    *score = dot_serial(row(queries, self.width, at), vector);
+                }
+            });
         })
     }
 
     fn sums(&self, weights: &[f32], source_ids: &[usize]) -> Vec<f32> {
         self.map(source_ids, self.width, |at, vectors, sum| {
             let weights = row(weights, self.segments.longest, at);
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (&weight, vector) in weights.iter().zip(vectors.chunks_exact(self.width)) {
-                        add_scaled_fma(sum, weight, vector);
-                    }
-                },
-            );
+            vectorized!({
+                for (&weight, vector) in weights.iter().zip(vectors.chunks_exact(self.width)) {
+                    add_scaled_fma(sum, weight, vector);
+                }
+            });
         })
     }
 

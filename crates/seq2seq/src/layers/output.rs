@@ -11,11 +11,11 @@ use gistmill_nn::activation::exp;
 use gistmill_nn::gemm::{Packed, add_transposed_product, view};
 use gistmill_nn::reduce::dot_serial;
 use gistmill_nn::softmax::log_softmax_serial;
-use gistmill_nn::vector::{add, vectorized};
+use gistmill_nn::vector::add;
+use gistmill_nn::vectorized;
 use rayon::prelude::*;
 
 use super::{Parameter, ParameterStore};
-use crate::error::Result;
 use crate::tensor::{Tensor, add_to_rows, locked, on_gpu, record};
 
 /// The words in a block: a multiple of the matrix kernels' six rows that fits their depth of 256.
@@ -42,12 +42,12 @@ struct Block {
 }
 
 impl OutputLayer {
-    pub fn new(weights: &mut ParameterStore, inputs: usize, words: usize) -> Result<Self> {
-        Ok(Self {
-            weight: weights.add("output.weight".into(), (words, inputs), 0.02)?,
-            bias: weights.add("output.bias".into(), (1, words), 0.0)?,
+    pub fn new(weights: &mut ParameterStore, inputs: usize, words: usize) -> Self {
+        Self {
+            weight: weights.add("output.weight".into(), (words, inputs), 0.02),
+            bias: weights.add("output.bias".into(), (1, words), 0.0),
             buffers: Default::default(),
-        })
+        }
     }
 
     /// For each row, the log-probability of every word, among those that are not `excluded`.
@@ -86,10 +86,7 @@ impl OutputLayer {
         };
         let normalizers: Vec<_> = (0..targets.len()).map(normalizer).collect();
         let result = targets.iter().enumerate().map(|(at, &target)| {
-            vectorized(
-                #[inline(always)]
-                || dot_serial(weight.row(target), x.row(at)) + bias[target] - normalizers[at],
-            )
+            vectorized!(dot_serial(weight.row(target), x.row(at)) + bias[target] - normalizers[at])
         });
         let result = Tensor::new(result.collect(), 1);
         let saved = Saved { layer: self.clone(), hidden: x.clone(), places, blocks, normalizers };
@@ -111,24 +108,21 @@ impl OutputLayer {
         let rows = weight.select_rows(words.iter().copied());
         columns.multiply(view(&rows.values, rows.width), 0.0, &mut exps);
         let (mut max, mut sums) = (vec![f32::MIN; targets], vec![0.0; targets]);
-        vectorized(
-            #[inline(always)]
-            || {
-                for (logits, &word) in exps.chunks_exact(targets).zip(words) {
-                    let bias = bias[word];
-                    for (max, logit) in max.iter_mut().zip(logits) {
-                        *max = if logit + bias > *max { logit + bias } else { *max };
-                    }
+        vectorized!({
+            for (logits, &word) in exps.chunks_exact(targets).zip(words) {
+                let bias = bias[word];
+                for (max, logit) in max.iter_mut().zip(logits) {
+                    *max = if logit + bias > *max { logit + bias } else { *max };
                 }
-                for (logits, &word) in exps.chunks_exact_mut(targets).zip(words) {
-                    let bias = bias[word];
-                    for ((logit, max), sum) in logits.iter_mut().zip(&max).zip(&mut sums) {
-                        *logit = exp(*logit + bias - max);
-                        *sum += *logit;
-                    }
+            }
+            for (logits, &word) in exps.chunks_exact_mut(targets).zip(words) {
+                let bias = bias[word];
+                for ((logit, max), sum) in logits.iter_mut().zip(&max).zip(&mut sums) {
+                    *logit = exp(*logit + bias - max);
+                    *sum += *logit;
                 }
-            },
-        );
+            }
+        });
         Block { words: words.to_vec(), exps, max, sums }
     }
 }
@@ -204,17 +198,14 @@ impl Block {
         let (targets, mut sums) = (grad.len(), vec![0.0; self.words.len()]);
         let scale = |at: usize| -grad[at] * (self.max[at] - normalizers[at]).exp();
         let scales: Vec<_> = (0..targets).map(scale).collect();
-        vectorized(
-            #[inline(always)]
-            || {
-                for (exps, sum) in self.exps.chunks_exact_mut(targets).zip(&mut sums) {
-                    *sum = dot_serial(exps, &scales);
-                    for (power, scale) in exps.iter_mut().zip(&scales) {
-                        *power *= scale;
-                    }
+        vectorized!({
+            for (exps, sum) in self.exps.chunks_exact_mut(targets).zip(&mut sums) {
+                *sum = dot_serial(exps, &scales);
+                for (power, scale) in exps.iter_mut().zip(&scales) {
+                    *power *= scale;
                 }
-            },
-        );
+            }
+        });
         for (at, place) in places.iter().enumerate() {
             if let Some(word) = place.checked_sub(first).filter(|&word| word < sums.len()) {
                 self.exps[word * targets + at] += grad[at];

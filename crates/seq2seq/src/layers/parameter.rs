@@ -104,16 +104,13 @@ pub enum Init {
 pub struct ParameterStore {
     pub init: Init,
     pub all: Vec<Arc<Parameter>>,
+    /// Names the first parameter that a file lacks. The network must then not be used.
+    pub error: Option<Error>,
 }
 
 impl ParameterStore {
     /// A random one is uniform, with this standard deviation.
-    pub fn add(
-        &mut self,
-        name: String,
-        shape: (usize, usize),
-        deviation: f32,
-    ) -> Result<Arc<Parameter>, Error> {
+    pub fn add(&mut self, name: String, shape: (usize, usize), deviation: f32) -> Arc<Parameter> {
         let tensor = match &mut self.init {
             Init::Random(random, device) => {
                 let draw = |_| (random.f32() - 0.5) * deviation * 12f32.sqrt();
@@ -123,16 +120,17 @@ impl ParameterStore {
             Init::Stored(matrices) => match matrices.remove(&name).map(Tensor::from) {
                 Some(tensor) if tensor.shape() == shape => tensor,
                 _ => {
-                    return Err(Error::Damaged(format!(
+                    self.error.get_or_insert(Error::Damaged(format!(
                         "it has no weights `{name}` of shape {shape:?}"
                     )));
+                    Tensor::default()
                 }
             },
         };
         let (packed, gradient, deferred) = Default::default();
         let parameter =
             Parameter { name, shape, tensor: tensor.into(), packed, gradient, deferred };
-        Ok(self.all.push_mut(parameter.into()).clone())
+        self.all.push_mut(parameter.into()).clone()
     }
 
     /// Adds a loss's gradient to that of each parameter.

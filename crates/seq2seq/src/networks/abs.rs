@@ -5,7 +5,6 @@
 //! their norms are not capped.
 
 use super::{Encoded, EncoderDecoder, Prediction, Prefixes, segments, words};
-use crate::error::Result;
 use crate::layers::{Dropout, Embedding, Linear, Memory, ParameterStore, Segments};
 use crate::options::{Architecture, Encoder};
 use crate::tensor::Tensor;
@@ -48,30 +47,30 @@ impl Context {
 
 impl Abs {
     pub fn new(
-        weights: &mut ParameterStore,
+        store: &mut ParameterStore,
         architecture: &Architecture,
         words: usize,
         outputs: usize,
-    ) -> Result<Self> {
+    ) -> Self {
         let size = architecture.embedding;
-        let context = |weights: &mut ParameterStore, name: &str, width| -> Result<_> {
-            let embedding = Embedding::new(weights, &format!("{name}.embedding"), outputs, size)?;
-            Ok(Context(embedding, Linear::new(weights, name, CONTEXT * size, width)?))
+        let context = |store: &mut ParameterStore, name: &str, width| {
+            let embedding = Embedding::new(store, &format!("{name}.embedding"), outputs, size);
+            Context(embedding, Linear::new(store, name, CONTEXT * size, width))
         };
         let encoder = match architecture.encoder {
             Encoder::BagOfWords => SourceEncoder::BagOfWords,
             Encoder::Convolutional => {
                 let inputs = (2 * RADIUS + 1) * size;
-                let layer = |at| Linear::new(weights, &format!("convolution.{at}"), inputs, size);
-                SourceEncoder::Convolutional((0..LAYERS).map(layer).collect::<Result<_>>()?)
+                let layer = |at| Linear::new(store, &format!("convolution.{at}"), inputs, size);
+                SourceEncoder::Convolutional((0..LAYERS).map(layer).collect())
             }
-            Encoder::Attention => SourceEncoder::Attention(context(weights, "attention", size)?),
+            Encoder::Attention => SourceEncoder::Attention(context(store, "attention", size)),
         };
-        Ok(Self {
-            language: context(weights, "language", architecture.hidden)?,
-            source: Embedding::new(weights, "embedding", words, size)?,
+        Self {
+            language: context(store, "language", architecture.hidden),
+            source: Embedding::new(store, "embedding", words, size),
             encoder,
-        })
+        }
     }
 }
 

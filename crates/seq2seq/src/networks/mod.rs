@@ -8,7 +8,6 @@ mod pointer_generator;
 
 pub use extractive::ExtractiveWeights;
 
-use crate::error::Result;
 use crate::layers::{Dropout, Memory, OutputLayer, ParameterStore, Segments};
 use crate::options::{Architecture, Kind};
 use crate::tensor::Tensor;
@@ -69,35 +68,31 @@ pub struct Prediction {
 pub struct Network {
     pub body: Box<dyn EncoderDecoder>,
     pub output: OutputLayer,
-    pub weights: ParameterStore,
+    pub store: ParameterStore,
 }
 
 impl Network {
     pub fn new(
         architecture: &Architecture,
         vocabulary: &Vocabulary,
-        mut weights: ParameterStore,
-    ) -> Result<Self> {
+        mut store: ParameterStore,
+    ) -> Self {
         let (words, size) = (vocabulary.size(), architecture.hidden);
         let (body, width): (Box<dyn EncoderDecoder>, _) = match architecture.kind {
             Kind::Abs => {
-                let abs = abs::Abs::new(&mut weights, architecture, words, vocabulary.outputs())?;
+                let abs = abs::Abs::new(&mut store, architecture, words, vocabulary.outputs());
                 (Box::new(abs), size + architecture.embedding)
             }
             Kind::Seq2seq => {
-                (Box::new(nallapati::Seq2seq::new(&mut weights, architecture, words)?), size)
+                (Box::new(nallapati::Seq2seq::new(&mut store, architecture, words)), size)
             }
             Kind::PointerGenerator => {
                 let network =
-                    pointer_generator::PointerGenerator::new(&mut weights, architecture, words)?;
+                    pointer_generator::PointerGenerator::new(&mut store, architecture, words);
                 (Box::new(network), size)
             }
         };
-        Ok(Self {
-            body,
-            output: OutputLayer::new(&mut weights, width, vocabulary.outputs())?,
-            weights,
-        })
+        Self { body, output: OutputLayer::new(&mut store, width, vocabulary.outputs()), store }
     }
 }
 

@@ -4,7 +4,6 @@
 //! inside. The large-vocabulary trick belongs to the softmax, and so is in `loss`.
 
 use super::{Encoded, EncoderDecoder, Prediction, Prefixes, segments, words};
-use crate::error::Result;
 use crate::layers::{
     Attention, Bidirectional, Cell, CellKind, Dropout, Embedding, Linear, Memory, ParameterStore,
     Segments,
@@ -38,33 +37,22 @@ struct Hierarchy {
 }
 
 impl Seq2seq {
-    pub fn new(
-        weights: &mut ParameterStore,
-        architecture: &Architecture,
-        words: usize,
-    ) -> Result<Self> {
+    pub fn new(store: &mut ParameterStore, architecture: &Architecture, words: usize) -> Self {
         let (word, size) = (architecture.embedding, architecture.hidden);
         let inputs = word + usize::from(architecture.feature_rich) * FEATURES * FEATURE_SIZE;
         let (states, query, all) = (2 * size, size + word, 3 * size + word);
-        Ok(Self {
-            embedding: Embedding::new(weights, "embedding", words, word)?,
+        Self {
+            embedding: Embedding::new(store, "embedding", words, word),
             features: (architecture.feature_rich)
-                .then(|| Embedding::new(weights, "features", FEATURE_VALUES, FEATURE_SIZE))
-                .transpose()?,
-            encoder: Bidirectional::new(weights, "encoder", CellKind::Gru, inputs, size)?,
-            hierarchy: architecture
-                .hierarchical
-                .then(|| Hierarchy::new(weights, size, query))
-                .transpose()?,
-            bridge: Linear::new(weights, "bridge", states, size)?,
-            attention: Attention::new(weights, "attention", states, query)?,
-            decoder: Cell::new(weights, "decoder", CellKind::Gru, word + states, size)?,
-            readout: Linear::new(weights, "readout", all, size)?,
-            switch: architecture
-                .switch
-                .then(|| Linear::new(weights, "switch", all, 1))
-                .transpose()?,
-        })
+                .then(|| Embedding::new(store, "features", FEATURE_VALUES, FEATURE_SIZE)),
+            encoder: Bidirectional::new(store, "encoder", CellKind::Gru, inputs, size),
+            hierarchy: architecture.hierarchical.then(|| Hierarchy::new(store, size, query)),
+            bridge: Linear::new(store, "bridge", states, size),
+            attention: Attention::new(store, "attention", states, query),
+            decoder: Cell::new(store, "decoder", CellKind::Gru, word + states, size),
+            readout: Linear::new(store, "readout", all, size),
+            switch: architecture.switch.then(|| Linear::new(store, "switch", all, 1)),
+        }
     }
 }
 
@@ -118,23 +106,12 @@ impl EncoderDecoder for Seq2seq {
 }
 
 impl Hierarchy {
-    fn new(weights: &mut ParameterStore, size: usize, query: usize) -> Result<Self> {
-        Ok(Self {
-            encoder: Bidirectional::new(
-                weights,
-                "sentences.encoder",
-                CellKind::Gru,
-                2 * size,
-                size,
-            )?,
-            positions: Embedding::new(weights, "sentences.positions", POSITIONS, FEATURE_SIZE)?,
-            attention: Attention::new(
-                weights,
-                "sentences.attention",
-                2 * size + FEATURE_SIZE,
-                query,
-            )?,
-        })
+    fn new(store: &mut ParameterStore, size: usize, query: usize) -> Self {
+        Self {
+            encoder: Bidirectional::new(store, "sentences.encoder", CellKind::Gru, 2 * size, size),
+            positions: Embedding::new(store, "sentences.positions", POSITIONS, FEATURE_SIZE),
+            attention: Attention::new(store, "sentences.attention", 2 * size + FEATURE_SIZE, query),
+        }
     }
 
     /// It reads a sentence as the state at its last word.

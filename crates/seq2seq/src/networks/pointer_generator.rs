@@ -3,7 +3,6 @@
 //! and the last context.
 
 use super::{Encoded, EncoderDecoder, Prediction, Prefixes, segments, words};
-use crate::error::Result;
 use crate::layers::{
     Attention, Bidirectional, Cell, CellKind, Dropout, Embedding, Linear, Memory, ParameterStore,
 };
@@ -24,26 +23,22 @@ pub struct PointerGenerator {
 }
 
 impl PointerGenerator {
-    pub fn new(
-        weights: &mut ParameterStore,
-        architecture: &Architecture,
-        words: usize,
-    ) -> Result<Self> {
+    pub fn new(store: &mut ParameterStore, architecture: &Architecture, words: usize) -> Self {
         let (word, size, states) =
             (architecture.embedding, architecture.hidden, 2 * architecture.hidden);
-        Ok(Self {
-            embedding: Embedding::new(weights, "embedding", words, word)?,
-            encoder: Bidirectional::new(weights, "encoder", CellKind::Lstm, word, size)?,
+        Self {
+            embedding: Embedding::new(store, "embedding", words, word),
+            encoder: Bidirectional::new(store, "encoder", CellKind::Lstm, word, size),
             bridges: [
-                Linear::new(weights, "bridge.hidden", states, size)?,
-                Linear::new(weights, "bridge.cell", states, size)?,
+                Linear::new(store, "bridge.hidden", states, size),
+                Linear::new(store, "bridge.cell", states, size),
             ],
-            input: Linear::new(weights, "input", word + states, word)?,
-            decoder: Cell::new(weights, "decoder", CellKind::Lstm, word, size)?,
-            attention: Attention::new(weights, "attention", states, 2 * size)?,
-            readout: Linear::new(weights, "readout", size + states, size)?,
-            switch: Linear::new(weights, "switch", states + 2 * size + word, 1)?,
-        })
+            input: Linear::new(store, "input", word + states, word),
+            decoder: Cell::new(store, "decoder", CellKind::Lstm, word, size),
+            attention: Attention::new(store, "attention", states, 2 * size),
+            readout: Linear::new(store, "readout", size + states, size),
+            switch: Linear::new(store, "switch", states + 2 * size + word, 1),
+        }
     }
 }
 

@@ -15,7 +15,7 @@ fn randomized(
     let mut model = Trainer::new(&settings, pairs, pairs, 1).unwrap().model;
     model.config.covered = settings.coverage_steps > 0;
     let mut random = fastrand::Rng::with_seed(1);
-    for parameter in &model.network.weights.all {
+    for parameter in &model.network.store.all {
         let values = (0..parameter.shape.0 * parameter.shape.1)
             .map(|_| (random.f32() - 0.5) * 1.5)
             .collect();
@@ -35,7 +35,7 @@ fn loss(model: &Model, examples: &[Example]) -> Tensor {
 }
 
 fn gradients(model: &Model, examples: &[Example]) -> Vec<Vec<f32>> {
-    let weights = &model.network.weights;
+    let weights = &model.network.store;
     weights.backward(&loss(model, examples)).unwrap();
     weights.all.iter().map(|parameter| parameter.with_gradient(|all| all.to_vec())).collect()
 }
@@ -54,7 +54,7 @@ fn gradients_equal_finite_differences() {
         let (model, examples) = randomized(kind, &options, &few(), Device::Cpu);
         let mut random = fastrand::Rng::with_seed(2);
         for (parameter, gradient) in
-            model.network.weights.all.iter().zip(gradients(&model, &examples))
+            model.network.store.all.iter().zip(gradients(&model, &examples))
         {
             let name = format!("{} of {}", parameter.name, model.describe());
             let norm = gradient.iter().map(|value| value * value).sum::<f32>().sqrt();
@@ -107,7 +107,7 @@ fn fused_layers_equal_those_for_gpus() {
         let [a, b] = [&fused, &plain].map(|it| loss(it, &examples).scalar().unwrap());
         assert!((a - b).abs() < 1e-4, "{}: {a}, {b}", fused.describe());
         let both = gradients(&fused, &examples).into_iter().zip(gradients(&plain, &examples));
-        for (parameter, (a, b)) in fused.network.weights.all.iter().zip(both) {
+        for (parameter, (a, b)) in fused.network.store.all.iter().zip(both) {
             assert!(distance(&a, &b) < 2e-5, "{} of {}", parameter.name, fused.describe());
         }
     }

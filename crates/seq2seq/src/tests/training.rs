@@ -84,7 +84,7 @@ fn a_loss_that_is_not_finite_is_an_error() {
         let mut trainer = trainer(kind, &options, &reports(4, 0));
         trainer.advance().unwrap();
         let table =
-            trainer.model.network.weights.all.iter().find(|it| it.name == "embedding").unwrap();
+            trainer.model.network.store.all.iter().find(|it| it.name == "embedding").unwrap();
         table.update(|values| values.fill(f32::NAN));
         assert_matches!(trainer.to_bytes(), Err(Error::NotFinite(1)));
         assert_matches!(
@@ -113,4 +113,14 @@ fn a_damaged_or_newer_file_says_so() {
     for length in [0, 7, 100, file.len() - 1] {
         assert_matches!(Model::from_bytes(&file[..length]).err(), Some(Error::Damaged(_)));
     }
+}
+
+#[test]
+fn a_file_that_lacks_a_parameter_is_refused() {
+    let (kind, options) = short_run();
+    let model = trainer(kind, &options, &reports(4, 0)).model().unwrap();
+    let mut parameters = model.state_dict();
+    parameters.remove("readout.bias");
+    let file = crate::checkpoint::write(&model.config, parameters).unwrap();
+    assert_matches!(Model::from_bytes(&file).err(), Some(Error::Damaged(cause)) if cause.contains("readout.bias"));
 }

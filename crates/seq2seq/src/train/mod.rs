@@ -104,7 +104,7 @@ impl Trainer {
         Ok(Self {
             settings: settings.clone(),
             data,
-            optimizer: OptimizerState::new(settings.optimizer, &model.network.weights.all),
+            optimizer: OptimizerState::new(settings.optimizer, &model.network.store.all),
             best: model.state_dict(),
             model,
             progress: Progress::default(),
@@ -204,7 +204,7 @@ impl Trainer {
         let batch = self.data.batch(self.progress.steps);
         let loss = self.model.loss(&batch, &mut Dropout::new(self.settings.dropout, seed));
         let value = loss.scalar()?;
-        self.model.network.weights.backward(&loss)?;
+        self.model.network.store.backward(&loss)?;
         if !value.is_finite() || !self.optimizer.step(rate, number) {
             return Err(Error::NotFinite(number));
         }

@@ -66,12 +66,7 @@ impl OptimizerState {
 }
 
 fn squared_norm(parameter: &Parameter) -> f32 {
-    let square = |part: &[f32]| {
-        vectorized(
-            #[inline(always)]
-            || dot_serial(part, part),
-        )
-    };
+    let square = |part: &[f32]| vectorized!(dot_serial(part, part));
     let parts: Vec<_> = parameter.with_gradient(|all| all.par_chunks(TASK).map(square).collect());
     parts.iter().sum()
 }
@@ -114,28 +109,25 @@ impl Update {
     fn apply_to_rows(self, width: usize, [weights, gradient, first, second]: [&mut [f32]; 4]) {
         let rows = weights.chunks_exact_mut(width).zip(gradient.chunks_exact_mut(width));
         let rows = rows.zip(first.chunks_exact_mut(width).zip(second.chunks_exact_mut(width)));
-        vectorized(
-            #[inline(always)]
-            || {
-                for ((weights, gradient), (first, second)) in rows {
-                    let mut bits = 0;
-                    for value in &*gradient {
-                        bits |= value.to_bits() << 1;
-                    }
-                    if bits == 0 {
-                        continue;
-                    }
-                    // With its rule a constant, each loop is vectorized.
-                    let row = [weights, gradient, first, second];
-                    match self.optimizer {
-                        Optimizer::Sgd => self.apply_to_row(Optimizer::Sgd, row),
-                        Optimizer::Adagrad => self.apply_to_row(Optimizer::Adagrad, row),
-                        Optimizer::Adadelta => self.apply_to_row(Optimizer::Adadelta, row),
-                        Optimizer::Adam => self.apply_to_row(Optimizer::Adam, row),
-                    }
+        vectorized!({
+            for ((weights, gradient), (first, second)) in rows {
+                let mut bits = 0;
+                for value in &*gradient {
+                    bits |= value.to_bits() << 1;
                 }
-            },
-        );
+                if bits == 0 {
+                    continue;
+                }
+                // With its rule a constant, each loop is vectorized.
+                let row = [weights, gradient, first, second];
+                match self.optimizer {
+                    Optimizer::Sgd => self.apply_to_row(Optimizer::Sgd, row),
+                    Optimizer::Adagrad => self.apply_to_row(Optimizer::Adagrad, row),
+                    Optimizer::Adadelta => self.apply_to_row(Optimizer::Adadelta, row),
+                    Optimizer::Adam => self.apply_to_row(Optimizer::Adam, row),
+                }
+            }
+        });
     }
 
     #[inline(always)]

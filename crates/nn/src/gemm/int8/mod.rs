@@ -10,7 +10,7 @@ use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix
 
 use super::view;
 use crate::reduce::{dot, max, sum};
-use crate::vector::{add, vectorized};
+use crate::vector::add;
 
 type Gemm = GemmExecutor<u8, i8, i32>;
 
@@ -35,22 +35,19 @@ impl Quantized {
         let mut weights = vec![0; bias.len() * centres.len()];
         let (mut scales, mut pairs) = (Vec::new(), vec![0.0; centres.len() / 2]);
         read(&mut |row| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    bias[scales.len()] += dot(row, &centres);
-                    row.iter_mut().zip(&factors).for_each(|(weight, factor)| *weight /= factor);
-                    // Without VNNI, x86 adds the products of two neighbours in 16 bits, and saturates.
-                    // That cannot happen while the two weights' sum is within 128, which costs less
-                    // than giving up a bit.
-                    pairs.iter_mut().zip(row.as_chunks().0).for_each(|(sum, [a, b])| *sum = a + b);
-                    let magnitude = max(row, f32::abs).max(max(&pairs, f32::abs));
-                    let scale = (magnitude / 127.0).max(f32::MIN_POSITIVE);
-                    // Around 256, a negative number's byte is its two's complement.
-                    quantize(row, scale, 256.0, 511.0, &mut weights[scales.len() * row.len()..]);
-                    scales.push(scale);
-                },
-            )
+            vectorized!({
+                bias[scales.len()] += dot(row, &centres);
+                row.iter_mut().zip(&factors).for_each(|(weight, factor)| *weight /= factor);
+                // Without VNNI, x86 adds the products of two neighbours in 16 bits, and saturates.
+                // That cannot happen while the two weights' sum is within 128, which costs less
+                // than giving up a bit.
+                pairs.iter_mut().zip(row.as_chunks().0).for_each(|(sum, [a, b])| *sum = a + b);
+                let magnitude = max(row, f32::abs).max(max(&pairs, f32::abs));
+                let scale = (magnitude / 127.0).max(f32::MIN_POSITIVE);
+                // Around 256, a negative number's byte is its two's complement.
+                quantize(row, scale, 256.0, 511.0, &mut weights[scales.len() * row.len()..]);
+                scales.push(scale);
+            })
         })?;
         Ok(Self { weights, terms: [scales, bias, centres, factors, vec![relative_step]].concat() })
     }
@@ -79,20 +76,17 @@ impl PackedInt8 {
             (QuantizedRows::new(input.len() / inputs, inputs), vec![0.0; inputs]);
         let (mut remainders, mut coarse) = (QuantizedRows::new(0, inputs), Vec::new());
         let limit = REFINE_RATIO * self.terms[self.terms.len() - 1];
-        vectorized(
-            #[inline(always)]
-            || {
-                for (index, row) in input.chunks(inputs).enumerate() {
-                    smooth(row, centres, factors, &mut smoothed);
-                    let scale = rows.push(&smoothed);
-                    if refine && scale > limit * sum(&smoothed, f32::abs) {
-                        rows.subtract_last(&mut smoothed);
-                        remainders.push(&smoothed);
-                        coarse.push(index);
-                    }
+        vectorized!({
+            for (index, row) in input.chunks(inputs).enumerate() {
+                smooth(row, centres, factors, &mut smoothed);
+                let scale = rows.push(&smoothed);
+                if refine && scale > limit * sum(&smoothed, f32::abs) {
+                    rows.subtract_last(&mut smoothed);
+                    remainders.push(&smoothed);
+                    coarse.push(index);
                 }
-            },
-        );
+            }
+        });
         self.multiply(&rows, bias, out);
         if !coarse.is_empty() {
             let mut more = vec![0.0; coarse.len() * outputs];
@@ -111,16 +105,13 @@ impl PackedInt8 {
         // The i32 accumulators have the size of an f32, so they are written to `out` and converted in place.
         let sums = gemm.gemm(bytemuck::cast_slice_mut(out), left, right, GemmOptions::default());
         sums.expect("shapes are checked on loading");
-        vectorized(
-            #[inline(always)]
-            || {
-                for (row, row_scale) in out.chunks_mut(bias.len()).zip(&rows.scales) {
-                    for ((value, scale), bias) in row.iter_mut().zip(&self.terms).zip(bias) {
-                        *value = value.to_bits().cast_signed() as f32 * (scale * row_scale) + bias;
-                    }
+        vectorized!({
+            for (row, row_scale) in out.chunks_mut(bias.len()).zip(&rows.scales) {
+                for ((value, scale), bias) in row.iter_mut().zip(&self.terms).zip(bias) {
+                    *value = value.to_bits().cast_signed() as f32 * (scale * row_scale) + bias;
                 }
-            },
-        );
+            }
+        });
     }
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::CHUNK;
 use crate::Matrix;
 use crate::reduce::sum;
-use crate::vector::{add, vectorized};
+use crate::vector::add;
 
 /// Layer normalization (Ba et al. 2016), or RMSNorm (Zhang and Sennrich 2019) if it has no bias.
 pub struct LayerNorm {
@@ -23,19 +23,16 @@ pub struct LayerNorm {
 
 impl LayerNorm {
     fn normalize(&self, row: &mut [f32]) {
-        vectorized(
-            #[inline(always)]
-            || {
-                let count = row.len() as f32;
-                let mean = if self.bias.is_some() { sum(row, |x| x) / count } else { 0.0 };
-                let variance = sum(row, |x| (x - mean) * (x - mean)) / count;
-                let scale = (variance + self.epsilon).sqrt().recip();
-                for (value, weight) in row.iter_mut().zip(&self.weight) {
-                    *value = (*value - mean) * scale * weight;
-                }
-                add(row, self.bias.as_deref().unwrap_or_default());
-            },
-        );
+        vectorized!({
+            let count = row.len() as f32;
+            let mean = if self.bias.is_some() { sum(row, |x| x) / count } else { 0.0 };
+            let variance = sum(row, |x| (x - mean) * (x - mean)) / count;
+            let scale = (variance + self.epsilon).sqrt().recip();
+            for (value, weight) in row.iter_mut().zip(&self.weight) {
+                *value = (*value - mean) * scale * weight;
+            }
+            add(row, self.bias.as_deref().unwrap_or_default());
+        });
     }
 
     /// Normalizes each row.
@@ -55,10 +52,7 @@ impl LayerNorm {
         let each =
             rows.values.par_chunks_mut(rows.width).zip(output.values.par_chunks(output.width));
         each.with_min_len(CHUNK).for_each(|(row, output)| {
-            vectorized(
-                #[inline(always)]
-                || add(row, output),
-            );
+            vectorized!(add(row, output));
             if !self.pre_norm {
                 self.normalize(row);
             }
