@@ -77,7 +77,7 @@ pub struct SummaryFlags {
     wordnet: WordNetFlags,
 }
 
-/// What the operator of a server chooses too.
+// What the operator of a server chooses too.
 #[derive(clap::Args)]
 pub struct ModelFlags {
     /// An OpenAI-compatible server to send the text to, for llm and --to; its key goes in GISTMILL_API_KEY

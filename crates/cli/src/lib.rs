@@ -33,7 +33,10 @@ struct Cli {
     summarize: summarize::Args,
 }
 
+// Only the command that is called has its flags defined, which halves the time before any work starts.
+// A doc comment on a struct of flags would then replace the command's description.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Make one summary of all the inputs (the default command)
     Summarize(summarize::Args),

@@ -86,7 +86,7 @@ pub struct ScoreFlags {
     relevance_threshold: Option<f64>,
 }
 
-/// The flags of the commands that score what is already made.
+// The flags of the commands that score what is already made.
 #[derive(clap::Args)]
 pub struct CommonFlags {
     /// The form of the output

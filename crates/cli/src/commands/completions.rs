@@ -20,14 +20,17 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, command: Command) -> Result<(), Failure> {
+pub fn run(args: Args, mut command: Command) -> Result<(), Failure> {
+    // This defines the flags of every command, and the command `help`.
+    command.build();
     let command = with_names(command);
-    let names = command.get_subcommands().map(Command::get_name).chain(["help"]);
+    let names = command.get_subcommands().map(Command::get_name);
     let names = names.collect::<Vec<_>>().join(" ");
     // The scripts for zsh and fish know nothing of a default command, so each is told.
     let script = match args.shell {
         Shell::Zsh => {
-            let root = Command::new("gistmill").subcommands(command.get_subcommands().cloned());
+            let own = command.get_subcommands().filter(|command| command.get_name() != "help");
+            let root = Command::new("gistmill").subcommands(own.cloned());
             let opening = ZSH.replace("NAMES", &names.replace(' ', "|"));
             // With two colons, zsh would offer no flag after a path.
             let script = script(Shell::Zsh, root).replace("\n'*::", "\n'*:");

@@ -25,3 +25,18 @@ fn each_command_has_a_manual_page() {
     assert!(page("gistmill-train-abs").contains(r"\-\-encoder"));
     folder.write("file", "").run(&["man", "--out", "file"]).fails(1, &["file", "another folder"]);
 }
+
+#[test]
+fn help_of_each_command_opens_with_its_line_in_the_list() {
+    let list = pipe(&["--help"], "").text();
+    let commands = list
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.starts_with("  help"));
+    let commands: Vec<_> = commands.map(|line| line.trim().split_once(' ').unwrap()).collect();
+    assert!(commands.len() > 10);
+    for (name, about) in commands {
+        assert_eq!(pipe(&[name, "--help"], "").text().lines().next(), Some(about.trim()));
+    }
+}
