@@ -80,9 +80,8 @@ class Reply(NamedTuple):
 
     def refuses(self, status, code, phrase=""):
         error = json.loads(self.text)["error"]
-        assert (self.status, error["code"], list(error)) == (status, code, ["code", "message"]), (
-            error
-        )
+        assert (self.status, error["code"]) == (status, code), error
+        assert list(error) in (["code", "message"], ["code", "message", "remedies"])
         assert phrase in error["message"]
 
 

@@ -98,6 +98,13 @@ def test_every_error_has_the_one_shape(server):
     server.get("/v1/nothing").refuses(404, "not_found")
 
 
+def test_an_error_gives_its_remedy_as_data_and_names_no_flag(server):
+    reply = server.post("/v1/summarize", {**ASK, "tree": {"text": "Go."}})
+    error = json.loads(reply.text)["error"]
+    assert error["remedies"] == [{"option": "method", "value": "discourse"}]
+    assert "--" not in error["message"]
+
+
 def test_a_request_opens_no_path_and_fetches_no_address(server, examples, tmp_path):
     gistmill.train("svm", examples, model := tmp_path / "rockets.model", sentences=1)
     server.post("/v1/summarize", {**ASK, "model": str(model)}).refuses(
