@@ -64,6 +64,22 @@ impl Block {
     }
 }
 
+/// A table of data. Its text is in the document's blocks; this says which part of it is which cell.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Table {
+    /// Its rows from the top, without those that are empty.
+    pub rows: Vec<Row>,
+}
+
+/// One row of a [`Table`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row {
+    /// Whether it names the columns.
+    pub is_header: bool,
+    /// The text in each column. It is empty for an empty cell, and a merged cell repeats its span.
+    pub cells: Vec<Span>,
+}
+
 /// A time from the start of a recording, in milliseconds. It is serialized as seconds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(pub u64);
@@ -103,6 +119,9 @@ pub struct Location {
     /// The page or slide, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<usize>,
+    /// The number that is printed on that page, such as `iv` or `213`, where it is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page_label: Option<Arc<str>>,
     /// When it is said in a recording; in JSON, seconds.
     #[schemars(with = "Option<f64>")]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -128,7 +147,10 @@ impl std::fmt::Display for Location {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parts = [
             self.line.map(|line| format!("line {line}")),
-            self.page.map(|page| format!("page {page}")),
+            self.page.map(|page| match &self.page_label {
+                Some(label) => format!("page {label}"),
+                None => format!("page {page}"),
+            }),
             self.time.map(|time| time.to_string()),
             self.message.map(|message| format!("message {message}")),
             self.paragraph.map(|paragraph| format!("paragraph {paragraph}")),
@@ -145,7 +167,7 @@ impl std::fmt::Display for Location {
 pub struct Document {
     /// What to call it in a reference, usually its path.
     pub name: Option<String>,
-    /// Its title, where that is known apart from the text.
+    /// Its title, where that is known apart from the text. An empty one says that its first heading is none.
     pub title: Option<String>,
     /// When it was published or first sent: `2020-03-01`, or `2020-03-01T14:05:00Z`. These sort as text.
     pub date: Option<String>,
@@ -156,6 +178,7 @@ pub struct Document {
     /// Each location holds from its offset to the next one's; its line advances with the text's.
     locations: Vec<(usize, Location)>,
     turns: Vec<Turn>,
+    tables: Vec<Table>,
     line_breaks: OnceLock<Vec<usize>>,
 }
 
@@ -200,6 +223,16 @@ impl Document {
         (&self.text, &mut self.blocks)
     }
 
+    /// Its tables of data, in reading order.
+    pub fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// Says which parts of its text are the cells of tables.
+    pub fn set_tables(&mut self, tables: Vec<Table>) {
+        self.tables = tables;
+    }
+
     /// Names the speakers of [`BlockKind::Turn`] blocks. The turns must be in order.
     pub fn set_turns(&mut self, turns: Vec<Turn>) {
         self.turns = turns;
@@ -221,7 +254,7 @@ impl Document {
 
     /// Narrows the document to these parts of its blocks. Its title and its locations stay as they were.
     pub fn narrow(&mut self, blocks: Vec<Block>) {
-        self.title = self.title().map(String::from);
+        self.title = Some(self.title().unwrap_or_default().into());
         if self.locations.is_empty() {
             let content = self.blocks.iter().filter(|block| block.kind.is_content());
             let numbered = |(block, number): (&Block, _)| {
@@ -242,7 +275,10 @@ impl Document {
     pub fn title(&self) -> Option<&str> {
         let first = self.blocks.iter().find(|block| block.kind != BlockKind::Boilerplate);
         let heading = first.filter(|block| block.kind == BlockKind::Heading);
-        self.title.as_deref().or(heading.map(|block| &self.text[block.span]))
+        self.title
+            .as_deref()
+            .or(heading.map(|block| &self.text[block.span]))
+            .filter(|it| !it.is_empty())
     }
 
     /// Where each of these offsets stands in the source.
@@ -290,6 +326,7 @@ pub struct DocumentBuilder {
     text: String,
     blocks: Vec<Block>,
     locations: Vec<(usize, Location)>,
+    tables: Vec<Table>,
     block_start: usize,
 }
 
@@ -321,6 +358,35 @@ impl DocumentBuilder {
         self.blocks[before..].iter_mut().for_each(|heading| heading.level = level);
     }
 
+    /// Ends the block in progress, and adds another document's text, blocks and tables.
+    pub fn append(&mut self, part: &Document) {
+        self.end_block(BlockKind::Paragraph);
+        let Some(last) = part.blocks.last() else { return };
+        let (start, end) = (self.text.len(), last.span.end);
+        let moved =
+            |span: &Span| Span::from(start + span.start.min(end)..start + span.end.min(end));
+        let row = |row: &Row| Row { cells: row.cells.iter().map(moved).collect(), ..*row };
+        self.blocks.extend(
+            part.blocks.iter().map(|block| Block { span: moved(&block.span), ..block.clone() }),
+        );
+        self.tables.extend(
+            part.tables.iter().map(|table| Table { rows: table.rows.iter().map(row).collect() }),
+        );
+        self.text.push_str(&part.text[..end]);
+        self.text.push_str("\n\n");
+        self.block_start = self.text.len();
+    }
+
+    /// Records a table whose cells have been written.
+    pub fn add_table(&mut self, table: Table) {
+        self.tables.push(table);
+    }
+
+    /// Where the next text will start.
+    pub fn offset(&self) -> usize {
+        self.text.len()
+    }
+
     /// The text of the block in progress.
     pub fn pending(&self) -> &str {
         &self.text[self.block_start..]
@@ -329,7 +395,10 @@ impl DocumentBuilder {
     /// The document, with any block in progress as its last paragraph.
     pub fn finish(mut self) -> Document {
         self.end_block(BlockKind::Paragraph);
-        Document::assemble(self.text, self.blocks, self.locations)
+        Document {
+            tables: self.tables,
+            ..Document::assemble(self.text, self.blocks, self.locations)
+        }
     }
 }
 
