@@ -110,6 +110,7 @@ impl ReadOptions {
             encoding: parsed(&self.encoding)?.unwrap_or_default(),
             pages: parsed(&self.pages)?,
             sections: self.sections.clone(),
+            progress: None,
         })
     }
 

@@ -1,5 +1,6 @@
 //! From bytes to text.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::str::FromStr;
 
@@ -38,6 +39,28 @@ impl Encoding {
         }
     }
 
+    /// The text of a page, which a stray byte does not spoil. Many of them show a wrong encoding.
+    pub(crate) fn decode_as_browser(self, bytes: &[u8]) -> Result<String, ErrorKind> {
+        let (text, used, _) = self.0.decode(bytes);
+        let strays = text.matches(char::REPLACEMENT_CHARACTER).count();
+        if strays > 8.max(text.len() / 2000) {
+            return Err(ErrorKind::Undecodable(used.name()));
+        }
+        if used != encoding_rs::UTF_8 {
+            return Ok(text.into_owned());
+        }
+        // In UTF-8 it was pasted from the web's older encoding.
+        let chunks = bytes.trim_prefix(b"\xef\xbb\xbf").utf8_chunks();
+        Ok(chunks
+            .flat_map(|chunk| {
+                [
+                    chunk.valid().into(),
+                    encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0,
+                ]
+            })
+            .collect())
+    }
+
     /// The stream as UTF-8. Bytes that claim to be UTF-8 already pass unchecked, so that a bad row
     /// is that row's error.
     pub(crate) fn decode_stream(self, stream: impl Read + Send) -> impl Read + Send {
@@ -48,6 +71,34 @@ impl Encoding {
             .utf8_passthru(true)
             .build(stream)
     }
+}
+
+/// The text with a line feed at the end of each line, whatever ended them.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
+}
+
+/// The text as a terminal or a chat program shows it, without the codes that colour it.
+pub fn without_colours(text: String) -> String {
+    if memchr::memchr3(0x1b, 0x02, 0x03, text.as_bytes()).is_none() {
+        return text;
+    }
+    // IRC follows its own code with one number, or with two and a comma.
+    let number = |text: &'_ str| text.bytes().take(2).take_while(u8::is_ascii_digit).count();
+    let mut pieces = text.split('\x03');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let text = pieces.fold(first, |text, piece| {
+        let rest = &piece[number(piece)..];
+        let second =
+            rest.strip_prefix(',').filter(|second| rest.len() < piece.len() && number(second) > 0);
+        text + second.map_or(rest, |second| &second[number(second)..])
+    });
+    // A code that is never closed takes no more than its line.
+    text.split_inclusive('\n').flat_map(anstream::adapter::strip_str).collect()
 }
 
 /// Exports of fixed width, and text from PDFs, have a NUL here and there. Other data has many.

@@ -17,8 +17,8 @@ const FRONT_AND_BACK_MATTER: &[&str] = &[
     "dedication", "acknowledgements", "notes",
 ];
 
-pub fn parse(bytes: &[u8]) -> Result<Document, ErrorKind> {
-    let mut package = Package::open(bytes)?;
+pub fn parse(bytes: &[u8], budget: usize) -> Result<Document, ErrorKind> {
+    let mut package = Package::open(bytes, budget)?;
     let container = package.part("META-INF/container.xml")?;
     let root = xml::parse(&container)?.all("rootfile").find_map(|file| file.attribute("full-path"));
     let root = root.ok_or_else(|| ErrorKind::Damaged("it names no package file".into()))?;
@@ -52,12 +52,8 @@ pub fn parse(bytes: &[u8]) -> Result<Document, ErrorKind> {
         let boilerplate = matter.contains(&link)
             || entry.attribute("linear").is_some_and(|linear| linear == "no")
             || item.attribute("properties").is_some_and(|properties| properties.contains("nav"));
-        let chapter = html::tree(&html::close_empty_tags(&package.part(&name)?))?;
-        html::write(
-            &chapter.root(),
-            if boilerplate { Role::BOILERPLATE } else { Role::PROSE },
-            &mut flow,
-        );
+        let chapter = html::visible(&html::close_empty_tags(&package.part(&name)?))?;
+        html::write(&chapter, if boilerplate { Role::BOILERPLATE } else { Role::PROSE }, &mut flow);
     }
     let mut document = flow.finish();
     document.title = book.all("title").next().map(|title| fold_whitespace(&title.text()));

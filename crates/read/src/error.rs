@@ -7,6 +7,8 @@ use gistmill_core::{Diagnostic, Message, Remedy};
 use crate::format::Format;
 use crate::limits;
 
+pub const INSTALL_TESSERACT: &str = "install Tesseract, as with `apt install tesseract-ocr`, `brew install tesseract` or `winget install UB-Mannheim.TesseractOCR`";
+
 /// An input that could not be read.
 #[derive(Debug, thiserror::Error)]
 #[error("{name}: {kind}")]
@@ -68,11 +70,18 @@ pub enum ErrorKind {
         /// The one that it seems to be.
         found: Format,
     },
-    /// It is a PDF with pictures of text, or with fonts that do not say what their glyphs mean.
-    #[error(
-        "it has no text, so it is probably a scan; run OCR on it first, for example with ocrmypdf"
-    )]
+    /// It is a picture of text, or a PDF whose fonts do not say what their glyphs mean, and Tesseract is not installed.
+    #[error("it has no text, so it is probably a scan, which needs OCR; {INSTALL_TESSERACT}")]
     NeedsOcr,
+    /// It has a picture that is too large for OCR.
+    #[error("it has a picture of more than {} million pixels; scan it at 300 dpi", limits::PIXELS / 1_000_000)]
+    TooManyPixels,
+    /// Tesseract failed, for this reason.
+    #[error("OCR failed ({0}); check that `tesseract` reads other pictures, or scan it again")]
+    Ocr(String),
+    /// The caller's [`Progress`](crate::Progress) said to stop.
+    #[error("reading it was stopped; give fewer pages")]
+    Stopped,
     /// It lacks the pages or the section that was asked for.
     #[error("{0}")]
     NoSuchPart(Message),

@@ -12,6 +12,12 @@ use crate::error::ErrorKind;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pages(Vec<RangeInclusive<usize>>);
 
+impl Pages {
+    pub(crate) fn contains(&self, page: usize) -> bool {
+        self.0.iter().any(|range| range.contains(&page))
+    }
+}
+
 impl FromStr for Pages {
     type Err = String;
 
@@ -35,11 +41,11 @@ pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), ErrorKin
     let page = |offset| document.recorded(offset).and_then(|(_, location)| location.page);
     let last = document.blocks().iter().filter_map(|block| page(block.span.end - 1)).max();
     let last = last.ok_or_else(|| {
-        let message = Message::new("it has no pages, which only PDF and PPTX have; try a section");
+        let message =
+            Message::new("it has no pages, which only PDFs, slides and scans have; try a section");
         ErrorKind::NoSuchPart(message.option("sections"))
     })?;
-    let wanted =
-        |offset| page(offset).is_some_and(|page| pages.0.iter().any(|r| r.contains(&page)));
+    let wanted = |offset| page(offset).is_some_and(|page| pages.contains(page));
     let splitter = Splitter::new(text, Language::detect(std::slice::from_ref(document)));
     let (mut kept, mut heading) = (Vec::<Block>::new(), None);
     for block in document.blocks() {

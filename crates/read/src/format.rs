@@ -14,7 +14,7 @@ pub enum Format {
     Markdown,
     /// A web page, of which the main content is read.
     Html,
-    /// A PDF with a text layer.
+    /// A PDF. Its scanned pages go through OCR.
     Pdf,
     /// A Word document.
     Docx,
@@ -32,6 +32,24 @@ pub enum Format {
     Srt,
     /// WebVTT captions.
     Vtt,
+    /// A Word document of 1997 to 2003.
+    Doc,
+    /// Rich Text Format.
+    Rtf,
+    /// An Excel workbook.
+    Xlsx,
+    /// An OpenDocument spreadsheet.
+    Ods,
+    /// An OpenDocument presentation.
+    Odp,
+    /// A message that Outlook saved.
+    Msg,
+    /// reStructuredText.
+    Rst,
+    /// A program's log, with a record on each line, or a chat's.
+    Log,
+    /// A picture of a page, which goes through OCR.
+    Image,
 }
 
 /// Each format's name and other file extensions, then its media type.
@@ -49,12 +67,27 @@ const NAMES: &[(Format, &[&str], &str)] = &[
     (Format::Mbox, &["mbox", "mbx"], "application/mbox"),
     (Format::Srt, &["srt"], "application/x-subrip"),
     (Format::Vtt, &["vtt", "webvtt"], "text/vtt"),
+    (Format::Doc, &["doc"], "application/msword"),
+    (Format::Rtf, &["rtf"], "application/rtf"),
+    (Format::Xlsx, &["xlsx", "xlsm"], "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    (Format::Ods, &["ods"], "application/vnd.oasis.opendocument.spreadsheet"),
+    (Format::Odp, &["odp"], "application/vnd.oasis.opendocument.presentation"),
+    (Format::Msg, &["msg"], "application/vnd.ms-outlook"),
+    (Format::Rst, &["rst"], "text/x-rst"),
+    (Format::Log, &["log"], "text/x-log"),
+    (Format::Image, &["image", "png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp"], "image/png"),
 ];
 
 impl Format {
-    /// The format that a file's extension names.
+    /// The format that a file's extension names, or the one before its `.gz`.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        path.as_ref().extension()?.to_str()?.parse().ok()
+        let path = path.as_ref();
+        let is_gzipped = path.extension()?.eq_ignore_ascii_case("gz");
+        if is_gzipped { Path::new(path.file_stem()?) } else { path }
+            .extension()?
+            .to_str()?
+            .parse()
+            .ok()
     }
 
     /// The format that a media type such as `text/html` names.
@@ -68,8 +101,17 @@ impl Format {
         NAMES.iter().find(|(format, ..)| *format == self).map_or_default(|(_, names, _)| names[0])
     }
 
+    pub(crate) fn is_package(self) -> bool {
+        matches!(
+            self,
+            Self::Docx | Self::Pptx | Self::Xlsx | Self::Odt | Self::Odp | Self::Ods | Self::Epub
+        )
+    }
+
+    /// Whether a file of this format is always known by its first bytes.
     pub(crate) fn is_binary(self) -> bool {
-        matches!(self, Self::Pdf | Self::Docx | Self::Odt | Self::Pptx | Self::Epub)
+        self.is_package()
+            || matches!(self, Self::Pdf | Self::Doc | Self::Rtf | Self::Msg | Self::Image)
     }
 }
 

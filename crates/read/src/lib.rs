@@ -3,40 +3,53 @@
 //! There is a module for each format. A reader extracts the text and marks its boilerplate, so no later
 //! stage knows formats. [`Reader::read`] looks at nothing but the bytes that it is given: no link,
 //! entity or attachment in them opens a path or an address. [`walk`] and `Reader::fetch` do that, for
-//! callers who ask.
+//! callers who ask. The only program that it starts is Tesseract, for the pixels of a scanned page.
 
-#![cfg_attr(not(feature = "documents"), expect(dead_code, reason = "shared with those readers"))]
+#![cfg_attr(
+    not(feature = "documents"),
+    expect(dead_code, unused_imports, reason = "shared with those readers")
+)]
 
+mod captions;
+mod css;
 mod decode;
 mod detect;
 mod error;
 #[cfg(feature = "fetch")]
 mod fetch;
 mod filter;
+mod flow;
 mod folder;
 mod format;
 mod guard;
+mod lexicon;
 pub mod limits;
 pub mod markdown;
+mod progress;
 mod reader;
 pub mod rows;
+mod rst;
 mod stream;
 mod structure;
-mod subtitles;
-mod superscript;
 pub mod text;
 mod time;
 
 #[cfg(feature = "documents")]
-mod epub;
+mod compound;
 #[cfg(feature = "documents")]
-mod flow;
+mod epub;
 #[cfg(feature = "documents")]
 mod html;
 #[cfg(feature = "documents")]
 mod mail;
 #[cfg(feature = "documents")]
+mod math;
+#[cfg(feature = "documents")]
 mod nesting;
+#[cfg(feature = "documents")]
+mod numerals;
+#[cfg(feature = "documents")]
+mod ocr;
 #[cfg(feature = "documents")]
 mod office;
 #[cfg(feature = "documents")]
@@ -54,5 +67,6 @@ pub use filter::Pages;
 pub use folder::{Listing, walk};
 pub use format::Format;
 pub use guard::is_guarded;
+pub use progress::Progress;
 pub use reader::Reader;
 pub use stream::{read_at_most, unpack};

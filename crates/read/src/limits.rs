@@ -17,6 +17,12 @@ pub(crate) const PIECES: usize = 5_000_000;
 pub(crate) const GLYPHS_PER_BYTE: usize = 20;
 /// How deeply markup may nest. Browsers stop at the same depth.
 pub(crate) const NESTING: usize = 512;
+/// How deeply files may stand within files.
+pub(crate) const EMBEDDING: usize = 8;
+/// The pixels of one picture that goes through OCR. A sheet of A3 at 600 dpi has 70 million.
+pub(crate) const PIXELS: usize = 100_000_000;
+/// The seconds that OCR may take for one page.
+pub(crate) const OCR_SECONDS: u64 = 300;
 /// The nodes of one HTML page.
 pub(crate) const HTML_NODES: usize = 2_000_000;
 /// The attributes of one HTML tag.

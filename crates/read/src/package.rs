@@ -6,7 +6,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use crate::error::ErrorKind;
-use crate::{Encoding, Format, limits, stream};
+use crate::{Encoding, limits, stream};
 
 /// The bytes that any part counts for.
 const MIN_PART_COST: usize = 1024;
@@ -15,33 +15,41 @@ pub struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     /// How many more bytes may be decompressed.
     budget: usize,
+    /// How many packages it stands in.
+    depth: usize,
 }
 
 impl<'a> Package<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self, ErrorKind> {
+    /// Opens a package whose parts may decompress to `budget` bytes.
+    pub fn open(bytes: &'a [u8], budget: usize) -> Result<Self, ErrorKind> {
         // The list of parts is at the end, so that is what a truncated file lacks.
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| ErrorKind::Truncated)?;
-        Ok(Self { archive, budget: limits::unpacked_limit(bytes.len()) })
+        Ok(Self { archive, budget, depth: 0 })
     }
 
-    /// What it is, by the parts that it has.
-    pub fn format(&mut self) -> Result<Format, ErrorKind> {
-        let has = |name| self.archive.index_for_name(name).is_some();
-        if has("word/document.xml") || has("word/document2.xml") {
-            Ok(Format::Docx)
-        } else if has("ppt/presentation.xml") {
-            Ok(Format::Pptx)
-        } else if has("META-INF/container.xml") {
-            Ok(Format::Epub)
-        } else if has("content.xml")
-            && self.optional("mimetype")?.is_none_or(|kind| kind.contains(".text"))
-        {
-            Ok(Format::Odt)
-        } else {
-            Err(ErrorKind::Malformed(
-                "it is a ZIP archive, but not DOCX, ODT, PPTX or EPUB; unpack it, or save a spreadsheet as CSV for `gistmill batch`".into(),
-            ))
+    /// Reads a package that this one holds, from the same budget.
+    pub fn within(
+        &mut self,
+        bytes: &[u8],
+        read: impl FnOnce(&mut Package) -> Result<(), ErrorKind>,
+    ) -> Result<(), ErrorKind> {
+        if self.depth == limits::EMBEDDING {
+            return Err(ErrorKind::TooComplex);
         }
+        let mut inner = Package { depth: self.depth + 1, ..Package::open(bytes, self.budget)? };
+        read(&mut inner)?;
+        self.budget = inner.budget;
+        Ok(())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.archive.index_for_name(name).is_some()
+    }
+
+    /// Counts text that is stored once and shown again.
+    pub fn spend(&mut self, bytes: usize) -> Result<(), ErrorKind> {
+        self.budget = self.budget.checked_sub(bytes).ok_or(ErrorKind::TooLargeUnpacked)?;
+        Ok(())
     }
 
     /// The text of a part that must be there.
@@ -51,6 +59,11 @@ impl<'a> Package<'a> {
     }
 
     pub fn optional(&mut self, name: &str) -> Result<Option<String>, ErrorKind> {
+        let text = self.bytes(name)?.map(|bytes| Encoding::default().decode(&bytes));
+        text.transpose().map_err(|_| ErrorKind::Damaged(format!("{name}: it is not UTF-8")))
+    }
+
+    pub fn bytes(&mut self, name: &str) -> Result<Option<Vec<u8>>, ErrorKind> {
         let damaged =
             |cause: &dyn std::fmt::Display| ErrorKind::Damaged(format!("{name}: {cause}"));
         if self.budget == 0 {
@@ -73,7 +86,7 @@ impl<'a> Package<'a> {
         })?;
         // Even an empty part takes time, and a book can list one without end.
         self.budget = self.budget.saturating_sub(bytes.len().max(MIN_PART_COST));
-        Encoding::default().decode(&bytes).map(Some).map_err(|_| damaged(&"it is not UTF-8"))
+        Ok(Some(bytes))
     }
 }
 

@@ -7,11 +7,12 @@ use std::path::Path;
 use gistmill_core::words::has_words;
 use gistmill_core::{Document, Message};
 
-use crate::decode::Encoding;
+use crate::decode::{Encoding, without_colours};
 use crate::error::{Error, ErrorKind};
 use crate::filter::{self, Pages};
 use crate::format::Format;
-use crate::{detect, guard, limits, markdown, rows, stream, subtitles, text};
+use crate::progress::Progress;
+use crate::{captions, detect, guard, limits, markdown, rows, rst, stream, text};
 #[cfg(feature = "documents")]
 use crate::{epub, html, mail, office, pdf};
 
@@ -26,6 +27,8 @@ pub struct Reader {
     pub pages: Option<Pages>,
     /// Keeps only the sections with one of these headings, and their subsections.
     pub sections: Vec<String>,
+    /// Is told of each page before it goes through OCR.
+    pub progress: Option<Progress>,
 }
 
 impl Reader {
@@ -60,7 +63,11 @@ impl Reader {
         bytes: Vec<u8>,
         label: Option<Format>,
     ) -> Result<Vec<Document>, Error> {
-        let read = || self.narrow(self.parse(detect::format(label, &bytes)?, bytes)?);
+        let read = || {
+            // What is gzipped may grow no further than its size as it is stored allows.
+            let (stored, bytes) = (bytes.len(), stream::gunzip(bytes)?);
+            self.narrow(self.parse(name, detect::format(label, &bytes)?, bytes, stored)?)
+        };
         let mut documents = guard::catch(read).map_err(|kind| kind.with_name(name))?;
         for document in &mut documents {
             document.name.get_or_insert_with(|| name.into());
@@ -68,22 +75,50 @@ impl Reader {
         Ok(documents)
     }
 
-    fn parse(&self, format: Format, bytes: Vec<u8>) -> Result<Vec<Document>, ErrorKind> {
-        let decoded = || self.encoding.decode(&bytes);
+    #[cfg_attr(not(feature = "documents"), expect(unused_variables, reason = "for those readers"))]
+    fn parse(
+        &self,
+        name: &str,
+        format: Format,
+        bytes: Vec<u8>,
+        stored: usize,
+    ) -> Result<Vec<Document>, ErrorKind> {
+        let decoded = || self.encoding.decode(&bytes).map(without_colours);
+        let budget = limits::unpacked_limit(stored);
+        #[cfg(feature = "documents")]
+        let ocr = crate::ocr::Ocr::new(name, self.pages.as_ref(), self.progress.as_ref());
         let mut documents = match format {
-            Format::Text => vec![text::parse(decoded()?)],
+            Format::Text => {
+                let text = decoded()?;
+                vec![captions::parse_timed_text(&text).unwrap_or_else(|| text::parse(text))]
+            }
+            Format::Log => vec![text::parse_log(decoded()?)],
             Format::Markdown => vec![markdown::parse(&decoded()?)],
-            Format::Srt | Format::Vtt => vec![subtitles::parse(&decoded()?)?],
+            Format::Rst => vec![rst::parse(&decoded()?)?],
+            Format::Srt | Format::Vtt => vec![captions::parse(&decoded()?)?],
             #[cfg(feature = "documents")]
             Format::Html => vec![html::parse(&bytes, self.encoding)?],
             #[cfg(feature = "documents")]
-            Format::Pdf => vec![pdf::parse(bytes)?],
+            Format::Pdf => vec![pdf::parse(bytes, stored, &ocr)?],
             #[cfg(feature = "documents")]
-            Format::Docx | Format::Odt | Format::Pptx => vec![office::parse(&bytes, format)?],
+            Format::Image => vec![pdf::parse_image(&bytes, &ocr)?],
             #[cfg(feature = "documents")]
-            Format::Epub => vec![epub::parse(&bytes)?],
+            Format::Docx
+            | Format::Doc
+            | Format::Rtf
+            | Format::Pptx
+            | Format::Xlsx
+            | Format::Odt
+            | Format::Odp
+            | Format::Ods => {
+                vec![office::parse(&bytes, format, budget)?]
+            }
+            #[cfg(feature = "documents")]
+            Format::Epub => vec![epub::parse(&bytes, budget)?],
             #[cfg(feature = "documents")]
             Format::Eml | Format::Mbox => mail::parse(&bytes, self.encoding)?,
+            #[cfg(feature = "documents")]
+            Format::Msg => mail::parse_outlook(&bytes, budget)?,
             #[cfg(not(feature = "documents"))]
             _ => return Err(ErrorKind::NotBuilt("documents")),
         };

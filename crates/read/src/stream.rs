@@ -29,7 +29,12 @@ pub fn unpack_at_most(stream: impl Read, most: usize) -> Result<Vec<u8>, ErrorKi
 
 /// All of one input's bytes, decompressed if they are gzipped.
 pub fn unpack(stream: impl Read) -> Result<Vec<u8>, ErrorKind> {
-    match read_at_most(stream, INPUT)? {
+    gunzip(read_at_most(stream, INPUT)?)
+}
+
+/// The bytes, decompressed if they are gzipped.
+pub fn gunzip(bytes: Vec<u8>) -> Result<Vec<u8>, ErrorKind> {
+    match bytes {
         bytes if bytes.starts_with(GZIP) => {
             unpack_at_most(MultiGzDecoder::new(&bytes[..]), unpacked_limit(bytes.len()))
         }

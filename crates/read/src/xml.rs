@@ -71,6 +71,25 @@ impl<'a> Element<'a> {
         Some(unescape(&found.value).ok()?.into_owned())
     }
 
+    /// The `val` of the element at this path, in which Office Open XML keeps a setting.
+    pub fn value(&self, path: &[&str]) -> Option<String> {
+        self.at(path)?.attribute("val")
+    }
+
+    /// Whether a switch of Office Open XML is on, as it is unless its value says otherwise.
+    pub fn is_on(&self) -> bool {
+        !matches!(self.attribute("val").as_deref(), Some("0" | "false" | "off"))
+    }
+
+    /// The bytes of its tags and its text.
+    pub fn size(&self) -> usize {
+        let size = |node: &Node| match node {
+            Node::Element(element) => element.size(),
+            Node::Text(text) => text.len(),
+        };
+        self.tag.len() + self.children.iter().map(size).sum::<usize>()
+    }
+
     pub fn elements(&self) -> impl DoubleEndedIterator<Item = &Self> {
         self.children.iter().filter_map(|node| match node {
             Node::Element(element) => Some(element),
@@ -100,6 +119,9 @@ impl<'a> Element<'a> {
 
     /// All the text within it.
     pub fn text(&self) -> String {
+        if let [Node::Text(only)] = &self.children[..] {
+            return only.to_string();
+        }
         let text = |node: &Node| match node {
             Node::Element(element) => element.text(),
             Node::Text(text) => text.to_string(),

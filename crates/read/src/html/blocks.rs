@@ -1,17 +1,31 @@
 //! From elements to blocks.
 
-use dom_query::NodeRef;
+use dom_query::{Document, NodeRef};
 use gistmill_core::BlockKind;
 use gistmill_core::split::is_punctuated;
 
-use super::boilerplate::{is_boilerplate, is_hidden};
-use crate::flow::{Flow, Role, is_prose_cell};
+use super::boilerplate::is_boilerplate;
+use super::text::is_block;
+use crate::css;
+use crate::flow::{Extent, Flow, Grid, Look, Role};
 
-/// Adds the text below a node, whose depth has been checked.
-pub fn write(node: &NodeRef, role: Role, flow: &mut Flow) {
+/// Adds the text of a page that has been reduced to what is visible.
+pub fn write(page: &Document, role: Role, flow: &mut Flow) {
+    page.body().iter().for_each(|body| write_within(body, role, flow));
+}
+
+fn write_within(node: &NodeRef, role: Role, flow: &mut Flow) {
     let mut writer = Writer { flow, linked: 0 };
-    writer.children(node, role, false);
+    writer.children(node, Context { role, look: Look::default(), in_link: false });
     writer.end(role);
+}
+
+/// What an element takes from those around it.
+#[derive(Clone, Copy)]
+struct Context {
+    role: Role,
+    look: Look,
+    in_link: bool,
 }
 
 struct Writer<'a> {
@@ -21,45 +35,52 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn children(&mut self, node: &NodeRef, role: Role, in_link: bool) {
+    fn children(&mut self, node: &NodeRef, context: Context) {
         for child in node.children_it(false) {
             if child.is_text() {
                 let text = child.text();
-                self.linked += if in_link { text.trim().len() } else { 0 };
-                if role.0 == BlockKind::Code {
-                    self.flow.write_exactly(&text)
-                } else {
-                    self.flow.write(&text)
+                self.linked += if context.in_link { text.trim().len() } else { 0 };
+                match context.role.0 {
+                    BlockKind::Code => self.flow.write_exactly(&text),
+                    _ => self.flow.write_run(&text, context.look),
                 }
-            } else if let Some(name) = child.node_name().filter(|name| !is_hidden(&child, name)) {
-                self.element(&child, &name, role, in_link);
+            } else if let Some(name) = child.node_name() {
+                self.element(&child, &name, context);
             }
         }
     }
 
-    fn element(&mut self, node: &NodeRef, name: &str, outer: Role, in_link: bool) {
-        let boilerplate = is_boilerplate(node, name);
-        match (name, block_role(node, name)) {
-            ("br", _) if self.is_link() && outer.0.is_content() => self.end(outer),
-            ("br", _) => {
+    fn element(&mut self, node: &NodeRef, name: &str, context: Context) {
+        let (outer, boilerplate) = (context.role, is_boilerplate(node, name));
+        match name {
+            "br" if self.is_link() && outer.0.is_content() => self.end(outer),
+            "br" => {
                 self.flow.line_break(outer);
                 self.linked = self.linked.min(self.flow.pending().len());
             }
-            // Within a sentence it is a page number or a footnote marker.
-            (_, None) if boilerplate => {}
-            ("sup", _) => self.flow.write(&crate::superscript::convert(&node.text())),
-            (_, None) => {
-                self.children(node, outer, in_link || name == "a" && node.has_attr("href"))
-            }
-            (_, Some(_)) if outer.0 == BlockKind::Table => {
-                self.children(node, outer, in_link);
-                self.flow.write_exactly(if matches!(name, "td" | "th") { "\t" } else { " " });
-            }
-            (_, Some(role)) => {
-                let role = outer.nest(if boilerplate { Role::BOILERPLATE } else { role });
+            "del" => self.flow.write_run("", css::look_of_tag(name)),
+            "table" if !boilerplate && outer.0.is_content() => {
                 self.end(outer);
-                self.children(node, role, in_link);
+                write_table(node, outer, self.flow);
+            }
+            _ if is_block(name) => {
+                let role = outer.nest(if boilerplate {
+                    Role::BOILERPLATE
+                } else {
+                    block_role(node, name)
+                });
+                self.end(outer);
+                self.children(node, Context { role, ..context });
                 self.end(role);
+            }
+            // Within a sentence it is a page number or a footnote marker.
+            _ if boilerplate => {}
+            _ => {
+                let in_link = context.in_link || name == "a" && node.has_attr("href");
+                self.children(
+                    node,
+                    Context { look: css::look_of_tag(name).over(context.look), in_link, ..context },
+                );
             }
         }
     }
@@ -76,25 +97,55 @@ impl Writer<'_> {
     }
 }
 
-/// The role of the block that an element makes, if it makes one.
-fn block_role(node: &NodeRef, name: &str) -> Option<Role> {
-    let is_layout = || {
-        node.element_children().iter().any(|cell| is_prose_cell(cell.text().trim()))
-            || node.element_children().len() == 1
-    };
-    Some(match name {
+fn block_role(node: &NodeRef, name: &str) -> Role {
+    match name {
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
             Role(BlockKind::Heading, name.as_bytes()[1] - b'0')
         }
-        "dt" | "summary" => Role::BOILERPLATE,
+        "dt" | "summary" | "legend" if !node.text().trim_end().ends_with(['.', '。']) => {
+            Role::BOILERPLATE
+        }
         "li" => BlockKind::ListItem.into(),
+        // Editors indent with a quotation that has no rule beside it.
+        "blockquote"
+            if node
+                .attr("style")
+                .is_some_and(|style| style.replace(' ', "").contains("border:none")) =>
+        {
+            Role::PROSE
+        }
         "blockquote" => BlockKind::Quotation.into(),
         "pre" => BlockKind::Code.into(),
-        "tr" if !is_layout() => BlockKind::Table.into(),
-        "p" | "div" | "section" | "article" | "main" | "header" | "footer" | "aside" | "nav"
-        | "ul" | "ol" | "dl" | "dd" | "table" | "caption" | "tr" | "td" | "th" | "figure"
-        | "figcaption" | "address" | "center" | "hr" | "form" | "fieldset" | "details"
-        | "dialog" | "body" => Role::PROSE,
-        _ => return None,
-    })
+        _ => Role::PROSE,
+    }
+}
+
+fn write_table(table: &NodeRef, outer: Role, flow: &mut Flow) {
+    let mut grid = Grid::default();
+    for group in table.element_children() {
+        if group.has_name("caption") {
+            write_within(&group, Role::BOILERPLATE, flow);
+            continue;
+        }
+        for row in group.element_children() {
+            let cells = row.element_children();
+            grid.start_row(
+                group.has_name("thead")
+                    || cells.iter().skip(1).all(|cell| cell.has_name("th")) && cells.len() > 1,
+            );
+            for cell in cells {
+                let mut content = Flow::default();
+                write_within(
+                    &cell,
+                    if is_boilerplate(&cell, "td") { Role::BOILERPLATE } else { outer },
+                    &mut content,
+                );
+                grid.push(
+                    content,
+                    Extent::parse(cell.attr("colspan").as_deref(), cell.attr("rowspan").as_deref()),
+                );
+            }
+        }
+    }
+    flow.write_table(grid, outer);
 }

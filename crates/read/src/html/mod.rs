@@ -3,9 +3,13 @@
 //! Readability finds the article among a site's menus and teasers. A page that has none of those, such as
 //! an exported document, is read whole, because Readability would only lose parts of it.
 
+mod article;
 mod blocks;
 mod boilerplate;
+mod sheet;
+mod text;
 mod tree;
+mod visible;
 
 use std::borrow::Cow;
 
@@ -13,24 +17,21 @@ pub use blocks::write;
 use dom_smoothie::{Config, Readability};
 use gistmill_core::Document;
 use gistmill_core::document::fold_whitespace;
-pub use tree::tree;
 
 use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
+use crate::structure::title;
 use crate::{Encoding, time};
 
 pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, ErrorKind> {
-    // A page that was saved again is UTF-8, whatever it still declares.
-    let source = encoding
-        .decode(bytes)
-        .or_else(|kind| declared_encoding(bytes).ok_or(kind)?.decode(bytes))?;
-    let source =
-        if source.starts_with("<?xml") { close_empty_tags(&source) } else { source.into() };
-    let page = tree(&source)?;
-    let config = Config { keep_classes: true, ..Config::default() };
-    let mut reader = Readability::with_document(page, None, Some(config))
+    let page = tree::tree(&decode(bytes, encoding)?)?;
+    let config = Config { keep_classes: true, disable_json_ld: true, ..Config::default() };
+    let reader = Readability::with_document(page, None, Some(config))
         .map_err(|error| ErrorKind::Damaged(error.to_string()))?;
     let metadata = reader.get_article_metadata(reader.parse_json_ld());
+
+    let is_site = boilerplate::is_site(&reader.doc);
+    visible::reduce(&reader.doc);
 
     // The headline is the title without the site's name.
     let title = fold_whitespace(&metadata.title);
@@ -44,20 +45,43 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, ErrorKind> {
     let title = headlines.find(is_headline).unwrap_or(title.clone());
 
     let mut flow = Flow::default();
-    let is_site = boilerplate::is_site(&reader.doc);
     if is_site {
         boilerplate::remove(&reader.doc);
-        // Where it finds no article, it leaves the page as it was.
-        reader.parse().ok();
+        let is_story = metadata.published_time.is_some()
+            || reader.doc.select_single("article, meta[content=article]").exists();
+        let article = article::extract(reader, is_story);
+        write(&article.page, Role::PROSE, &mut flow);
+        if article.is_lesser_part {
+            flow.warn("most of its sentences were left out as comments or sidebars; to read them, save the page as text");
+        }
+    } else {
+        write(&reader.doc, Role::PROSE, &mut flow);
     }
-    let article = reader.doc.select_single("#readability-page-1").nodes().first().copied();
-    write(&article.unwrap_or(reader.doc.root()), Role::PROSE, &mut flow);
     let mut document = flow.finish();
-    if is_site || document.title().is_none() {
-        document.title = Some(title).filter(|title| !title.is_empty());
+    if is_site && !title.is_empty() {
+        document.title = Some(title);
+    } else {
+        title::or_stored(&mut document, Some(title));
     }
     document.date = metadata.published_time.and_then(|date| time::instant(&date));
     Ok(document)
+}
+
+/// The part of a page that a person sees.
+pub fn visible(source: &str) -> Result<dom_query::Document, ErrorKind> {
+    tree::tree(source).inspect(visible::reduce)
+}
+
+/// A page's source, as HTML.
+pub fn decode(bytes: &[u8], encoding: Encoding) -> Result<String, ErrorKind> {
+    // A page that was saved again is UTF-8, whatever it still declares.
+    let source = encoding.decode(bytes).or_else(|kind| match kind {
+        ErrorKind::Undecodable(_) => {
+            declared_encoding(bytes).unwrap_or(encoding).decode_as_browser(bytes)
+        }
+        other => Err(other),
+    })?;
+    Ok(if source.starts_with("<?xml") { close_empty_tags(&source).into() } else { source })
 }
 
 /// The encoding in a `<meta>` tag.

@@ -1,13 +1,18 @@
 //! Mail: a document for each thread, with its messages in the order in which they were sent.
 
+mod body;
 mod message;
+mod mime;
+mod outlook;
+mod subject;
 mod threads;
 
 use std::borrow::Cow;
 
-use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
+use gistmill_core::{Document, DocumentBuilder, Location};
 use message::Message;
 
+use crate::compound::Compound;
 use crate::detect::starts_mbox_message;
 use crate::error::ErrorKind;
 use crate::{Encoding, guard, time};
@@ -26,7 +31,7 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, ErrorKin
     let (mut messages, mut failures) = (Vec::new(), Vec::new());
     for (raw, number) in split(bytes.trim_ascii_start()).zip(1..) {
         // One message that trips the parser does not cost the rest.
-        match guard::catch(|| Message::parse(raw, number)) {
+        match guard::catch(|| mime::parse(raw, number)) {
             Ok(message) => messages.push(message),
             Err(kind) => failures.push((number, kind)),
         }
@@ -34,18 +39,29 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Vec<Document>, ErrorKin
     if messages.is_empty() {
         return Err(failures.pop().map_or(ErrorKind::Empty, |(_, kind)| kind));
     }
-    let mut documents: Vec<_> =
-        threads::group(&messages).iter().map(|thread| document(thread)).collect();
-    let warnings = &mut documents[0].warnings;
-    warnings.extend(
+    let mut documents = documents(&messages);
+    documents[0].warnings.extend(
         failures.iter().map(|(number, kind)| format!("message {number} was left out: {kind}")),
     );
-    if let [message] = &messages[..]
+    Ok(documents)
+}
+
+/// Reads a message that Outlook saved.
+pub fn parse_outlook(bytes: &[u8], budget: usize) -> Result<Vec<Document>, ErrorKind> {
+    Ok(documents(&[outlook::parse(&mut Compound::open(bytes, budget)?)?]))
+}
+
+fn documents(messages: &[Message]) -> Vec<Document> {
+    let mut documents: Vec<_> =
+        threads::group(messages).iter().map(|thread| document(thread)).collect();
+    if let [message] = messages
         && !message.attachments.is_empty()
     {
-        warnings.push(format!("its attachments were not read: {}", message.attachments.join(", ")));
+        documents[0]
+            .warnings
+            .push(format!("its attachments were not read: {}", message.attachments.join(", ")));
     }
-    Ok(documents)
+    documents
 }
 
 /// The messages of a mailbox without their `From ` lines, or else the one message that it is.
@@ -74,15 +90,7 @@ fn document(thread: &[&Message]) -> Document {
             builder.write(&message.subject);
             builder.end_heading(1);
         }
-        for block in message.body.blocks() {
-            builder.write(&message.body.text()[block.span]);
-            // The subject is the section; a short line in a mail is seldom one.
-            builder.end_block(if block.kind == BlockKind::Heading {
-                BlockKind::Boilerplate
-            } else {
-                block.kind
-            });
-        }
+        builder.append(&message.body);
     }
     let mut document = builder.finish();
     document.date = thread.iter().find_map(|message| message.sent).map(time::utc);

@@ -1,65 +1,103 @@
-//! PowerPoint: each shown slide's title, text and speaker's notes. A slide is a page.
-
-use std::collections::BTreeMap;
+//! PowerPoint: each shown slide's title, text, tables, diagrams and speaker's notes. A slide is a page.
 
 use gistmill_core::BlockKind;
 
+use super::drawing;
+use super::fields::is_equation;
+use super::part::{Embed, Relations};
 use super::styles::heading;
-use super::table::write_row;
 use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
-use crate::package::{Package, resolve};
+use crate::package::Package;
 use crate::xml::{self, Element};
 
 const PRESENTATION: &str = "ppt/presentation.xml";
 
-pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
-    let (source, slides) =
-        (package.part(PRESENTATION)?, relations(package, PRESENTATION, "/slide")?);
+pub fn write(package: &mut Package, embed: Embed, flow: &mut Flow) -> Result<(), ErrorKind> {
+    let (source, slides) = (package.part(PRESENTATION)?, Relations::of(package, PRESENTATION)?);
     let presentation = xml::parse(&source)?;
-    let names = presentation.all("sldId").filter_map(|slide| slides.get(&slide.attribute("r:id")?));
+    let size = presentation.all("sldSz").next().and_then(|size| pair(size, "cx", "cy"));
+    let names = presentation.all("sldId").filter_map(|slide| slides.target(slide, "r:id"));
     for (name, page) in names.zip(1..) {
         let source = package.part(name)?;
         let slide = xml::parse(&source)?;
         if slide
             .at(&["sld"])
             .and_then(|slide| slide.attribute("show"))
-            .is_some_and(|show| show == "0")
+            .is_some_and(|show| show == "0" || show == "false")
         {
             continue;
         }
         flow.start_page(page);
-        let mut shapes: Vec<_> =
-            slide.all("sp").map(|shape| (role(shape, BlockKind::ListItem), shape)).collect();
-        shapes.sort_by_key(|(role, _)| role.0 != BlockKind::Heading);
-        shapes.into_iter().for_each(|(role, shape)| paragraphs(shape, role, flow));
-        for row in slide.all("tr") {
-            if !write_row(row, "tc", Role::PROSE, flow) {
-                paragraphs(row, Role::PROSE, flow);
+        let (relations, mut shapes) = (Relations::of(package, name)?, Vec::new());
+        collect_shown(&slide, size, &mut shapes);
+        shapes.sort_by_key(|shape| role(shape, BlockKind::ListItem).0 != BlockKind::Heading);
+        for shape in shapes {
+            let find = |name| shape.all(name).next();
+            if let Some(table) = find("tbl") {
+                drawing::write_table(table, flow);
+            } else if let Some(name) = find("relIds").and_then(|it| relations.target(it, "r:dm")) {
+                drawing::write_diagram(package, name, flow)?;
+            } else if let Some(object) = find("oleObj") {
+                match relations.target(object, "r:id") {
+                    _ if object.attribute("progId").is_some_and(|class| is_equation(&class)) => {
+                        flow.write_unread_equation()
+                    }
+                    Some(name) if object.attribute("showAsIcon").is_none() => {
+                        embed(package, name, flow)?
+                    }
+                    _ => {}
+                }
+                flow.end(Role::BOILERPLATE);
+            } else {
+                drawing::write_text(shape, role(shape, BlockKind::ListItem), flow);
             }
         }
-        for notes in relations(package, name, "/notesSlide")?.values() {
+        if let Some(notes) = relations.first("/notesSlide") {
             for shape in xml::parse(&package.part(notes)?)?.all("sp") {
-                paragraphs(shape, role(shape, BlockKind::Paragraph), flow);
+                drawing::write_text(shape, role(shape, BlockKind::Paragraph), flow);
             }
         }
     }
     Ok(())
 }
 
-/// The parts of one kind that a part refers to, by their ids.
-fn relations(
-    package: &mut Package,
-    part: &str,
-    kind: &str,
-) -> Result<BTreeMap<String, String>, ErrorKind> {
-    let (folder, file) = part.rsplit_once('/').unwrap_or(("", part));
-    let source = package.optional(&format!("{folder}/_rels/{file}.rels"))?.unwrap_or_default();
-    let relation = |relation: &Element| {
-        relation.attribute("Type").filter(|found| found.ends_with(kind))?;
-        Some((relation.attribute("Id")?, resolve(part, &relation.attribute("Target")?)))
+fn pair(element: &Element, x: &str, y: &str) -> Option<(f64, f64)> {
+    Some((element.attribute(x)?.parse().ok()?, element.attribute(y)?.parse().ok()?))
+}
+
+/// The shapes that are neither hidden nor parked beside a slide of this size.
+fn collect_shown<'e, 'a>(
+    parent: &'e Element<'a>,
+    size: Option<(f64, f64)>,
+    shapes: &mut Vec<&'e Element<'a>>,
+) {
+    let is_hidden = |shape: &Element| {
+        let names = shape.elements().next().and_then(|properties| properties.at(&["cNvPr"]));
+        names
+            .and_then(|names| names.attribute("hidden"))
+            .is_some_and(|it| it == "1" || it == "true")
     };
-    Ok(xml::parse(&source)?.all("Relationship").filter_map(relation).collect())
+    let is_beside = |shape: &Element| {
+        let (frame, (width, height)) = (shape.at(&["spPr", "xfrm"])?, size?);
+        let ((x, y), (dx, dy)) =
+            (pair(frame.at(&["off"])?, "x", "y")?, pair(frame.at(&["ext"])?, "cx", "cy")?);
+        Some(
+            frame.attribute("rot").is_none()
+                && (x > width || y > height || x + dx < 0.0 || y + dy < 0.0),
+        )
+    };
+    for element in parent.elements() {
+        match element.name() {
+            "Fallback" => {}
+            "sp" | "graphicFrame" | "grpSp"
+                if is_hidden(element) || is_beside(element) == Some(true) => {}
+            "sp" | "graphicFrame" => shapes.push(element),
+            // A group has coordinates of its own.
+            "grpSp" => collect_shown(element, None, shapes),
+            _ => collect_shown(element, size, shapes),
+        }
+    }
 }
 
 fn role(shape: &Element, body: BlockKind) -> Role {
@@ -69,18 +107,5 @@ fn role(shape: &Element, body: BlockKind) -> Role {
         Some("title") => heading(1),
         Some("subTitle" | "ftr" | "hdr" | "dt" | "sldNum") => Role::BOILERPLATE,
         _ => body.into(),
-    }
-}
-
-fn paragraphs(shape: &Element, role: Role, flow: &mut Flow) {
-    for paragraph in shape.all("p") {
-        for run in paragraph.elements() {
-            match run.at(&["t"]) {
-                Some(text) => flow.write(&text.text()),
-                None if run.name() == "br" => flow.write(" "),
-                None => {}
-            }
-        }
-        flow.end(role);
     }
 }

@@ -32,12 +32,12 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Checks the size of all streams but pictures, which are never decoded.
-    pub fn new(file: &[u8]) -> Result<Self, ErrorKind> {
+    /// Checks the size of all streams but pictures, which are checked if OCR needs them.
+    pub fn new(file: &[u8], stored: usize) -> Result<Self, ErrorKind> {
         if nests_too_deep(file) {
             return Err(ErrorKind::TooDeep);
         }
-        let content = limits::unpacked_limit(file.len());
+        let content = limits::unpacked_limit(stored);
         if let Ok(pdf) = Pdf::new(without_object_streams(file)) {
             let streams = pdf.objects().into_iter().filter_map(Object::into_stream);
             filters::check(
@@ -45,7 +45,7 @@ impl Budget {
                 limits::UNPACKED,
             )?;
         }
-        let drawn = limits::UNPACKED.max(file.len().saturating_mul(limits::RATIO));
+        let drawn = limits::UNPACKED.max(stored.saturating_mul(limits::RATIO));
         Ok(Self { content, drawn, forms: HashMap::new() })
     }
 

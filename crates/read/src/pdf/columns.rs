@@ -2,7 +2,8 @@
 //!
 //! The order in which a page draws its text is no guide, since programs differ in it.
 
-use super::lines::{Line, is_rtl};
+use super::bidi::is_rtl;
+use super::lines::Line;
 
 /// Columns within columns go no deeper, which keeps the work near linear.
 const MAX_DEPTH: usize = 4;
@@ -76,6 +77,15 @@ fn cut(pieces: &[Line], rtl: bool, depth: usize, lines: &mut Vec<Line>) {
         if projection.0.iter().filter(is_column).count() < 2 && (end - first < 8 || is_table) {
             continue;
         }
+        // The last column of a short table stands clear of the short lines around it, too.
+        let last = projection.0[projection.0.len() - 1].0;
+        let shared = rows[first..end].iter().filter(|row| row.iter().any(|line| line.left >= last));
+        if shared.clone().count() < 8
+            && shared.clone().any(|row| row.len() > projection.0.len())
+            && shared.clone().all(|row| row.len() > 1)
+        {
+            continue;
+        }
         lines.extend(rows[done..first].iter().map(|row| join(row, rtl)));
         if rtl {
             projection.0.reverse();
@@ -98,8 +108,6 @@ fn join(row: &[Line], rtl: bool) -> Line {
     let mut pieces: Vec<_> = row.iter().collect();
     pieces
         .sort_by(|a, b| if rtl { b.right.total_cmp(&a.right) } else { a.left.total_cmp(&b.left) });
-    // Some programs draw a line twice, for a shadow or a bold face.
-    pieces.dedup_by(|b, a| a.text == b.text && (a.left - b.left).abs() < a.size / 2.0);
     let mut line = pieces[0].clone();
     // Justifying a narrow column leaves wide gaps too, but equal ones, and between plain words.
     let gaps = || pieces.array_windows().map(|[a, b]| (b.left - a.right).max(a.left - b.right));
@@ -113,11 +121,14 @@ fn join(row: &[Line], rtl: bool) -> Line {
         if piece.text.len() > line.text.len() {
             (line.size, line.baseline) = (piece.size, piece.baseline);
         }
-        if gap.abs() > 0.14 && !line.text.ends_with(' ') {
+        let is_cell = gap > 1.5 && !is_justified;
+        if is_cell {
+            line.text.push('\t');
+        } else if gap.abs() > 0.14 && !line.text.ends_with(' ') {
             line.text.push(' ');
         }
         line.text += &piece.text;
-        line.cells += usize::from(gap > 1.5 && !is_justified);
+        line.cells += usize::from(is_cell);
         line.fonts |= piece.fonts;
         (line.left, line.right) = (line.left.min(piece.left), line.right.max(piece.right));
     }

@@ -29,7 +29,7 @@ pub fn check(streams: &[Stream], most: usize) -> Result<(), ErrorKind> {
     Ok(())
 }
 
-/// The most times larger that a filter makes its input. Those of pictures are never applied.
+/// The most times larger that a filter makes its input. Those of pictures are bounded by their pixels.
 fn growth(filter: Filter) -> usize {
     match filter {
         Filter::Ascii85Decode => 4,

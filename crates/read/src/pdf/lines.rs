@@ -3,7 +3,9 @@
 use gistmill_core::words::is_unspaced;
 use unicode_normalization::UnicodeNormalization;
 
+use super::bidi::{self, is_rtl};
 use super::glyphs::Glyph;
+use crate::flow::{Font, Shift, scripts, symbols};
 
 /// A gap of this many ems is a space.
 const SPACE: f32 = 0.14;
@@ -12,7 +14,7 @@ const GUTTER: f32 = 1.1;
 
 #[derive(Debug, Clone)]
 pub struct Line {
-    /// It ends in a space only if one was drawn there.
+    /// It ends in a space only if one was drawn there. A tab stands between its cells.
     pub text: String,
     pub left: f32,
     pub right: f32,
@@ -69,10 +71,23 @@ fn line(run: &[Glyph], extent: Glyph, on_rtl_page: bool) -> Option<Line> {
     let (size, baseline) = *sizes.select_nth_unstable_by(usual, |a, b| a.0.total_cmp(&b.0)).1;
     let letters = run.iter().filter(|glyph| glyph.c.is_alphabetic());
     let fonts = letters.fold(0, |fonts, glyph| fonts | 1 << glyph.font);
-    let text = if run.iter().any(|glyph| is_rtl(glyph.c)) && (on_rtl_page || is_mostly_rtl(run)) {
-        rtl_text(run, size, baseline)
-    } else {
-        ltr_text(run, size, baseline)
+    let text = match Vec::from_iter(run.iter().filter(|glyph| is_rtl(glyph.c)))[..] {
+        // Some programs draw a line's raised numbers after the rest of it.
+        [] if run.array_windows().any(|[a, b]| b.left < a.left - size * 3.0) => {
+            let mut glyphs = run.to_vec();
+            glyphs.sort_by(|a, b| a.left.total_cmp(&b.left));
+            spell(&glyphs, size, baseline)
+        }
+        [] => spell(run, size, baseline),
+        _ if on_rtl_page || is_mostly_rtl(run) => {
+            let mut glyphs = run.to_vec();
+            glyphs.sort_by(|a, b| b.left.total_cmp(&a.left));
+            bidi::reading_order(&spell(&glyphs, size, baseline))
+        }
+        [first, .., last] if first.left < last.left => {
+            bidi::turn_words(&spell(run, size, baseline))
+        }
+        _ => spell(run, size, baseline),
     };
     let text = if text.is_ascii() { text } else { normalize(&text) };
     let line =
@@ -80,41 +95,78 @@ fn line(run: &[Glyph], extent: Glyph, on_rtl_page: bool) -> Option<Line> {
     (!line.text.trim().is_empty() && size > 0.0 && (size + line.right).is_finite()).then_some(line)
 }
 
-fn ltr_text(run: &[Glyph], size: f32, baseline: f32) -> String {
+/// The text of some glyphs in their order, on a line of this size.
+fn spell(run: &[Glyph], size: f32, baseline: f32) -> String {
+    let shift = |glyph: &Glyph| match glyph.baseline - baseline {
+        _ if glyph.size >= size * 0.85 => Shift::Baseline,
+        drop if drop < size * -0.15 => Shift::Raised,
+        drop if drop > size * 0.07 => Shift::Lowered,
+        _ => Shift::Baseline,
+    };
     let (mut text, mut last, mut accent) =
         (String::with_capacity(run.len() * 5 / 4), None::<&Glyph>, None);
+    // The shift of the glyphs in progress, and where their text starts.
+    let mut script = (Shift::Baseline, 0);
     for (index, glyph) in run.iter().enumerate() {
-        let shift = last.map_or(f32::MAX, |last| (glyph.left - last.left).abs());
-        // Drawing twice, slightly apart, makes a bold face; the letters of a ligature are not apart.
-        if last.is_some_and(|last| last.c == glyph.c && shift > 0.0 && shift < size * 0.08) {
-            continue;
+        if shift(glyph) != script.0 {
+            end_script(&mut text, script);
+            script = (shift(glyph), text.len());
         }
         let gap = last.map_or(0.0, |last| (glyph.left - last.right).max(last.left - glyph.right));
         let wide = last.is_some_and(|last| is_unspaced(last.c) && is_unspaced(glyph.c));
         if (glyph.c.is_whitespace() || gap > size * if wide { 0.6 } else { SPACE })
             && !text.ends_with(' ')
+            && !text.is_empty()
         {
             text.push(' ');
         }
-        last = Some(glyph);
-        let raised = glyph.size < size * 0.85 && glyph.baseline < baseline - size * 0.15;
+        let follows_void = last.replace(glyph).is_some_and(|last| last.is_void);
         let over_next =
             || run.get(index + 1).is_some_and(|next| next.left < (glyph.left + glyph.right) / 2.0);
         match glyph.c {
-            c if c.is_whitespace() || c.is_control() => {}
+            c if c.is_whitespace() || c.is_control() || glyph.is_void => {}
             // TeX draws an accent, then its letter under it.
             c if combining(c).is_some() && over_next() => accent = combining(c),
-            c if raised && !c.is_alphabetic() && follows_word(&text) => {}
-            c @ '0'..='9' if raised => {
-                text.extend("⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c as usize - '0' as usize))
-            }
             c => {
+                if follows_void && ".,;:".contains(c) && text.len() > script.1 {
+                    text.truncate(text.trim_suffix(' ').len());
+                }
                 text.push(if c == 'ı' && accent.is_some() { 'i' } else { c });
                 text.extend(accent.take());
             }
         }
     }
+    end_script(&mut text, script);
     text
+}
+
+/// Spells what was raised or lowered from this offset on. The marker of a note is left out.
+fn end_script(text: &mut String, (shift, start): (Shift, usize)) {
+    if shift == Shift::Baseline {
+        return;
+    }
+    let script = normalize_symbols(&text.split_off(start));
+    let (apart, trailing) = (script.starts_with(' '), script.ends_with(' '));
+    let is_marker = shift == Shift::Raised
+        && !apart
+        && follows_word(text)
+        && !script.contains(char::is_alphabetic)
+        && !script.starts_with(['-', '−', '+']);
+    text.extend(apart.then_some(' '));
+    if !is_marker {
+        *text += &scripts::spell(text, script.trim(), shift);
+    }
+    text.extend((trailing && !text.ends_with(' ')).then_some(' '));
+}
+
+/// Word stores the Symbol font's characters in the private area. Wingdings' arrows and ticks lie above them.
+fn normalize_symbols(text: &str) -> String {
+    let drawn = |c| match c {
+        '\u{f020}'..='\u{f0d7}' => symbols::drawn(c, Font::Symbol),
+        '\u{f0df}'..='\u{f0e2}' | '\u{f0fb}'..='\u{f0fe}' => symbols::drawn(c, Font::Wingdings),
+        _ => c,
+    };
+    text.chars().map(drawn).collect()
 }
 
 /// Whether a raised number here marks a note, and is no exponent as in `10⁶` or `km²`.
@@ -139,38 +191,14 @@ fn combining(accent: char) -> Option<char> {
     marks.iter().find(|(spacing, _)| *spacing == accent).map(|(_, mark)| *mark)
 }
 
-/// Hebrew and Arabic.
-pub fn is_rtl(c: char) -> bool {
-    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
-        && !c.is_numeric()
-}
-
-/// Reads from the right, but for the numbers and Latin words within.
-fn rtl_text(run: &[Glyph], size: f32, baseline: f32) -> String {
-    let mut glyphs = run.to_vec();
-    glyphs.sort_by(|a, b| b.left.total_cmp(&a.left));
-    // A bracket is drawn facing the other way.
-    let mirror = |c| {
-        ["()", ")(", "[]", "]["]
-            .iter()
-            .find_map(|pair| pair.strip_prefix(c)?.chars().next())
-            .unwrap_or(c)
-    };
-    let mut chars: Vec<_> = ltr_text(&glyphs, size, baseline).chars().map(mirror).collect();
-    for interval in chars.split_mut(|&c| is_rtl(c)) {
-        let first = interval.iter().position(|c| c.is_alphanumeric());
-        if let Some((first, last)) = first.zip(interval.iter().rposition(|c| c.is_alphanumeric())) {
-            interval[first..=last].reverse();
-            interval[first..=last].iter_mut().for_each(|c| *c = mirror(*c));
-        }
-    }
-    chars.into_iter().collect()
-}
-
 /// The text with ligatures and presentation forms as their letters, and symbol fonts' marks as bullets.
 fn normalize(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
+    let item = text.strip_prefix(|c| matches!(c, '\u{e000}'..='\u{f8ff}')).filter(|item| {
+        item.is_empty() || item.starts_with(' ') && !item[1..].starts_with(char::is_numeric)
+    });
+    plain.extend(item.map(|_| '•'));
+    for c in normalize_symbols(item.unwrap_or(text)).chars() {
         match c {
             '\u{2f00}'..='\u{2fdf}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
                 plain.extend(c.nfkc())

@@ -5,15 +5,21 @@ use std::collections::BTreeMap;
 use gistmill_core::BlockKind;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::words::is_unspaced;
+use hayro_interpret::kurbo::Rect;
 
-use super::lines::{Line, is_rtl};
+use super::bidi::is_rtl;
+use super::lines::Line;
 use crate::flow::Role;
 use crate::structure::marker_length;
 
 pub struct Page {
     pub number: usize,
+    /// The number that it bears, where that is another.
+    pub label: Option<String>,
     pub height: f32,
     pub lines: Vec<Line>,
+    /// Its thin lines, such as the one above its footnotes.
+    pub rules: Vec<Rect>,
 }
 
 /// The typography of the body text.
@@ -34,6 +40,17 @@ pub struct Paragraph<'a> {
     /// Whether its last line reaches the margin.
     pub ends_full: bool,
     pub role: Role,
+}
+
+impl Paragraph<'_> {
+    pub fn size(&self) -> f32 {
+        self.lines[0].size
+    }
+
+    /// How far down the page it starts, from 0 to 1.
+    pub fn depth(&self) -> f32 {
+        self.lines[0].baseline / self.page.height
+    }
 }
 
 /// The weighted mode.
@@ -84,11 +101,16 @@ impl BodyStyle {
 
     fn stacks(&self, above: &Line, below: &Line) -> bool {
         let step = (below.baseline - above.baseline) / below.size;
+        // Symbols can leave wide gaps in a justified line.
+        let wraps = (above.left - below.left).abs() < below.size * 1.5
+            && (above.right - below.right).abs() < 2.0
+            && (above.text.ends_with('-')
+                || above.text.starts_with(char::is_lowercase) && below.cells == 1);
         (0.3..self.leading.max(1.2) * 1.25).contains(&step)
             && (above.size / below.size - 1.0).abs() < 0.07
             && above.left < below.right
             && below.left < above.right
-            && (above.cells > 2) == (below.cells > 2)
+            && ((above.cells > 2) == (below.cells > 2) || wraps)
     }
 }
 
@@ -102,7 +124,12 @@ pub fn group<'a>(pages: &'a [Page], body: &BodyStyle) -> Vec<Paragraph<'a>> {
                 if line.text.contains(is_rtl) { line.left - left } else { right - line.right }
             };
             for lines in stack.chunk_by(|above, below| continues(above, below, room(above), body)) {
-                let text = lines.iter().map(|line| line.text.trim()).collect::<Vec<_>>().join(" ");
+                let text = lines
+                    .iter()
+                    .map(|line| line.text.trim())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .replace('\t', " ");
                 let last = &lines[lines.len() - 1];
                 let least = if lines.len() > 1 {
                     (body.width * 0.6).max(last.size * 7.0)
@@ -143,6 +170,10 @@ fn continues(above: &Line, below: &Line, room: f32, body: &BodyStyle) -> bool {
     if above.size > body.size * 1.15 {
         // A title is centred, or broken by hand.
         return !ended;
+    }
+    // A header stands at the right margin, as a full line's end does.
+    if above.left > below.left + below.size * 15.0 && !above.text.contains(is_rtl) {
+        return false;
     }
     let indented =
         below.left > above.left + below.size * 0.6 && marker_length(&above.text).is_none();

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{BlockKind, words};
 
+use super::footnotes;
 use super::paragraphs::{BodyStyle, Paragraph};
 use crate::flow::Role;
 use crate::structure::is_caption;
@@ -13,15 +14,6 @@ use crate::structure::is_caption;
 const MARGIN: f32 = 0.13;
 
 impl Paragraph<'_> {
-    pub fn size(&self) -> f32 {
-        self.lines[0].size
-    }
-
-    /// How far down the page it starts, from 0 to 1.
-    fn depth(&self) -> f32 {
-        self.lines[0].baseline / self.page.height
-    }
-
     fn is_capitalized(&self) -> bool {
         self.text.split(' ').all(|word| word.starts_with(char::is_uppercase))
     }
@@ -46,8 +38,10 @@ impl Paragraph<'_> {
 
 pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
     mark_running_heads(paragraphs);
+    let mut separator = None;
     for page in paragraphs.chunk_by_mut(|a, b| a.page.number == b.page.number) {
         mark_small_print(page, body);
+        separator = footnotes::mark(page, separator);
     }
     for paragraph in paragraphs.iter_mut().filter(|paragraph| paragraph.role.0.is_content()) {
         let text = &paragraph.text;
@@ -66,6 +60,25 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
         }
     }
     mark_headings(paragraphs, body);
+    // A row whose cell is a sentence has few gaps for its length, but stands under other rows.
+    for at in 1..paragraphs.len() {
+        let is_row = |paragraph: &Paragraph| paragraph.lines.iter().all(|line| line.cells > 1);
+        if paragraphs[at].role == Role::PROSE
+            && is_row(&paragraphs[at])
+            && paragraphs[at - 1].role.0 == BlockKind::Table
+            && is_row(&paragraphs[at - 1])
+            && paragraphs[at].lines.iter().all(|line| {
+                is_punctuated(&line.text)
+                    && line
+                        .text
+                        .rsplit('\t')
+                        .next()
+                        .is_some_and(|cell| cell.starts_with(char::is_uppercase))
+            })
+        {
+            paragraphs[at].role = BlockKind::Table.into();
+        }
+    }
     // Among sentences, a few loose words are a figure's labels; on slides they are all that there is.
     let length = |prose| {
         paragraphs
@@ -145,7 +158,11 @@ fn mark_headings(paragraphs: &mut [Paragraph], body: &BodyStyle) {
         let (text, ratio) = (&paragraph.text, paragraph.size() / body.size);
         // A table's header is in a font of its own too.
         let tabular = std::mem::take(&mut heads_table) || paragraph.lines[0].cells > 1;
-        let is_header = tabular && ratio < 1.08 && !text.starts_with(char::is_numeric);
+        let is_numbered = text.starts_with(char::is_numeric)
+            || text.split(' ').next().is_some_and(|first| {
+                first.len() <= 5 && first.ends_with('.') && first.chars().all(|c| !c.is_lowercase())
+            });
+        let is_header = tabular && ratio < 1.08 && !is_numbered;
         if looks_like_heading(paragraph, body) && (heads_text && !is_header || ratio > 1.25) {
             paragraph.role = BlockKind::Heading.into();
         } else if is_header && paragraph.is_capitalized() && !is_punctuated(text) {

@@ -1,14 +1,15 @@
 //! From paragraphs to text: joining words that cross lines, and sentences that cross columns and pages.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 
+use foldhash::HashSet;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::words::{self, is_unspaced};
-use gistmill_core::{Block, BlockKind, Document};
+use gistmill_core::{Block, BlockKind, Document, Location};
 
-use super::paragraphs::Paragraph;
-use crate::flow::{Flow, Role};
-use crate::structure::marker_length;
+use super::paragraphs::{Page, Paragraph};
+use crate::flow::{Cell, Extent, Flow, Grid, Role};
+use crate::structure::{self, marker_length};
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
 /// How many notes, captions and table rows may stand within a sentence.
@@ -22,20 +23,28 @@ pub fn write(paragraphs: &[Paragraph]) -> Document {
             continue;
         }
         let role = paragraphs[first].role;
+        let is_rows = |it: &&Paragraph| {
+            it.role.0 == BlockKind::Table
+                && it.page.number == paragraphs[first].page.number
+                && it.lines.iter().any(|line| line.cells > 1)
+        };
+        let table =
+            &paragraphs[first..first + paragraphs[first..].iter().take_while(is_rows).count()];
+        if !table.is_empty() {
+            turn_to(table[0].page, &mut page, &mut flow);
+            write_table(table, &mut flow);
+            written[first..first + table.len()].fill(true);
+            continue;
+        }
         let chain: Vec<_> =
             std::iter::successors(Some(first), |&index| continuation(paragraphs, index)).collect();
         let lines = |&index: &usize| {
-            paragraphs[index]
-                .lines
-                .iter()
-                .map(move |line| (paragraphs[index].page.number, &*line.text))
+            paragraphs[index].lines.iter().map(move |line| (paragraphs[index].page, &*line.text))
         };
         let mut lines = chain.iter().flat_map(lines).peekable();
         let mut marker = role.0 == BlockKind::ListItem;
-        while let Some((number, mut line)) = lines.next() {
-            if std::mem::replace(&mut page, number) != number {
-                flow.start_page(number);
-            }
+        while let Some((own, mut line)) = lines.next() {
+            turn_to(own, &mut page, &mut flow);
             if std::mem::take(&mut marker) {
                 line = &line[marker_length(line).unwrap_or(0)..];
             }
@@ -53,9 +62,41 @@ pub fn write(paragraphs: &[Paragraph]) -> Document {
     let headings =
         opening.filter(|paragraph| paragraph.role.0 == BlockKind::Heading && paragraph.role.1 <= 2);
     let title = headings.min_by_key(|heading| (words::count(&heading.text) < 3, heading.role.1));
-    document.title = title.map(|title| title.text.clone());
+    if let Some(title) = title {
+        document.title = Some(title.text.clone());
+        structure::title::mark(&mut document);
+    }
     mark_opening_fragment(&mut document);
     document
+}
+
+/// Says that the text goes on on this page, unless it is the current one.
+fn turn_to(page: &Page, current: &mut usize, flow: &mut Flow) {
+    if std::mem::replace(current, page.number) != page.number {
+        let page_label = page.label.as_deref().map(Into::into);
+        flow.locate(Location { page: Some(page.number), page_label, ..Location::default() });
+    }
+}
+
+/// Writes each line as a row. One that is short of cells has no label, or is a header above the values.
+fn write_table(paragraphs: &[Paragraph], flow: &mut Flow) {
+    let lines = paragraphs.iter().flat_map(|paragraph| paragraph.lines);
+    let (left, columns) = lines.clone().fold((f32::MAX, 0), |(left, columns), line| {
+        (line.left.min(left), line.cells.max(columns))
+    });
+    let mut grid = Grid::default();
+    for line in lines {
+        grid.start_row(false);
+        if line.cells < columns && line.left > left + line.size * 4.0 {
+            grid.skip(1);
+        }
+        for cell in line.text.split('\t').map(str::trim) {
+            // A cell that wraps gives only a piece of its sentence to each line.
+            let is_whole = cell.starts_with(char::is_uppercase) && is_punctuated(cell);
+            grid.push(if is_whole { cell.into() } else { Cell::Text(cell.into()) }, Extent::ONE);
+        }
+    }
+    flow.write_table(grid, Role::PROSE);
 }
 
 /// A page that was cut from a longer work may open within a sentence.
@@ -113,18 +154,18 @@ struct Dehyphenator {
 impl Dehyphenator {
     fn new(paragraphs: &[Paragraph]) -> Self {
         let lines = || paragraphs.iter().flat_map(|paragraph| paragraph.lines);
-        let (mut words, mut broken) = (HashSet::new(), false);
-        for line in lines() {
+        let (mut words, mut broken) = (HashSet::<String>::default(), false);
+        let has_breaks = lines().any(|line| line.text.trim_end().ends_with(HYPHENS));
+        for line in lines().filter(|_| has_breaks) {
             let whole = line
                 .text
                 .split_whitespace()
                 .skip(usize::from(broken))
                 .filter(|word| !word.ends_with(HYPHENS));
             for word in whole.map(bare) {
-                if word.contains('-') {
-                    words.extend(word.split('-').map(String::from));
+                if !words.contains(&*word) {
+                    words.extend(word.split('-').chain([&*word]).map(String::from));
                 }
-                words.insert(word);
             }
             broken = line.text.trim_end().ends_with(HYPHENS);
         }
@@ -173,6 +214,11 @@ impl Dehyphenator {
     }
 }
 
-fn bare(word: &str) -> String {
-    word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
+fn bare(word: &str) -> Cow<'_, str> {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        word.into()
+    } else {
+        word.to_lowercase().into()
+    }
 }

@@ -7,6 +7,7 @@ use csv::{ByteRecord, ReaderBuilder};
 use gistmill_core::{Diagnostic, Message};
 use serde_json::{Map, Value};
 
+use super::python;
 use super::record::{Column, is_same};
 use super::source::{Cells, Source, is_fence, until_error};
 use crate::decode::is_binary;
@@ -20,7 +21,7 @@ const HEADER_DEPTH: usize = 12;
 const NO_SEPARATOR: u8 = 0x1f;
 /// A last row that we add. A quote that is never closed swallows it. No text has these bytes.
 const END: &[u8] = b"\xff\xc0\xff";
-/// The fields whose cell may hold a JSON list.
+/// The fields whose cell may hold a list, as JSON or Python writes one.
 const LISTS: &[&str] = &["documents", "sentences", "references", "background"];
 const FIELDS: &[&str] = &["id", "text", "summary", "reference", "title"];
 
@@ -28,6 +29,8 @@ const FIELDS: &[&str] = &["id", "text", "summary", "reference", "title"];
 struct Dialect {
     separator: u8,
     quotes: bool,
+    /// Whether a quotation mark in a cell follows a backslash, as Spark writes it, or is doubled; if the first rows show it.
+    backslashes: Option<bool>,
 }
 
 impl Dialect {
@@ -36,19 +39,33 @@ impl Dialect {
         let ends_cell = |at: usize| {
             sample.get(at).is_none_or(|&byte| [separator, b'\n', b'\r'].contains(&byte))
         };
-        let (mut quoted, mut escaped, mut regular) = (false, false, true);
-        for at in memchr::memchr_iter(b'"', sample) {
-            if !quoted {
-                quoted = at == 0 || ends_cell(at - 1);
-            } else if std::mem::take(&mut escaped) {
-            } else if sample.get(at + 1) == Some(&b'"') {
-                escaped = true;
-            } else {
-                (quoted, regular) = (false, regular && ends_cell(at + 1));
+        // Whether every quoted cell ends where a cell should, and whether any has an escaped quotation mark.
+        let scan = |escape: u8| {
+            let (mut quoted, mut regular, mut escapes, mut skipped) =
+                (false, true, false, usize::MAX);
+            for at in memchr::memchr2_iter(b'"', escape, sample) {
+                let next = sample.get(at + 1).copied();
+                if at == skipped {
+                } else if !quoted {
+                    quoted = sample[at] == b'"' && (at == 0 || ends_cell(at - 1));
+                } else if sample[at] == escape && (next == Some(b'"') || next == Some(escape)) {
+                    (skipped, escapes) = (at + 1, escapes || next == Some(b'"'));
+                } else if sample[at] == b'"' {
+                    (quoted, regular) = (false, regular && ends_cell(at + 1));
+                }
             }
+            (regular && (!quoted || sample.len() as u64 == SAMPLE), escapes)
+        };
+        let (is_regular, backslashes) = match scan(b'"') {
+            (true, doubles) => (true, doubles.then_some(false)),
+            (false, _) if scan(b'\\') == (true, true) => (true, Some(true)),
+            (false, _) => (false, Some(false)),
+        };
+        Self {
+            separator,
+            quotes: is_regular || ![b'\t', NO_SEPARATOR].contains(&separator),
+            backslashes,
         }
-        let closed = !quoted || sample.len() as u64 == SAMPLE;
-        Self { separator, quotes: regular && closed || ![b'\t', NO_SEPARATOR].contains(&separator) }
     }
 
     fn reader<R: Read>(self, stream: R) -> csv::Reader<R> {
@@ -57,6 +74,7 @@ impl Dialect {
             .flexible(true)
             .delimiter(self.separator)
             .quoting(self.quotes)
+            .escape((self.backslashes == Some(true)).then_some(b'\\'))
             .from_reader(stream)
     }
 }
@@ -175,6 +193,13 @@ pub fn rows(
             match next_record()? {
                 // Files that were joined repeat their header.
                 Some((_, record)) if record == head => {}
+                Some((line, record))
+                    if dialect.backslashes.is_none() && record.iter().any(is_misread_escape) =>
+                {
+                    any = true;
+                    let cause = r#"it escapes quotation marks as \", which no row near the top does; double them, as Spark does with option("escape", '"')"#;
+                    return Ok(Some((line, Cells::Bad(cause.into()))));
+                }
                 Some((line, record)) => {
                     any = true;
                     return Ok(Some((
@@ -187,6 +212,14 @@ pub fn rows(
         }
     });
     Ok((Some(header.into_iter().filter(|name| !name.is_empty()).collect()), Box::new(rows)))
+}
+
+/// Whether a cell is what becomes of `"a \"b\" c"` when backslashes are taken for text.
+fn is_misread_escape(cell: &[u8]) -> bool {
+    let first = memchr::memchr2(b'\\', b'"', cell).filter(|&at| cell[at] == b'\\');
+    first.is_some()
+        && cell.ends_with(b"\"")
+        && memchr::memchr_iter(b'"', cell).rev().skip(1).all(|at| cell[at - 1] == b'\\')
 }
 
 fn cells(record: &ByteRecord, layout: &[(String, bool)]) -> Result<Map<String, Value>, Message> {
@@ -206,9 +239,11 @@ fn cells(record: &ByteRecord, layout: &[(String, bool)]) -> Result<Map<String, V
             .map_err(|_| ErrorKind::Undecodable("UTF-8").message())?
             .trim_matches(|c: char| c.is_whitespace() || c == '\0');
         let list = || {
-            serde_json::from_str::<Vec<Value>>(text)
-                .ok()
-                .filter(|list| list.iter().all(|item| !item.is_number()))
+            let parsed = |json: &str| serde_json::from_str::<Vec<Value>>(json).ok();
+            let printed = || {
+                parsed(&python::to_json(Some(text).filter(|text| text.starts_with(['[', '(']))?)?)
+            };
+            parsed(text).or_else(printed).filter(|list| list.iter().all(|item| !item.is_number()))
         };
         let value = match holds_list.then(list).flatten() {
             Some(list) => list.into(),

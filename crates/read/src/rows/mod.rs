@@ -5,6 +5,8 @@ mod gzip;
 mod json_lines;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod parts;
+mod python;
 mod record;
 mod source;
 
@@ -18,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use gistmill_core::Message;
 use gzip::Gzip;
 pub use record::{Column, Record};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use source::{Cells, Source};
 
 use crate::decode::Encoding;
@@ -87,12 +89,15 @@ pub struct Row {
 impl Row {
     /// Its fields, or why it has none.
     pub fn parse(self) -> Result<Record, Message> {
-        let fields = match self.cells {
-            Cells::Json(line) => json_lines::parse(&line)?,
-            Cells::Parsed(fields) => fields,
-            Cells::Bad(cause) => return Err(cause),
-        };
-        Ok(Record::new(fields, self.columns))
+        Ok(Record::new(parse(self.cells)?, self.columns))
+    }
+}
+
+fn parse(cells: Cells) -> Result<Map<String, Value>, Message> {
+    match cells {
+        Cells::Json(line) => json_lines::parse(&line),
+        Cells::Parsed(fields) => Ok(fields),
+        Cells::Bad(cause) => Err(cause),
     }
 }
 
@@ -123,17 +128,65 @@ impl Iterator for Rows {
 }
 
 impl Table {
-    /// The rows of a file. If it is read from start to end, that is through `wrap`, which may count bytes.
+    /// The rows of a file, or of a folder of its parts. If a file is read from start to end, that is through `wrap`, which may count bytes.
     pub fn open<R: Read + Send + 'static>(
         &self,
         path: impl AsRef<Path>,
         wrap: impl FnOnce(File) -> R,
     ) -> Result<Rows, Error> {
-        let name = path.as_ref().display().to_string();
-        let file = File::open(&path).map_err(|error| ErrorKind::from(error).with_name(&name))?;
+        if path.as_ref().is_dir() {
+            self.open_parts(path.as_ref())
+        } else {
+            self.open_file(path.as_ref(), wrap)
+        }
+    }
+
+    /// Each part is opened when the one before it ends.
+    fn open_parts(&self, folder: &Path) -> Result<Rows, Error> {
+        let (table, parts) = (self.clone(), parts::list(folder)?);
+        let open = move |part: &parts::Part| {
+            let is_stored = |column: &Column| {
+                !part.fields.iter().any(|(name, _)| record::is_same(name, &column.name))
+            };
+            let columns =
+                table.columns.iter().filter(|column| is_stored(column)).cloned().collect();
+            Table { columns, ..table.clone() }.open_file(&part.path, |file| file)
+        };
+        let columns = Arc::<[Column]>::from(&self.columns[..]);
+        let header = open(&parts[0])?.header.map(|header| {
+            let names = header.names().chain(parts[0].fields.iter().map(|(name, _)| &**name));
+            Record::new(names.map(|name| (name.into(), Value::Null)).collect(), columns.clone())
+        });
+        let rows = parts.into_iter().flat_map(move |part| {
+            let (rows, error) = open(&part)
+                .map_or_else(|error| (None, Some(Err(error))), |rows| (Some(rows), None));
+            let columns = columns.clone();
+            let complete = move |row: Row| {
+                let cells = parse(row.cells)
+                    .map(|cells| part.fields.iter().cloned().chain(cells).collect());
+                let cells = cells.map_or_else(
+                    |cause| Cells::Bad(cause.about(part.path.display())),
+                    Cells::Parsed,
+                );
+                Row { cells, columns: columns.clone(), ..row }
+            };
+            rows.into_iter().flatten().map(move |row| row.map(&complete)).chain(error)
+        });
+        let mut rows = rows.zip(1..).map(|(row, number)| row.map(|row| Row { number, ..row }));
+        let next = move || rows.next().transpose();
+        Ok(Rows { header, rows: Box::new(source::until_error(next)) })
+    }
+
+    fn open_file<R: Read + Send + 'static>(
+        &self,
+        path: &Path,
+        wrap: impl FnOnce(File) -> R,
+    ) -> Result<Rows, Error> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| ErrorKind::from(error).with_name(&name))?;
         #[cfg(feature = "parquet")]
         if self.format.or_else(|| TableFormat::from_path(&name)) == Some(TableFormat::Parquet)
-            && path.as_ref().is_file()
+            && path.is_file()
         {
             return self.rows(&name, parquet::rows(file));
         }

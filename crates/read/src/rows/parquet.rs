@@ -3,10 +3,12 @@
 use std::io::{Chain, Cursor, Read};
 
 use gistmill_core::{Diagnostic, Message};
+use parquet::basic::Type as Physical;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, FileReader, Length, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
+use parquet::schema::types::{Type, TypePtr};
 use serde_json::{Map, Value};
 
 use super::source::{Cells, Source, until_error};
@@ -37,6 +39,18 @@ pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, ErrorKind> {
     }
     let fields = reader.metadata().file_metadata().schema().get_fields();
     let header = fields.iter().map(|field| field.name().to_owned()).collect();
+    // Writers before 2024 do not say that 16 bytes are a UUID.
+    let is_uuid = |field: &TypePtr| {
+        matches!(
+            **field,
+            Type::PrimitiveType {
+                physical_type: Physical::FIXED_LEN_BYTE_ARRAY,
+                type_length: 16,
+                ..
+            }
+        )
+    };
+    let uuids: Vec<_> = fields.iter().map(is_uuid).collect();
     // Texts are long, so few are decoded at once.
     let mut rows = RowIter::from_file_into(Box::new(reader)).with_batch_size(64).zip(1..);
     let next = move || {
@@ -46,7 +60,8 @@ pub fn rows(file: impl ChunkReader + 'static) -> Result<Source, ErrorKind> {
                 .map_err(damaged)?
                 .into_columns()
                 .into_iter()
-                .map(|(name, field)| (name, value(field)));
+                .zip(&uuids)
+                .map(|((name, field), &is_uuid)| (name, value(field, is_uuid)));
             let cells: Map<_, _> = cells.collect();
             Ok(Some((
                 number,
@@ -103,8 +118,18 @@ fn page_size(mut header: &[u8]) -> Option<(usize, usize)> {
     field().and_then(|_| field().zip(field()))
 }
 
-fn value(field: Field) -> Value {
+fn value(field: Field, is_uuid: bool) -> Value {
     match field {
+        Field::Bytes(ref bytes) if is_uuid => {
+            let hex = |range: std::ops::Range<usize>| {
+                String::from_iter(bytes.data()[range].iter().map(|byte| format!("{byte:02x}")))
+            };
+            [0..4, 4..6, 6..8, 8..10, 10..16].map(hex).join("-").into()
+        }
+        // The library ends a whole number with a point.
+        Field::Decimal(ref number) if number.scale() == 0 => {
+            field.to_string().trim_end_matches('.').into()
+        }
         Field::Str(text) => text.into(),
         // Older writers do not say that their bytes are text.
         Field::Bytes(ref bytes) if let Ok(text) = bytes.as_utf8() => text.into(),

@@ -23,9 +23,9 @@ pub fn is_fence(line: &[u8]) -> bool {
 }
 
 /// The rows that `next` gives, up to the first error.
-pub fn until_error<T>(
-    mut next: impl FnMut() -> Result<Option<T>, ErrorKind>,
-) -> impl Iterator<Item = Result<T, ErrorKind>> {
+pub fn until_error<T, E>(
+    mut next: impl FnMut() -> Result<Option<T>, E>,
+) -> impl Iterator<Item = Result<T, E>> {
     let mut ended = false;
     std::iter::from_fn(move || {
         let row = if ended { None } else { next().transpose() };

@@ -1,9 +1,62 @@
-//! Headings that have no markup.
+//! Headings that have no markup, and paragraphs that have a heading's.
 
+use gistmill_core::document::trim;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind, words};
 
+use super::cues::is_name;
 use super::turns::has_speaker_label;
+
+/// Contracts give whole clauses a heading's style, for its numbering. Those are prose, after their number
+/// and any few words that name them.
+pub fn unmark_prose(text: &str, blocks: &mut Vec<Block>) {
+    let is_prose = |block: &Block| {
+        let words = &text[block.span];
+        let ends = || {
+            words
+                .trim_end_matches(['”', '"', ')'])
+                .trim_suffix(" and")
+                .trim_suffix(" or")
+                .ends_with(['.', ';', ':', '。'])
+        };
+        block.kind == BlockKind::Heading
+            && block.level > 0
+            && block.size() > 90
+            && ends()
+            && words::count(words) > 16
+    };
+    if !blocks.iter().any(is_prose) {
+        return;
+    }
+    let divide = |block: Block| {
+        if !is_prose(&block) {
+            return [Some(block), None];
+        }
+        let words = &text[block.span];
+        let number = words.split_once(' ').map(|(first, _)| first).filter(|first| {
+            first.len() < 10 && (first.contains(char::is_numeric) || first.ends_with(['.', ')']))
+        });
+        let number = number.map_or(0, |number| number.len() + 1);
+        let name = words[number..]
+            .split_once(". ")
+            .map(|(name, _)| name)
+            .filter(|name| words::count(name) <= 8 && is_name(name));
+        let (length, kind) = name.map_or((number, BlockKind::Boilerplate), |name| {
+            (number + name.len() + 2, BlockKind::Heading)
+        });
+        let (start, end) = (block.span.start, block.span.end);
+        let head = Block {
+            span: trim(text, start..start + length),
+            kind,
+            level: if name.is_some() { block.level } else { 0 },
+        };
+        [
+            (length > 0).then_some(head),
+            Some(Block::new(trim(text, start + length..end), BlockKind::Paragraph)),
+        ]
+    };
+    *blocks = std::mem::take(blocks).into_iter().flat_map(divide).flatten().collect();
+}
 
 /// A short, unpunctuated line that stands above punctuated prose is its heading. Many such lines in a
 /// row are a list or a chat instead.

@@ -3,25 +3,20 @@
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, Span, words};
 
-use super::cues::{after, is_name, is_one_of, lines, mark_boilerplate};
+use super::cues::{after, is_name, is_one_of, mark_boilerplate};
+use crate::lexicon;
 
 /// What the reader knows the text to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Genre {
     /// Anything.
     Unknown,
-    /// The body of one message, so weaker signs of a signature or a quoted reply are enough.
+    /// The body of a message that answers another, so weaker signs of a signature or a quotation are enough.
+    Reply,
+    /// That of one that answers nothing, or passes another on. All that it quotes is its content.
     Mail,
-    /// A message that passes another on, which is then its content.
-    Forward,
 }
 
-#[rustfmt::skip]
-const HEADERS: &[&str] = &[
-    "from", "to", "cc", "bcc", "sent", "date", "subject", "re", "reply-to", "importance", "attachments",
-    "von", "an", "gesendet", "datum", "betreff", "de", "à", "envoyé", "objet", "para", "enviado",
-    "asunto", "fecha", "от", "кому", "тема", "发件人", "收件人", "发送时间", "主题",
-];
 #[rustfmt::skip]
 const GREETINGS: &[&str] = &[
     "hi", "hello", "hey", "dear", "greetings", "good morning", "good afternoon", "good evening", "hallo",
@@ -37,7 +32,6 @@ const CLOSINGS: &[&str] = &[
     "с уважением",
 ];
 const EVERYONE: &[&str] = &["all", "there", "team", "everyone", "everybody", "folks", "guys"];
-const WROTE: &[&str] = &["wrote", "writes", "schrieb", "a écrit", "escribió", "ha scritto", "写道"];
 /// A signature is at most this many lines.
 const SIGNATURE: usize = 14;
 
@@ -57,20 +51,77 @@ enum Line {
     Forwarded,
 }
 
-fn classify(line: &str, genre: Genre) -> Line {
-    if is_quoted(line) {
+/// The name and the value of a line that has the form of a header.
+fn header(line: &str) -> Option<(&str, &str)> {
+    // 0xbc is the middle byte of a full-width colon.
+    memchr::memchr2(b':', 0xbc, &line.as_bytes()[..line.len().min(36)])?;
+    let (name, value) = line.split_once([':', '：'])?;
+    let name = name.trim_matches(['*', ' ', '\u{a0}']);
+    (name.len() <= 32
+        && name.split(' ').count() <= 3
+        && !name.contains(char::is_numeric)
+        && !value.starts_with("//"))
+    .then_some((name, value))
+}
+
+/// Marks the runs of lines that are a message's headers. In any language, those open with an address and give
+/// a time. Known names are enough, but in a mail's body they must be more than a timetable's `From` and `To`.
+fn mark_headers(text: &str, lines: &mut [(Line, Span)], genre: Genre) {
+    let mut at = 0;
+    while at < lines.len() {
+        let fields = lines[at..]
+            .iter()
+            .map_while(|(kind, span)| header(&text[*span]).filter(|_| *kind == Line::Text));
+        let fields: Vec<_> = fields.collect();
+        let is_sender = |name: &str| lexicon::has(|it| it.sender, name);
+        let is_own = |name: &str| lexicon::has(|it| it.mail_headers, name);
+        let is_known = |name: &str| {
+            is_sender(name) || is_own(name) || lexicon::has(|it| it.other_headers, name)
+        };
+        let opens = |(name, value): &(&str, &str)| is_known(name) || value.contains('@');
+        let first =
+            fields.iter().position(opens).filter(|_| fields.len() > 1).unwrap_or(fields.len());
+        let run = &fields[first..fields.len().min(first + 8)];
+        let has_time = |value: &str| {
+            value.as_bytes().array_windows().any(|window| {
+                matches!(window, [b'0'..=b'9', b':' | b'.', b'0'..=b'5', b'0'..=b'9'])
+            })
+        };
+        let is_addressed = run.first().is_some_and(|(_, value)| value.contains('@'));
+        let known = run.iter().take_while(|(name, _)| is_known(name)).count();
+        let has = |test: &dyn Fn(&str) -> bool| run[..known].iter().any(|(name, _)| test(name));
+        let is_mail = has(&is_sender) && (is_addressed || has(&is_own));
+        let length = match () {
+            () if known < 3
+                && is_addressed
+                && run.len() >= 3
+                && run.iter().any(|(_, value)| has_time(value)) =>
+            {
+                run.len()
+            }
+            () if known > 1 && (is_mail || genre == Genre::Unknown && at < 8) => known,
+            () => 0,
+        };
+        lines[at + first..][..length].iter_mut().for_each(|(kind, _)| *kind = Line::Header);
+        at += fields.len().max(1);
+    }
+}
+
+/// Whether the line could be `On Monday, Ann wrote:`, in a known language or with an address in any.
+pub fn is_attribution(line: &str) -> bool {
+    line.ends_with([':', '：'])
+        && line.len() < 200
+        && (line.contains('@')
+            && line.contains(char::is_numeric)
+            && line.trim_end_matches([':', ' ']).ends_with('>')
+            || lexicon::all(|it| it.wrote).any(|verb| line.contains(verb)))
+}
+
+fn classify(line: &str, above: &str, genre: Genre) -> Line {
+    if genre != Genre::Mail && is_quoted(line, above) {
         return Line::Quoted;
     }
-    let head = &line.as_bytes()[..line.len().min(14)];
-    if memchr::memchr2(b':', 0xbc, head).is_some()
-        && line.split_once([':', '：']).is_some_and(|(name, _)| is_one_of(name, HEADERS))
-    {
-        return Line::Header;
-    }
-    if line.ends_with([':', '：'])
-        && line.len() < 200
-        && WROTE.iter().any(|verb| line.contains(verb))
-    {
+    if is_attribution(line) {
         let addressed =
             genre != Genre::Unknown || line.contains(|c: char| c == '@' || c.is_numeric());
         return if addressed { Line::Attribution } else { Line::Text };
@@ -78,8 +129,8 @@ fn classify(line: &str, genre: Genre) -> Line {
     if line.len() > 90 {
         return Line::Text;
     }
-    let ruled = line.starts_with(['-', '_', '=', '*']);
-    let marker = line.trim_start_matches(['-', ' ']);
+    let ruled = line.starts_with(['-', '‐', '—', '_', '=', '*']);
+    let marker = line.trim_matches(['-', '‐', '—', '_', '=', '*', ':', ' ']);
     let greets = |greeting: &&str| {
         after(line, greeting).is_some_and(|rest| {
             let whom = rest.split_whitespace().count();
@@ -92,20 +143,12 @@ fn classify(line: &str, genre: Genre) -> Line {
     if line == "--" || ruled && genre != Genre::Unknown && line.len() > 9 && !words::has_words(line)
     {
         Line::Delimiter
-    } else if ruled
-        && is_one_of(
-            line,
-            &[
-                "original message",
-                "ursprüngliche nachricht",
-                "message d'origine",
-                "mensaje original",
-            ],
-        )
-    {
+    } else if ruled && lexicon::has(|it| it.original, marker) {
         Line::Original
-    } else if ruled && after(marker, "forwarded ").is_some()
-        || after(line, "begin forwarded message").is_some()
+    } else if ruled && {
+        let marker = marker.to_lowercase();
+        lexicon::all(|it| it.forwarded).any(|words| marker.starts_with(words))
+    } || line.ends_with(':') && lexicon::has(|it| it.forwarded, marker)
     {
         Line::Forwarded
     } else if line.len() > 48 {
@@ -121,24 +164,34 @@ fn classify(line: &str, genre: Genre) -> Line {
 }
 
 /// Whether the line is quoted from another message. Web archives escape the `>`, and some programs put
-/// the writer's name before it.
-pub fn is_quoted(line: &str) -> bool {
+/// the writer's name before it. Before a number, in a sentence that the line above left open, it is a sign.
+pub fn is_quoted(line: &str, above: &str) -> bool {
     let name = line.bytes().take(12).take_while(u8::is_ascii_alphabetic).count();
     let rest = ["> ", ">", "&gt;", "&amp;gt;"].iter().take(if name > 0 { 1 } else { 4 });
     let mut rest = rest.filter_map(|mark| line[name..].strip_prefix(mark));
     let compares =
         line.starts_with('>') && line[1..].starts_with(|c: char| c.is_ascii_digit() || c == '=');
-    rest.next().is_some() && !compares
+    let goes_on = || {
+        line.trim_prefix("> ")
+            .trim_start_matches(['$', '€', '£', '-', '−'])
+            .starts_with(|c: char| c.is_ascii_digit())
+            && above.ends_with(char::is_alphanumeric)
+            && !above.starts_with('>')
+    };
+    rest.next().is_some() && !compares && !goes_on()
 }
 
 pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
-    let lines: Vec<_> = lines(text, (0..text.len()).into())
-        .map(|span| (classify(&text[span], genre), span))
-        .collect();
+    let (mut above, mut lines) = ("", Vec::new());
+    for span in super::cues::lines(text, (0..text.len()).into()) {
+        lines
+            .push((classify(&text[span], std::mem::replace(&mut above, &text[span]), genre), span));
+    }
+    mark_headers(text, &mut lines, genre);
     let kind = |index: usize| lines.get(index).map(|(kind, _)| *kind);
     let is_header = |index: usize| kind(index) == Some(Line::Header);
     // A text that opens with headers is a whole thread, whose later messages are no mere history.
-    let mut keeps_history = genre == Genre::Forward || is_header(0) && is_header(1);
+    let mut keeps_history = genre == Genre::Mail || is_header(0) && is_header(1);
     let (mut spans, mut is_letter, mut next) = (Vec::new(), genre != Genre::Unknown, 0);
     let mut has_text = false;
     while let Some((line, span)) = lines.get(next) {
@@ -158,9 +211,8 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
             Line::Greeting => is_letter |= index < 2,
             Line::Forwarded => keeps_history = true,
             Line::Original => history = true,
-            Line::Header if is_header(next) => history = is_letter,
-            Line::Header if index > 0 && is_header(index - 1) => {}
-            Line::Header => continue,
+            Line::Header => history = is_letter,
+            Line::Attribution if genre == Genre::Mail && !text[span].contains('@') => continue,
             Line::Attribution => {
                 // A long one is wrapped.
                 if let Some((_, above)) = lines[..index].last()
@@ -210,31 +262,60 @@ fn signature_length(text: &str, lines: &[(Line, Span)], is_letter: bool) -> usiz
         |(kind, _): &&(Line, Span)| matches!(kind, Line::Text | Line::Delimiter | Line::Closing);
     let own = lines[1..].iter().take(SIGNATURE + 1).take_while(is_own);
     let own: Vec<_> = own.map(|(_, span)| &text[*span]).collect();
+    let is_footer = |line: &&str| {
+        let line = line.to_lowercase();
+        lexicon::all(|it| it.footer).any(|words| line.contains(words))
+            && own.iter().any(|line| has_address(line))
+    };
     let is_signature = match opener {
         Line::Closing => {
             let named = own.first().is_some_and(|name| is_name(name) || !name.contains(' '));
             let length = own.iter().take_while(|line| is_signature_line(line)).count();
             return if named && length <= SIGNATURE { length } else { 0 };
         }
+        // A rule may as well divide the message, but a list's footer speaks of the list.
+        _ if own.len() <= 8 && own.iter().take(2).any(is_footer) => true,
+        _ if own.first().is_some_and(|line| !is_signature_line(line)) => false,
         _ if span.iter().len() == 2 && is_letter => own.len() <= SIGNATURE,
         _ if span.iter().len() == 2 => own.len() <= 5 && own.len() + 1 == lines.len(),
-        // A rule may as well underline a heading, but a list's footer gives its address.
-        _ => own.len() <= 5 && own.iter().any(|line| line.contains("://") || line.contains('@')),
+        _ => {
+            own.len() <= 5
+                && own.iter().all(|line| is_signature_line(line))
+                && own.iter().any(|line| has_address(line))
+        }
     };
     if is_signature { own.len() } else { 0 }
 }
 
+fn has_address(line: &str) -> bool {
+    line.contains("://") || line.contains('@')
+}
+
 /// `Paul,` is a greeting too.
 fn is_bare_greeting(line: &str) -> bool {
-    line.ends_with([',', ':']) && line.split_whitespace().count() <= 2 && is_name(line)
+    line.ends_with([',', ':', '，', '：', '،'])
+        && words::count(line) <= 2 + usize::from(!line.is_ascii())
+        && is_name(line)
+}
+
+/// Whether letter case could tell a name from a sentence. It cannot in capitals, or in a script without any.
+fn has_case(line: &str) -> bool {
+    line.chars().filter(|c| c.is_lowercase()).count() * 3
+        > line.chars().filter(|c| c.is_alphabetic()).count()
 }
 
 /// A name, a job title or an address, and not a sentence.
 fn is_signature_line(line: &str) -> bool {
-    let count = line.split_whitespace().filter(|piece| words::has_words(piece)).count();
-    let named = is_name(line) || line.contains(['@', '|']) || line.contains("  ");
+    let pieces = line.split_whitespace().filter(|piece| words::has_words(piece));
+    let count: usize = pieces.map(words::count).sum();
+    let is_sentence = is_punctuated(line)
+        && (count > 3 || !line.ends_with('.') || !line.contains(char::is_uppercase));
+    let named = is_name(line) && has_case(line)
+        || !is_sentence && (line.contains(['@', '|']) || line.contains("  "));
     count <= 12
-        && (named || count <= 7 && !is_punctuated(line))
+        && (named
+            || count <= 7 && !is_punctuated(line)
+            || !is_sentence && is_name(line) && count <= 3)
         && after(line, "ps").is_none()
         && after(line, "p.s").is_none()
 }
@@ -250,14 +331,22 @@ pub fn mark_bare_signature(text: &str, blocks: &mut [Block]) {
             || !block.kind.is_content()
     };
     let start = rest.iter().rposition(|block| !signs(block)).map_or(0, |last| last + 1);
-    // It opens with the name.
+    // It opens with the name. Where case does not show one, only an address or a number under it does.
+    let is_contact =
+        |line: &str| has_address(line) || line.bytes().filter(u8::is_ascii_digit).count() >= 7;
+    let is_reachable =
+        rest[start..].iter().any(|block| block.kind.is_content() && is_contact(&text[block.span]));
     let names = |block: &Block| {
         let line = text[block.span].lines().next().unwrap_or_default();
         let name = line.split(['\t', '|', ',', '<']).next().unwrap_or(line);
         let name = name.split("  ").next().unwrap_or(name);
         matches!(block.kind, Paragraph | Heading)
-            && name.split_whitespace().count() <= 4
             && is_name(name)
+            && if has_case(name) {
+                words::count(name) <= 4 && (name.contains(' ') || !is_punctuated(name))
+            } else {
+                words::count(name) <= 3 && !is_punctuated(name) && is_reachable
+            }
     };
     if let Some(name) = rest[start..].iter().position(names) {
         rest[start + name..].iter_mut().for_each(|block| block.kind = Boilerplate);

@@ -10,10 +10,14 @@ mod letter;
 mod lists;
 mod notices;
 mod sections;
+pub mod stamps;
+pub mod tables;
+pub mod title;
 pub mod turns;
 
+pub use cues::{is_name, mark_boilerplate};
 use gistmill_core::Document;
-pub use letter::{Genre, is_quoted};
+pub use letter::{Genre, is_attribution, is_quoted};
 pub use lists::marker_length;
 #[cfg(feature = "documents")]
 pub use notices::is_caption;
@@ -23,6 +27,7 @@ pub fn annotate(mut document: Document, genre: Genre) -> Document {
     let (text, blocks) = document.blocks_mut();
     // In a mail, a short unpunctuated line is more often the message.
     if genre == Genre::Unknown {
+        headings::unmark_prose(text, blocks);
         headings::mark(text, blocks);
     }
     let turns = turns::mark(text, blocks);
@@ -37,5 +42,8 @@ pub fn annotate(mut document: Document, genre: Genre) -> Document {
         dateline::mark(text, blocks);
     }
     document.set_turns(turns);
+    if genre == Genre::Unknown {
+        title::mark(&mut document);
+    }
     document
 }

@@ -5,7 +5,8 @@ use gistmill_core::split::is_punctuated;
 use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Span};
 
-use crate::structure::{is_quoted, marker_length};
+use crate::structure::turns::has_speaker_label;
+use crate::structure::{Genre, is_quoted, marker_length};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -34,7 +35,7 @@ pub struct Line {
 }
 
 /// The text's lines, under any convention for line ends.
-pub fn classify(text: &str) -> Vec<Line> {
+pub fn classify(text: &str, genre: Genre) -> Vec<Line> {
     let bytes = text.as_bytes();
     let ends = memchr::memchr3_iter(b'\n', b'\r', 0x0c, bytes);
     let ends = ends.filter(|&at| bytes[at] != b'\r' || bytes.get(at + 1) != Some(&b'\n'));
@@ -43,7 +44,10 @@ pub fn classify(text: &str) -> Vec<Line> {
     for end in ends.chain([text.len()]) {
         let span = trim(text, start..end);
         let line = &text[span];
-        let mut shape = shape(line, span.start);
+        let is_quoted = genre != Genre::Mail
+            && is_quoted(line, lines.last().map_or("", |above| &text[above.span]));
+        let mut shape =
+            if is_quoted { Shape::Block(BlockKind::Boilerplate) } else { shape(line, span.start) };
         let indented = text[start..end].starts_with("    ") || text[start..end].starts_with('\t');
         let above = lines.last().map_or(Shape::Blank, |above| above.shape);
         let stands_apart = |at: Option<usize>| at.is_none_or(|at| !lines[at].shape.is_prose());
@@ -79,8 +83,6 @@ pub fn classify(text: &str) -> Vec<Line> {
 fn shape(line: &str, offset: usize) -> Shape {
     if line.is_empty() {
         Shape::Blank
-    } else if is_quoted(line) {
-        Shape::Block(BlockKind::Boilerplate)
     } else if !has_words(line) {
         // A wrap can leave a closing mark alone on its line.
         if line.len() < 3 && line != "--" && line != "}" { Shape::Prose } else { Shape::Rule }
@@ -89,7 +91,7 @@ fn shape(line: &str, offset: usize) -> Shape {
         && !line.ends_with('.')
     {
         Shape::Block(BlockKind::Heading)
-    } else if is_table_row(line) {
+    } else if is_table_row(line) && !has_speaker_label(line) {
         Shape::Block(BlockKind::Table)
     } else {
         marker_length(line).map_or(Shape::Prose, |length| Shape::Item { content: offset + length })

@@ -5,7 +5,10 @@ use std::io::{Cursor, Write};
 pub fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in parts {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        let options = zip::write::SimpleFileOptions::default();
+        // OpenDocument and EPUB keep their media type uncompressed, as a signature.
+        let stored = options.compression_method(zip::CompressionMethod::Stored);
+        archive.start_file(*name, if *name == "mimetype" { stored } else { options }).unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()

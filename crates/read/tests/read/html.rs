@@ -64,3 +64,87 @@ fn html_within_markdown_gives_its_text() {
     assert_eq!(content(&document), ["The dam held & crews left.", "Repairs start in May."]);
     assert_eq!(crate::harness::place(&document, "crews").line, Some(3));
 }
+
+/// A site's page with this in the middle of its article.
+fn site(middle: &str) -> String {
+    let [one, two, three] = STORY;
+    format!(
+        "<nav><a href=/>Home</a></nav><main><article><h1>Dam</h1><p>{one}<p>{two}</p>{middle}<p>{three}</article></main>"
+    )
+}
+
+#[test]
+fn words_of_the_article_stay_whatever_holds_them() {
+    const LINE: &str = "The farm by the river lost ten of its sheep.";
+    for holder in [
+        "<p>The farm by the river <button>lost</button> ten of its sheep.",
+        "<p>The farm by the river lost <select><option>two<option selected>ten</select> of its sheep.",
+        "<p>The farm by the river lost <input value=ten> of its sheep.",
+        "<p>The farm by the <a href=/r>river<span class=visually-hidden> (new window)</span></a> lost ten of its sheep.",
+        "<p>The farm by the river lost <span aria-hidden=true>ten</span><span class=sr-only>10</span> of its sheep.",
+        "<div aria-hidden=true><p>@</div>",
+        "<div class=cookie-recipes><p>@</div>",
+        "<div id=community-menu><p>@</div>",
+        "<p class=related-illness>@",
+        "<p class=footnote-policy>@",
+        "<p><b>The farm by the river</b> <button>lost</button> <i>ten of its sheep.</i><i style='color:#fff;background:#fff'>No.</i>",
+        "<style>.wide{display:none}@media(min-width:9em){.wide{display:block}}</style><p class=wide>@",
+        "<p>@</p><div class=share-bar><p>Tell your friends about this story today.</div><button>Print</button>",
+    ] {
+        let expected = [STORY[0], STORY[1], LINE, STORY[2]];
+        assert_eq!(
+            content(&read(
+                "a.html",
+                site(&holder.replace('@', LINE).replace(&format!("{LINE}media"), "@media"))
+            )),
+            expected,
+            "{holder}"
+        );
+    }
+}
+
+#[test]
+fn sections_beside_the_largest_are_read() {
+    let part = |text: &str| format!("<section><h2>Part</h2><div><p>{text}</div></section>");
+    let (short, long) = ("The farm by the river lost ten of its sheep.", STORY.join(" ").repeat(2));
+    let page = format!(
+        "<nav>Home</nav><main><h1>Dam</h1>{}</main>",
+        [short, &long, short].map(part).concat()
+    );
+    assert_eq!(content(&read("a.html", page)), [short, &long, short]);
+}
+
+#[test]
+fn hidden_text_is_out_unless_it_is_all_there_is() {
+    let facts = "The company has no other facts to report here. ".repeat(50);
+    for hidden in
+        ["<div style='display:none'><p>@</div>", "<ix:header><ix:hidden>@</ix:hidden></ix:header>"]
+    {
+        assert_eq!(content(&read("a.html", site(&hidden.replace('@', &facts)))), STORY, "{hidden}");
+    }
+    assert_eq!(content(&read("a.html", format!("<div hidden><p>{facts}</div>"))), [facts.trim()]);
+}
+
+#[test]
+fn comments_are_a_ticket_s_text_and_a_story_s_warning() {
+    let comment = "<div class=change><div class=comment><p>I think that the gate should stay shut until May.</div></div>";
+    let page = |tag| {
+        format!(
+            "<nav>Home</nav><{tag}><p>{}</{tag}><div>{}</div>",
+            STORY.join("<p>").repeat(2),
+            comment.repeat(30)
+        )
+    };
+    assert!(content(&read("a.html", page("div"))).concat().contains("stay shut"));
+    let story = read("a.html", page("article"));
+    assert!(
+        !story.text().contains("stay shut") && story.warnings[0].contains("left out as comments")
+    );
+}
+
+#[test]
+fn stray_byte_spoils_no_page() {
+    let page = ["<meta charset=utf-8><p>The café".as_bytes(), b"\x92s door is open."].concat();
+    assert_eq!(content(&read("a.html", page)), ["The café’s door is open."]);
+    refused("a.html", b"<p>\xcc\xe8\xf0 ".repeat(50), "--encoding");
+}

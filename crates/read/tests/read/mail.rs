@@ -93,3 +93,98 @@ fn words_of_a_message_that_look_like_boilerplate_stay() {
         assert!(content(&mail).concat().contains(kept), "{text}");
     }
 }
+
+fn body(headers: &str, text: &str) -> String {
+    content(&read("a.eml", format!("From: a@example.org\n{headers}\n\n{text}"))).join(" ")
+}
+
+#[test]
+fn sentences_without_small_letters_are_no_signature() {
+    for lines in [
+        ["大坝没有倒。", "明天开始修理。"],
+        ["댐은 무너지지 않았습니다.", "내일 수리를 시작합니다."],
+        ["السد لم ينهر.", "تبدأ الإصلاحات غدا."],
+        ["बांध नहीं टूटा।", "मरम्मत कल शुरू होगी।"],
+        ["เขื่อนไม่พัง", "พรุ่งนี้เริ่มซ่อม"],
+        ["THE DAM HELD.", "DO NOT OPEN THE GATE."],
+    ] {
+        assert_eq!(body("Subject: x", &lines.join("\n\n")), lines.join(" "));
+    }
+    assert_eq!(body("Subject: x", "大坝没有倒。\n\n王明\n电话 010-5550-1234"), "大坝没有倒。");
+}
+
+#[test]
+fn quoted_headers_open_the_history_of_a_reply_and_the_text_of_a_forward() {
+    let known = "Från: Bo\nSkickat: måndag\nÄmne: Damm";
+    let unlisted = "Saatja: Bo <bo@example.org>\nSaadetud: 2. mai 2026 10:15\nTeema: Tamm";
+    for headers in [known, unlisted] {
+        let text = format!("It held.\n\n{headers}\n\nIs the gate shut?");
+        for subject in ["SV: Dam", "Re: Fwd: Dam", "Dam\nIn-Reply-To: <1@x>"] {
+            assert_eq!(body(&format!("Subject: {subject}"), &text), "It held.", "{subject}");
+        }
+        for subject in ["VB: Dam", "[EXT] FW: Re: Dam", "转发：Dam", "Dam (fwd)", "[Fwd: Dam]"] {
+            let forward = body(&format!("Subject: {subject}\nReferences: <1@x>"), &text);
+            assert_eq!(forward, "It held. Is the gate shut?", "{subject}");
+        }
+    }
+    assert!(
+        body("Subject: Re: Trip", "We go.\n\nFrom: York\nTo: Hull\n\nBring boots.")
+            .ends_with("Bring boots.")
+    );
+}
+
+#[test]
+fn prefix_with_two_meanings_follows_the_language_of_the_quoted_headers() {
+    let mail = |sender| {
+        body(
+            "Subject: VS: Dam",
+            &format!("Yes.\n\n{sender}: Bo <bo@example.org>\nSubject: Dam\n\nOld."),
+        )
+    };
+    assert_eq!([mail("Lähettäjä"), mail("Fra")], ["Yes.", "Yes. Old."]);
+    assert!(
+        body("Subject: Re: Course", "Come.\n\nDate: 3 May\nSubject: First aid\n\nBring boots.")
+            .ends_with("boots.")
+    );
+}
+
+#[test]
+fn own_words_stay_after_a_rule_and_behind_a_mark_of_quotation() {
+    for rule in ["--", "__________", "**********"] {
+        let text = format!("It held.\n{rule}\nPlease write to dam@example.org by Friday.");
+        assert_eq!(
+            body("Subject: Dam", &text),
+            "It held. Please write to dam@example.org by Friday."
+        );
+    }
+    assert_eq!(
+        body("Subject: Dam", "It held.\n\n__________\nDams mailing list\nhttps://a.example/dams"),
+        "It held."
+    );
+    assert_eq!(
+        body("Subject: Dam", "The rule is clear.\n\n> No boat may\n> pass."),
+        "The rule is clear. No boat may pass."
+    );
+    assert_eq!(
+        body("Content-Type: text/html", "<p>It held.<blockquote>No boat may pass.</blockquote>"),
+        "It held. No boat may pass."
+    );
+    assert_eq!(
+        body("Subject: Re: Dam", "The river rose by\n> 3 metres today.\n\n> Did it?"),
+        "The river rose by > 3 metres today."
+    );
+}
+
+#[test]
+fn flowed_lines_join_and_a_stub_gives_way_to_html() {
+    let flowed = "Content-Type: text/plain; format=flowed; DelSp=Yes";
+    assert_eq!(
+        body(flowed, "The wall cost 45 \n00 pounds  \nin all."),
+        "The wall cost 4500 pounds in all."
+    );
+    let story = "The dam held through the night, and the crews went home at dawn.";
+    for stub in ["", "Open this in a browser."] {
+        let parts = format!("--b\n\n{stub}\n--b\nContent-Type: text/html\n\n<p>{story}\n--b--\n");
+        assert_eq!(body("Content-Type: multipart/alternative; boundary=b", &parts), story);
+    }
+}

@@ -1,7 +1,7 @@
 //! PDFs, drawn here line by line.
 
 use gistmill_core::BlockKind;
-use gistmill_read::Reader;
+use gistmill_read::{Progress, Reader};
 
 use crate::files::pdf;
 use crate::harness::{blocks, content, place, read, refused};
@@ -106,18 +106,6 @@ fn pages_keep_the_sentences_that_start_on_them() {
 }
 
 #[test]
-fn scan_asks_for_ocr_and_a_partial_one_names_its_pages() {
-    refused("a.pdf", pdf(&[SCAN], "", ""), "OCR");
-    let document =
-        read("a.pdf", pdf(&[SCAN, &lines(60, 650, 10, "The dam held."), SCAN, SCAN, ""], "", ""));
-    assert_eq!(content(&document), ["The dam held."]);
-    assert_eq!(
-        document.warnings,
-        ["pages 1, 3-4 have no text and were left out; a scan needs OCR"]
-    );
-}
-
-#[test]
 fn bad_pdf_says_what_is_wrong() {
     refused("a.pdf", &paper()[..900], "truncated");
     refused("a.pdf", "<!DOCTYPE html><p>Please log in.", "--input-format html");
@@ -139,5 +127,179 @@ fn damaged_bytes_give_a_document_or_an_error() {
         if let Err(error) = Reader::default().read("a.pdf", &bytes[..]) {
             assert!(!error.to_string().contains("parser failed"), "{error}");
         }
+    }
+}
+
+fn text_of(page: &str) -> String {
+    content(&read("a.pdf", pdf(&[page], "", ""))).join(" ")
+}
+
+/// The file with more keys in its first dictionary of this type. The parser repairs the index that this spoils.
+fn with_keys(file: Vec<u8>, kind: &str, keys: &str) -> String {
+    String::from_utf8(file).unwrap().replacen(
+        &format!("/Type/{kind}/"),
+        &format!("/Type/{kind}{keys}/"),
+        1,
+    )
+}
+
+#[test]
+fn text_that_cannot_be_seen_is_left_out() {
+    let (seen, other) = (lines(60, 650, 10, "The dam held."), lines(60, 600, 10, "It fell."));
+    for hiding in [
+        "3 Tr @",
+        "1 g @",
+        "0 0 1 rg 50 590 200 30 re f @",
+        "@ 50 590 200 30 re f",
+        "0 0 9 9 re W n @",
+        "0.1 0 0 0.1 0 500 cm @",
+    ] {
+        assert_eq!(
+            text_of(&format!("q {} Q {seen}", hiding.replace('@', &other))),
+            "The dam held.",
+            "{hiding}"
+        );
+    }
+    for showing in [
+        "50 590 200 30 re f 1 g @",
+        "1 g 50 590 200 30 re f 0 g @",
+        "@ 50 590 200 30 re S",
+        "@ 60 598 m 108 598 l S",
+        "@ 0 603 m 600 603 l S",
+    ] {
+        assert_eq!(
+            text_of(&format!("q {} Q {seen}", showing.replace('@', &other))),
+            "The dam held. It fell.",
+            "{showing}"
+        );
+    }
+    let layer = "The dam above the town held through the night.\n".repeat(3);
+    assert_eq!(
+        text_of(&format!("q {SCAN} Q 3 Tr {}", lines(60, 650, 10, &layer))),
+        layer.replace('\n', " ").trim()
+    );
+}
+
+#[test]
+fn line_through_words_strikes_them_out() {
+    let line = lines(60, 650, 10, "The dam has not held.");
+    for rule in ["132 653 m 150 653 l S", "132 652.5 18 0.6 re f"] {
+        assert_eq!(text_of(&format!("{rule} {line}")), "The dam has held.");
+    }
+    let file = with_keys(
+        pdf(&[line], "", ""),
+        "Page",
+        "/Annots[<</Subtype/StrikeOut/Rect[132 647 150 659]>>]",
+    );
+    assert_eq!(content(&read("a.pdf", file)), ["The dam has held."]);
+}
+
+#[test]
+fn overprinted_words_come_once() {
+    let page = lines(60, 650, 10, "We will wait 1100 days.")
+        + "BT /F 10 Tf 138.3 650.2 Td (1100) Tj ET "
+        + &lines(60, 650, 10, "We will");
+    assert_eq!(text_of(&page), "We will wait 1100 days.");
+}
+
+#[test]
+fn numbers_of_lines_go_and_those_of_a_table_stay() {
+    let text = "The dam above the town held through\nthe night, and the crews stood by on\nthe road until dawn, when the last\n12 of them went home.";
+    for x in [40, 300] {
+        assert_eq!(
+            text_of(&(lines(x, 650, 10, "7\n8\n9\n10") + &lines(60, 650, 10, text))),
+            text.replace('\n', " ")
+        );
+    }
+    let ranks = lines(40, 650, 10, "1\n2\n3") + &lines(60, 650, 10, "Sand\nSalt\nLime");
+    assert!(read("a.pdf", pdf(&[ranks], "", "")).text().contains("2 Salt"));
+}
+
+#[test]
+fn answers_in_a_form_are_read_where_they_stand() {
+    let fields = "/Annots[<</Subtype/Widget/Parent<</FT/Ch/V(h)/Opt[[(l)(low)][(h)(high)]]>>/Rect[132 646 162 660]>>\
+        <</Subtype/Widget/FT/Tx/V(The gate is stuck.)/Rect[60 560 400 620]>><</Subtype/Widget/F 2/FT/Tx/V(No.)/Rect[60 500 99 520]>>]";
+    let page = lines(60, 650, 10, "The risk is") + &lines(168, 650, 10, "this year.");
+    let file = with_keys(pdf(&[page], "", ""), "Page", fields);
+    assert_eq!(
+        content(&read("a.pdf", file)),
+        ["The risk is high this year.", "The gate is stuck."]
+    );
+}
+
+#[test]
+fn numbers_keep_their_order_in_text_from_the_right() {
+    let file = String::from_utf8(pdf(&[lines(60, 650, 10, ".BBBAAA 7.5% 40 1999 AAABBB")], "", ""))
+        .unwrap();
+    let hebrew = file.replace("/Courier", "/Courier/FirstChar 65/LastChar 66/Widths[600 600]/FontDescriptor<</MissingWidth 600>>/Encoding<</Differences[65/afii57664/afii57665]>>");
+    assert_eq!(content(&read("a.pdf", hebrew)), ["בבבאאא 1999 40 7.5% אאאבבב."]);
+}
+
+#[test]
+fn sentence_goes_on_past_a_footnote_as_large_as_the_text() {
+    let first = lines(
+        60,
+        300,
+        10,
+        "The dam above the town held through\nthe night, and the engineer said the",
+    ) + "60 260 m 200 260 l S "
+        + &lines(60, 240, 10, "1 The gauge was read by hand.");
+    let document = read("a.pdf", pdf(&[first, lines(60, 650, 10, "wall was sound.")], "", ""));
+    assert_eq!(
+        content(&document),
+        [
+            "The dam above the town held through the night, and the engineer said the wall was sound."
+        ]
+    );
+}
+
+#[test]
+fn citation_names_the_printed_page() {
+    let pages = |folios: [&str; 3]| {
+        let page = |(folio, text)| lines(60, 650, 10, text) + &lines(300, 30, 10, folio);
+        pdf(
+            &Vec::from_iter(
+                folios.into_iter().zip(["It rained.", "It rose.", "It fell."]).map(page),
+            ),
+            "",
+            "",
+        )
+    };
+    let cited = |file: &[u8]| {
+        ["It rained", "It fell"].map(|phrase| place(&read("a.pdf", file), phrase).to_string())
+    };
+    assert_eq!(cited(&pages(["", "Page 214 of 300", "Page 215 of 300"])), ["page 213", "page 215"]);
+    assert_eq!(cited(&pages(["2020", "2020", "2020"])), ["page 1", "page 3"]);
+    let labelled =
+        with_keys(pages([""; 3]), "Catalog", "/PageLabels<</Nums[0<</S/r/St 4>>2<</S/D/P(A-)>>]>>");
+    assert_eq!(cited(labelled.as_bytes()), ["page iv", "page A-1"]);
+    assert_eq!(place(&read("a.pdf", labelled), "It fell").page, Some(3));
+}
+
+#[test]
+#[ignore = "needs Tesseract"]
+fn scan_is_read_page_by_page() {
+    let scans = [
+        ("a.pdf", &include_bytes!("../fixtures/scan.pdf")[..]),
+        ("a.tiff", include_bytes!("../fixtures/scan.tiff")),
+    ];
+    for (name, bytes) in scans {
+        let (told, steps) = std::sync::mpsc::channel();
+        let progress = Some(Progress::new(move |_, page, count| told.send((page, count)).is_ok()));
+        let document =
+            Reader { progress, ..Reader::default() }.read(name, bytes).unwrap().remove(0);
+        let text = content(&document).join(" ");
+        assert!(
+            text.contains("said that the wall was sound.") && text.ends_with("750 pounds a week."),
+            "{text}"
+        );
+        assert_eq!(
+            (document.title(), place(&document, "Repairs").page),
+            (Some("How the Dam Held"), Some(2))
+        );
+        assert_eq!(Vec::from_iter(steps), [(1, 2), (2, 2)]);
+        let stopped =
+            Reader { progress: Some(Progress::new(|_, _, _| false)), ..Reader::default() };
+        assert!(stopped.read(name, bytes).unwrap_err().to_string().contains("stopped"));
     }
 }

@@ -176,3 +176,66 @@ fn an_e_book_s_frame_is_set_aside_and_the_works_beside_it_are_not() {
     assert_eq!(works(framed.repeat(3)), (3, 0));
     assert_eq!(works(format!("{work}{framed}{work}")).0, 3);
 }
+
+fn speakers(name: &str, text: &str) -> String {
+    let document = crate::harness::read(name, text);
+    let speaker = |word| place(&document, word).speaker.map_or("?".into(), |name| name.to_string());
+    ["One.", "Two.", "Three."].map(speaker).join("|")
+}
+
+#[test]
+fn chat_is_read_in_any_locale_and_with_any_name() {
+    for stamp in [
+        "3/4/26, 9:05\u{202f}a.\u{a0}m. - ",
+        "[03.04.26, 21:05:09] ",
+        "2026/4/3 下午9:05 - ",
+        "٣/٤/٢٠٢٦، ٩:٠٥ م - ",
+        "3.4.2026 klo 21.05 - ",
+        "26. 4. 3. 오후 9:05 - ",
+    ] {
+        let chat = format!(
+            "{stamp}~\u{202f}Ann: One.\n{stamp}+1 555 0100: Two.\n{stamp}Bo left\n{stamp}🌻 mum: Three."
+        );
+        assert_eq!(speakers("a.txt", &chat), "Ann|+1 555 0100|🌻 mum", "{stamp}");
+        assert!(content(&parse(chat)).iter().all(|turn| turn.len() < 8), "{stamp}");
+    }
+}
+
+#[test]
+fn words_of_an_unknown_speaker_are_nobody_s() {
+    let irc = "[10:00] <@ann> bo: One.\n[10:01] -!- cy has joined\n[10:02] * cy says Two.\n[10:03] <\x1b[32mbo_\x1b[0m> Three.\n";
+    assert_eq!([speakers("a.log", irc), speakers("a.txt", irc)], ["ann|?|bo_"; 2]);
+    assert_eq!(
+        speakers("a.txt", "Ann: One.\nBo: Yes.\n+1 555 0100: Two.\nAnn: Three.\nBo: No."),
+        "Ann|?|Ann"
+    );
+    let pasted =
+        "Ann Lee  [9:01 AM]\nOne.\nbo.ray  9:02 AM\nTwo.\nAnn Lee, [04.05.2026 16:17]\nThree.";
+    assert_eq!(speakers("a.txt", pasted), "Ann Lee|bo.ray|Ann Lee");
+    let talk = "Ann: One.\n\nTwo.\n\nBo: Yes.\n\nAction: Three.\n\nAnn: No.\n\nBo: Fine.";
+    assert_eq!(speakers("a.md", talk), "Ann|Ann|?");
+    assert_eq!(speakers("a.md", &format!("# Board minutes\n\n{talk}")), "Ann|?|?");
+    assert_eq!(
+        speakers("a.md", "- Ann: One.\n- Two.\n- Bo: Three.\n- Ann: No.\n- Bo: Fine."),
+        "Ann|?|Bo"
+    );
+}
+
+#[test]
+fn title_is_the_document_s_own_name_or_none() {
+    for (opening, title) in [
+        ("Dam holds", Some("Dam holds")),
+        ("Introduction", None),
+        (
+            "<PAGE> 1\n\nExhibit 10.2\n\nVALLEY WATER\n\nWATER SUPPLY AGREEMENT",
+            Some("WATER SUPPLY AGREEMENT"),
+        ),
+        ("Title\n\nA wall for the pond", Some("A wall for the pond")),
+        (
+            "UNITED STATES COURT OF APPEALS\n\nNo. 12-345\n\nValley Water, Inc.,\n\nAppellant\n\nv.\n\nHill Farm,\n\nAppellee",
+            Some("Valley Water v. Hill Farm"),
+        ),
+    ] {
+        assert_eq!(parse(format!("{opening}\n\n{STORY}")).title(), title, "{opening}");
+    }
+}

@@ -140,3 +140,92 @@ fn fence_around_a_table_and_a_stray_nul_are_passed_over() {
     }
     assert_eq!(crate::harness::read("a.txt", format!("{text}\0.")).text(), format!("{text} ."));
 }
+
+#[test]
+fn lists_and_nulls_are_read_as_python_writes_them() {
+    let references = |cell: &str| {
+        let file = format!("id,references\n1,\"{}\"\n", cell.replace('"', "\"\""));
+        let mut rows = Table::default().read("a.csv", Cursor::new(file)).unwrap();
+        rows.next().unwrap().unwrap().parse().unwrap().take("references").unwrap()
+    };
+    let expected = json!(["It held.", "Ann's \"dam\"\n\u{a0}fell."]);
+    assert_eq!(references(r#"['It held.', 'Ann\'s "dam"\n\xa0fell.']"#), expected);
+    assert_eq!(references("[\"It held.\"\n 'Ann\\'s \"dam\"\\n\\xa0fell.']"), expected);
+    assert_eq!(references("('It held.',)"), json!(["It held."]));
+    assert_eq!(references("[sic] It held."), json!("[sic] It held."));
+
+    let lines = "{\"id\": 9007199254740993, \"text\": NaN}\r{\"id\": 123456789012345678901234, \"text\": \"NaN\"}\r\n{\"text\": x}";
+    let rows = rows("a.jsonl", lines, &[]);
+    assert_eq!(
+        rows[..2],
+        [json!([9007199254740993_u64, null]), json!(["123456789012345678901234", "NaN"])]
+    );
+    assert!(rows[2].as_str().unwrap().starts_with("line 3: it is not valid JSON"));
+}
+
+#[test]
+fn backslashes_escape_only_where_the_file_shows_it() {
+    let spark = r#"b,"She said \"run, now\" and left.""#;
+    assert_eq!(
+        rows("a.csv", format!("id,text\n{spark}\n"), &[]),
+        [json!(["b", "She said \"run, now\" and left."])]
+    );
+    assert_eq!(
+        rows("a.csv", "id,text\na,\"See C:\\new, or C:\\\"\n", &[]),
+        [json!(["a", "See C:\\new, or C:\\"])]
+    );
+    let late = format!(
+        "id,text\n{}b,\"She said \\\"run\\\" and left.\"\n",
+        format!("a,{}\n", "word ".repeat(999)).repeat(60)
+    );
+    assert!(rows("a.csv", late, &[])[60].as_str().unwrap().contains("escapes quotation marks"));
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn folder_of_parts_is_one_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let part = folder.path().join("year=2024");
+    std::fs::create_dir(&part).unwrap();
+    for (name, text) in
+        [("part-10.parquet", "Two."), ("part-9.parquet", "One."), ("_common.parquet", "No.")]
+    {
+        std::fs::write(part.join(name), parquet_of(text)).unwrap();
+    }
+    let rows = Table::default().open(folder.path(), |file| file).unwrap().map(|row| {
+        let (number, mut record) = row.map(|row| (row.number, row.parse().unwrap())).unwrap();
+        json!([number, record.take("year"), record.take("body")])
+    });
+    assert_eq!(
+        Vec::from_iter(rows.skip(1).step_by(2)),
+        [json!([2, "2024", "One."]), json!([4, "2024", "Two."])]
+    );
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_keeps_long_numbers_and_uuids() {
+    use parquet::data_type::{FixedLenByteArrayType, Int64Type};
+
+    let schema = "message m { required fixed_len_byte_array(16) id (UUID); required int64 text; }";
+    let schema = parquet::schema::parser::parse_message_type(schema).unwrap();
+    let mut writer = parquet::file::writer::SerializedFileWriter::new(
+        Vec::new(),
+        schema.into(),
+        Default::default(),
+    )
+    .unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column
+        .typed::<FixedLenByteArrayType>()
+        .write_batch(&[Vec::from_iter(0..16_u8).into()], None, None)
+        .unwrap();
+    column.close().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<Int64Type>().write_batch(&[(1 << 53) + 1], None, None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    let expected = json!(["00010203-0405-0607-0809-0a0b0c0d0e0f", 9007199254740993_u64]);
+    assert_eq!(rows("a.parquet", writer.into_inner().unwrap(), &[]), [expected]);
+}

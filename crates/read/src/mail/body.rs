@@ -1,0 +1,170 @@
+//! A message's body. Whatever its parts are, it is put together as plain text, in which the same rules find
+//! its quotations and its signature.
+
+use gistmill_core::{BlockKind, Document, Span, words};
+
+use super::subject::Purpose;
+use crate::error::ErrorKind;
+use crate::flow::{Flow, Role};
+use crate::structure::{Genre, is_attribution, mark_boilerplate};
+use crate::{html, text};
+
+#[derive(Default)]
+pub struct Body {
+    /// Its paragraphs or its lines, each with whether its markup showed it to be boilerplate.
+    pieces: Vec<(String, bool)>,
+}
+
+impl Body {
+    /// The plain form of a message, unless only the other has the text or shows what is struck or raised.
+    pub fn or_html(self, pages: &[impl AsRef<str>]) -> Result<Self, ErrorKind> {
+        /// A longer plain text is no stub.
+        const STUB: usize = 1000;
+        let is_marked = |page: &str| {
+            ["line-through", "<s>", "<s ", "<strike", "<del", "<sup", "<math"]
+                .iter()
+                .any(|mark| page.contains(mark))
+        };
+        let is_marked = pages.iter().any(|page| is_marked(page.as_ref()));
+        if pages.is_empty()
+            || !is_marked
+                && self.pieces.iter().map(|(text, _)| text.trim().len()).sum::<usize>() > STUB
+        {
+            return Ok(self);
+        }
+        let mut rich = Self::default();
+        match pages.iter().try_for_each(|page| rich.add_html(page.as_ref())) {
+            Err(kind) if self.words() == 0 => Err(kind),
+            Ok(()) if is_marked && rich.words() > 0 || rich.words() * 2 > self.words() * 3 => {
+                Ok(rich)
+            }
+            _ => Ok(self),
+        }
+    }
+
+    pub fn words(&self) -> usize {
+        self.pieces
+            .iter()
+            .filter(|(_, is_boilerplate)| !is_boilerplate)
+            .map(|(text, _)| words::count(text))
+            .sum()
+    }
+
+    /// Whether a line opens with the header of this name, which is in lower case.
+    pub fn has_header(&self, name: &str) -> bool {
+        let mut labels = self
+            .pieces
+            .iter()
+            .flat_map(|(text, _)| text.lines())
+            .filter_map(|line| line.split_once(':'));
+        labels.any(|(label, _)| {
+            label.len() < 40 && label.trim_start_matches(['>', ' ']).to_lowercase() == name
+        })
+    }
+
+    pub fn add_text(&mut self, text: &str) {
+        let signed = text
+            .split_once("SIGNED MESSAGE-----")
+            .and_then(|(_, rest)| rest.trim_start().split_once('\n'));
+        let text = signed.map_or(text, |(_hash, words)| words);
+        let text = text.split("-----BEGIN PGP SIGNATURE").next().unwrap_or(text);
+        self.pieces.push((without_links(text), false));
+    }
+
+    pub fn add_html(&mut self, page: &str) -> Result<(), ErrorKind> {
+        let mut flow = Flow::default();
+        html::write(&html::visible(page)?, Role::PROSE, &mut flow);
+        self.add_blocks(&flow.into_unmarked());
+        Ok(())
+    }
+
+    pub fn add_blocks(&mut self, page: &Document) {
+        for run in page.blocks().chunk_by(|a, b| a.kind == BlockKind::Table && b.kind == a.kind) {
+            let lines = run.iter().map(|block| {
+                let text = &page.text()[block.span];
+                match block.kind {
+                    BlockKind::Quotation => format!("> {}", text.replace('\n', " ")),
+                    BlockKind::ListItem => format!("- {}", text.replace('\n', " ")),
+                    BlockKind::Table if text.contains('\t') && !text.contains(":\t") => {
+                        format!("| {} |", text.replace('\t', " | "))
+                    }
+                    _ => text.into(),
+                }
+            });
+            self.pieces
+                .push((Vec::from_iter(lines).join("\n"), run[0].kind == BlockKind::Boilerplate));
+        }
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.pieces.extend(other.pieces);
+    }
+
+    pub fn finish(self, purpose: Purpose) -> Document {
+        // Some programs lose a reply's headers, and some people write a new subject above one.
+        let lines = || {
+            self.pieces
+                .iter()
+                .flat_map(|(text, _)| text.lines())
+                .map(str::trim)
+                .filter(|line| !line.is_empty())
+        };
+        let quotes = || {
+            lines()
+                .zip(lines().skip(1))
+                .any(|(line, next)| next.starts_with('>') && is_attribution(line))
+        };
+        let genre = if purpose == Purpose::Reply || purpose == Purpose::New && quotes() {
+            Genre::Reply
+        } else {
+            Genre::Mail
+        };
+        let (mut text, mut boilerplate) = (String::new(), Vec::<Span>::new());
+        for (piece, is_boilerplate) in &self.pieces {
+            let start = text.len();
+            text += &if genre == Genre::Mail { unquoted(piece) } else { piece.clone() };
+            boilerplate.extend(is_boilerplate.then_some(Span::from(start..text.len())));
+            text += "\n\n";
+        }
+        let mut document = text::parse_as(text, genre);
+        let (text, blocks) = document.blocks_mut();
+        mark_boilerplate(text, blocks, &boilerplate);
+        // The subject is the section; a short line in a mail is seldom one.
+        blocks
+            .iter_mut()
+            .filter(|block| block.kind == BlockKind::Heading)
+            .for_each(|block| block.kind = BlockKind::Boilerplate);
+        document
+    }
+}
+
+/// The text without its marks of quotation. One alone before a number is a sign.
+fn unquoted(text: &str) -> String {
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let is_marked = |at: usize| lines.get(at).is_some_and(|line| line.starts_with('>'));
+    let line = |at: usize| {
+        let words = lines[at].trim_start_matches(['>', ' ']);
+        let is_sign = words
+            .trim_start_matches(['=', ' ', '$', '€', '£'])
+            .starts_with(|c: char| c.is_ascii_digit())
+            && !is_marked(at + 1)
+            && !is_marked(at.wrapping_sub(1));
+        if is_marked(at) && !is_sign { words } else { lines[at] }
+    };
+    (0..lines.len()).map(line).collect()
+}
+
+/// Mail programs write a link's address after its words, as in `the agenda<https://...>`.
+fn without_links(text: &str) -> String {
+    let kept = |piece: &'_ str| {
+        let address = piece.rfind(['<', '[']).filter(|&at| {
+            let inner = &piece[at + 1..];
+            ["http://", "https://", "mailto:", "cid:", "tel:"]
+                .iter()
+                .any(|scheme| inner.starts_with(scheme))
+                && !inner.contains(char::is_whitespace)
+        });
+        address.map_or(piece, |at| piece[..at].trim_end_matches(' ')).to_owned()
+    };
+    text.split_inclusive(['>', ']']).map(kept).collect()
+}
