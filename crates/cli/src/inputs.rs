@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use gistmill::Document;
 use gistmill::parallel::map_in_order;
-use gistmill::read::{self, Encoding, FetchLimits, Format, Pages, Reader};
+use gistmill::read::{self, Encoding, FetchLimits, Format, Pages, Progress, Reader};
 
 use crate::report::{self, Failure};
 
@@ -16,8 +16,8 @@ pub struct Inputs {
     /// Files, folders or web addresses; standard input if there is none, or for -
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The inputs' format: text, markdown, html, pdf, docx, odt, pptx, epub, eml, mbox, srt or vtt
-    /// [default: by each file's extension; text for standard input]
+    /// The inputs' format: text, markdown, rst, log, html, pdf, image, docx, doc, rtf, odt, pptx, odp,
+    /// xlsx, ods, epub, eml, mbox, msg, srt or vtt [default: by each file's extension or signature]
     #[arg(long, value_name = "FORMAT", help_heading = "Input")]
     input_format: Option<Format>,
     /// The inputs' encoding, where they have no byte-order mark [default: utf-8]
@@ -46,6 +46,16 @@ pub fn list(folder: &Path) -> (Vec<PathBuf>, bool) {
         ));
     }
     (listing.files, listing.errors.is_empty())
+}
+
+/// Says on a terminal which page OCR is reading, since each takes seconds.
+fn ocr_progress() -> Progress {
+    Progress::new(|name, page, count| {
+        if std::io::stderr().is_terminal() {
+            report::note(format!("{name}: reading scanned page {page} of {count}"));
+        }
+        true
+    })
 }
 
 impl Inputs {
@@ -103,10 +113,11 @@ impl Inputs {
 
     fn read(&self, path: &Path) -> Result<Vec<Document>, read::Error> {
         let reader = Reader {
-            format: self.input_format.or((path == Path::new("-")).then_some(Format::Text)),
+            format: self.input_format,
             encoding: self.encoding.unwrap_or_default(),
             pages: self.pages.clone(),
             sections: self.section.clone(),
+            progress: Some(ocr_progress()),
         };
         let is_web = |scheme: &str| matches!(&*scheme.to_ascii_lowercase(), "http" | "https");
         match path.to_str() {

@@ -4,7 +4,7 @@ use axum::body::Bytes;
 use axum::http::StatusCode;
 use gistmill::batch::Input;
 use gistmill::fields::{self, Fields, ReadOptions};
-use gistmill::read::{Format, Reader};
+use gistmill::read::{Format, Progress, Reader};
 use serde_json::Value;
 
 use crate::admission::Admission;
@@ -168,7 +168,9 @@ impl Request {
         let mut input = Input::take(&mut given.into()).map_err(ApiError::input)?;
         admission.count_text(input.size())?;
         for Upload { name, format, bytes } in self.uploads.drain(..) {
-            let documents = Reader { format: reader.format.or(format), ..reader.clone() }
+            let cancel = admission.cancel.clone();
+            let progress = Some(Progress::new(move |_, _, _| !cancel.is_raised()));
+            let documents = Reader { format: reader.format.or(format), progress, ..reader.clone() }
                 .read(&name, &bytes[..])?;
             admission.count_text(documents.iter().map(|document| document.text().len()).sum())?;
             input.documents.extend(documents);

@@ -23,7 +23,7 @@ const FLUSH_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table (JSON Lines, CSV, TSV or Parquet), a folder of documents, or - for standard input. A row
+    /// A table (JSON Lines, CSV, TSV or Parquet), a folder of its parts or of documents, or - for standard input. A row
     /// has `text`, `sentences` or `documents`, and may have `id`, `title`, `query`, `background` and
     /// `language`
     #[arg(value_name = "PATH", default_value = "-")]
@@ -106,8 +106,18 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 impl Args {
     fn source(&self, progress: &ProgressBar) -> Result<Source, Failure> {
-        if !self.file.is_dir() {
-            self.output.check_not_input([&*self.file])?;
+        // A folder of tables and of nothing else is one table in parts.
+        let tables = match self.file.is_dir().then(|| gistmill::read::walk(&self.file)) {
+            Some(listing) if listing.files.is_empty() => listing
+                .skipped
+                .into_iter()
+                .filter(|it| TableFormat::from_path(it).is_some())
+                .collect(),
+            Some(_) => Vec::new(),
+            None => vec![self.file.clone()],
+        };
+        if !tables.is_empty() {
+            self.output.check_not_input(tables.iter().map(|file| &**file))?;
             let rows = self.table.open(&self.file, progress)?;
             let header = rows.header().cloned();
             let named = |cause| Failure::of(table::name(&self.file), &cause);
@@ -116,7 +126,7 @@ impl Args {
                 items: Box::new(rows.map(|row| Ok(Item::Row(row?)))),
                 header,
                 whole: true,
-                edited: edited(&self.file),
+                edited: tables.iter().filter_map(|file| edited(file)).max(),
             });
         }
         let (files, whole) = inputs::list(&self.file);

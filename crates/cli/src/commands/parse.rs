@@ -30,7 +30,7 @@ pub struct Args {
     /// Print only how far the parser agrees with the input, which is a treebank
     #[arg(long)]
     score: bool,
-    /// The document's format, as for summarize [default: by its extension; text for standard input]
+    /// The document's format, as for summarize [default: by its extension or signature]
     #[arg(long, value_name = "FORMAT", help_heading = "Input")]
     input_format: Option<Format>,
     /// The input's encoding, where it has no byte-order mark [default: utf-8]
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
         return Ok(writeln!(std::io::stdout(), "{}", parser.accuracy(&sentences))?);
     }
-    let format = args.input_format.or((path == Path::new("-")).then_some(Format::Text));
+    let format = args.input_format;
     let documents = Reader { format, encoding, ..Reader::default() }.read(&name, &bytes[..])?;
     let analysis = summarizer.sentences(&documents, true);
     let parser = models.parser(analysis.language()).map_err(gistmill::Error::from)?;

@@ -42,11 +42,14 @@ fn batch_summarizes_each_file_of_a_folder() {
 }
 
 #[test]
-fn standard_input_is_text_until_its_format_is_named() {
-    let page = "<html><p>Foxes dig.";
-    assert_eq!(pipe(&[], page).text(), "<html><p>Foxes dig.\n");
-    assert_eq!(pipe(&["--input-format", "html"], page).text(), "Foxes dig.\n");
-    pipe(&[], "%PDF-1.4").fails(1, &["--input-format pdf"]);
+fn standard_input_is_text_unless_its_signature_or_the_caller_says_otherwise() {
+    let page = crate::files::pdf(&["BT /F 10 Tf 60 700 Td (Foxes dig.) Tj ET"], "", "");
+    for input in [page, b"<html><p>Foxes dig.".to_vec()] {
+        assert_eq!(pipe(&[], input).text(), "Foxes dig.\n");
+    }
+    assert_eq!(pipe(&[], "<p>Foxes dig.").text(), "<p>Foxes dig.\n");
+    assert_eq!(pipe(&["--input-format", "html"], "<p>Foxes dig.").text(), "Foxes dig.\n");
+    assert_eq!(pipe(&["--input-format", "text"], "<html>Foxes dig.").text(), "<html>Foxes dig.\n");
 }
 
 #[test]
@@ -87,4 +90,26 @@ fn table_is_not_summarized_as_prose() {
         .run(&["a.csv"])
         .fails(1, &["a.csv", "gistmill batch"]);
     assert!(folder.run(&["a.csv", "--input-format", "text"]).text().contains("The dam held."));
+}
+
+#[test]
+fn scan_without_tesseract_says_how_to_get_it_and_which_pages_were_lost() {
+    let scan = "600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI";
+    let pages = [scan, "BT /F 10 Tf 60 700 Td (The dam held.) Tj ET", scan, scan, ""];
+    let folder = Folder::new().with(&[("PATH", "/nowhere")]);
+    folder.write("whole.pdf", crate::files::pdf(&[scan], "", ""));
+    folder.write("part.pdf", crate::files::pdf(&pages, "", ""));
+    folder.run(&["whole.pdf"]).fails(1, &["whole.pdf", "apt install tesseract-ocr"]);
+    let run = folder.run(&["part.pdf"]);
+    assert_eq!(run.stdout, "The dam held.\n");
+    assert!(run.stderr.contains("pages 1, 3-4 were not read, since a scan needs OCR; install"));
+}
+
+#[test]
+fn folder_of_tables_alone_is_one_table() {
+    let folder = Folder::new();
+    folder.write("out/part-1.csv", "id,text\nb,It fell.\n").write("out/_SUCCESS", "");
+    folder.write("out/part-0.csv", "id,text\na,It held.\n");
+    let rows = folder.run(&["batch", "out"]).rows();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["summary"])), ["It held.", "It fell."]);
 }

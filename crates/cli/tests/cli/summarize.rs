@@ -47,7 +47,8 @@ fn markdown_output_cites_its_source_and_keeps_text_as_text() {
 
 #[test]
 fn escape_codes_do_not_reach_the_terminal() {
-    assert_eq!(pipe(&[], "The \x1b[2Jdam held.").text(), "The \u{fffd}[2Jdam held.\n");
+    assert_eq!(pipe(&[], "The \x1b[2Jdam held.").text(), "The dam held.\n");
+    assert_eq!(pipe(&[], "The \u{9b}2Jdam held.").text(), "The \u{fffd}2Jdam held.\n");
 }
 
 #[test]
