@@ -67,6 +67,8 @@ def listed(values: Any) -> list[Any]:
     is_one = isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable)
     if is_one and not library(values):
         raise TypeError(f"give a list or a column, not one {type(values).__name__}")
+    if library(values) == "polars" and hasattr(values, "collect_schema"):
+        values = values.lazy().collect()
     match library(values), is_table(values):
         case "pandas", True:
             values = values.to_dict("records")

@@ -137,6 +137,7 @@ def test_a_column_gives_a_column_and_nulls_stay_null():
         assert column.index.tolist() == [7, 5, 7]
         assert [None if pd.isna(cell) else cell for cell in column] == expected
     assert many(pl.Series(texts)).to_list() == expected
+    assert many(pl.LazyFrame({"text": [f"{ONE} {TWO}"]})).to_list() == [ONE]
     for column in pa.array(texts, pa.large_string()), pa.chunked_array([texts[:1], texts[1:]]):
         assert many(column).to_pylist() == expected
     table = {"Text": [f"{ONE} {TWO}"] * 2, "query": [None, "dam"], "day": [pd.Timestamp(0)] * 2}
