@@ -16,6 +16,8 @@ pub struct Lexicon {
     /// The words within the rule above a quoted message, and above a forwarded one.
     pub original: &'static [&'static str],
     pub forwarded: &'static [&'static str],
+    /// Words with which a note points to the message under it.
+    pub pointers: &'static [&'static str],
     /// Words of a mailing list's footer.
     pub footer: &'static [&'static str],
     /// What may follow or precede the time of day.
@@ -44,6 +46,7 @@ const NONE: Lexicon = Lexicon {
     wrote: &[],
     original: &[],
     forwarded: &[],
+    pointers: &[],
     footer: &[],
     day_periods: &[],
     raised_endings: &[],
@@ -81,6 +84,7 @@ pub fn has(list: List, entry: &str) -> bool {
 #[rustfmt::skip]
 static LANGUAGES: &[(&str, Lexicon)] = &[
     ("en", Lexicon {
+        pointers: &["below", "fyi", "forwarding", "forwarded", "following"],
         untitled: &["summary", "introduction", "abstract", "overview", "background", "executive summary",
             "issue summary", "motivation", "purpose", "preamble", "preface", "foreword", "contents",
             "table of contents", "agenda", "attendance", "attendees", "present", "result", "status", "title",
@@ -110,6 +114,7 @@ static LANGUAGES: &[(&str, Lexicon)] = &[
             "crosstalk", "cheering"],
     }),
     ("de", Lexicon {
+        pointers: &["unten", "anbei", "nachfolgend"],
         untitled: &["zusammenfassung", "einleitung", "einführung", "inhalt", "tagesordnung"],
         reply: &["aw", "antw"],
         forward: &["wg"],
@@ -126,6 +131,7 @@ static LANGUAGES: &[(&str, Lexicon)] = &[
         ..NONE
     }),
     ("fr", Lexicon {
+        pointers: &["dessous"],
         untitled: &["résumé", "sommaire", "préambule", "ordre du jour"],
         reply: &["réf", "rép"],
         forward: &["tr"],
@@ -142,6 +148,7 @@ static LANGUAGES: &[(&str, Lexicon)] = &[
         ..NONE
     }),
     ("es", Lexicon {
+        pointers: &["abajo", "reenvío"],
         sender: &["de"],
         untitled: &["resumen", "introducción", "índice"],
         forward: &["rv", "reenviado"],

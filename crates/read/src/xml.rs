@@ -71,6 +71,13 @@ impl<'a> Element<'a> {
         Some(unescape(&found.value).ok()?.into_owned())
     }
 
+    /// The value of an attribute that has some prefix, though one without any may share its name.
+    pub fn prefixed_attribute(&self, name: &str) -> Option<String> {
+        let mut attributes = self.tag.attributes();
+        let mut keys = attributes.with_checks(false).flatten().map(|attribute| attribute.key.0);
+        self.attribute(keys.find(|key| key.split_once(':').is_some_and(|(_, own)| own == name))?)
+    }
+
     /// The `val` of the element at this path, in which Office Open XML keeps a setting.
     pub fn value(&self, path: &[&str]) -> Option<String> {
         self.at(path)?.attribute("val")

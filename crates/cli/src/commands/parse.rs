@@ -1,7 +1,7 @@
 //! `gistmill parse`: CoNLL-U from a document, or from CoNLL-U with its tokens kept.
 
 use std::io::{BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gistmill::parallel::map_in_order;
 use gistmill::read::{Encoding, ErrorKind, Format, Reader};

@@ -7,7 +7,7 @@ use super::subject::Purpose;
 use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::structure::{Genre, is_attribution, mark_boilerplate};
-use crate::{html, text};
+use crate::{html, lexicon, text};
 
 #[derive(Default)]
 pub struct Body {
@@ -109,20 +109,25 @@ impl Body {
                 .map(str::trim)
                 .filter(|line| !line.is_empty())
         };
-        let quotes = || {
-            lines()
-                .zip(lines().skip(1))
-                .any(|(line, next)| next.starts_with('>') && is_attribution(line))
+        let quoted = || {
+            lines().zip(lines().skip(1)).filter(|(line, next)| is_marked(next) && !is_marked(line))
         };
-        let genre = if purpose == Purpose::Reply || purpose == Purpose::New && quotes() {
-            Genre::Reply
-        } else {
-            Genre::Mail
+        let answers = || quoted().any(|(line, _)| is_attribution(line)) || quoted().count() > 2;
+        let points_below = || {
+            let mut words =
+                lines().take(3).flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+            words.any(|word| lexicon::has(|it| it.pointers, word))
+        };
+        let genre = match purpose {
+            Purpose::Reply => Genre::Reply,
+            Purpose::New if answers() => Genre::Reply,
+            Purpose::New if !points_below() => Genre::Mail,
+            _ => Genre::Forward,
         };
         let (mut text, mut boilerplate) = (String::new(), Vec::<Span>::new());
         for (piece, is_boilerplate) in &self.pieces {
             let start = text.len();
-            text += &if genre == Genre::Mail { unquoted(piece) } else { piece.clone() };
+            text += &if genre.drops_quotations() { piece.clone() } else { unquoted(piece) };
             boilerplate.extend(is_boilerplate.then_some(Span::from(start..text.len())));
             text += "\n\n";
         }
@@ -138,10 +143,15 @@ impl Body {
     }
 }
 
+/// Whether a line is marked as quoted. Python's prompt is no such mark.
+fn is_marked(line: &str) -> bool {
+    line.starts_with('>') && !line.starts_with(">>> ")
+}
+
 /// The text without its marks of quotation. One alone before a number is a sign.
 fn unquoted(text: &str) -> String {
     let lines: Vec<_> = text.split_inclusive('\n').collect();
-    let is_marked = |at: usize| lines.get(at).is_some_and(|line| line.starts_with('>'));
+    let is_marked = |at: usize| lines.get(at).is_some_and(|line| is_marked(line));
     let line = |at: usize| {
         let words = lines[at].trim_start_matches(['>', ' ']);
         let is_sign = words

@@ -32,7 +32,16 @@ pub fn parse(subject: &str, refers: bool, has_header: impl Fn(&str) -> bool) -> 
             break;
         }
     }
-    (fold_whitespace(rest), purpose.unwrap_or(if refers { Purpose::Reply } else { Purpose::New }))
+    // What a prefix in another language passes on is better kept than lost.
+    let has_prefix = rest.split_once(':').is_some_and(|(prefix, _)| {
+        prefix.chars().count() <= 6 && prefix.chars().all(char::is_alphabetic)
+    });
+    let unmarked = match () {
+        () if refers => Purpose::Reply,
+        () if has_prefix => Purpose::Forward,
+        () => Purpose::New,
+    };
+    (fold_whitespace(rest), purpose.unwrap_or(unmarked))
 }
 
 fn purpose_of(prefix: &str, has_header: impl Fn(&str) -> bool) -> Option<Purpose> {

@@ -7,7 +7,7 @@ use gistmill_core::BlockKind;
 use super::drawing;
 use super::fields::{Fields, check_box, is_equation};
 use super::numbering::Numbering;
-use super::part::{Embed, Relations};
+use super::part::{self, Embed, Relations};
 use super::styles::{Style, Styles, role_of_paragraph, role_of_style, shift_of_position};
 use crate::error::ErrorKind;
 use crate::flow::{Extent, Flow, Font, Grid, Look, Role, Shift};
@@ -16,8 +16,7 @@ use crate::package::Package;
 use crate::xml::{self, Element};
 
 pub fn write(package: &mut Package, embed: Embed, flow: &mut Flow) -> Result<(), ErrorKind> {
-    let name =
-        if package.has("word/document2.xml") { "word/document2.xml" } else { "word/document.xml" };
+    let name = &part::main(package, "word/document.xml")?;
     let source = package.part(name)?;
     let sheet = package.optional("word/styles.xml")?.unwrap_or_default();
     let sheet = xml::parse(&sheet)?;
@@ -118,10 +117,10 @@ impl Writer<'_, '_> {
             "sdt" if element.at(&["sdtPr", "docPartObj"]).is_some() => {
                 self.blocks(element, Role::BOILERPLATE, flow)
             }
-            "altChunk" | "OLEObject" if let Some(name) = self.relations.target(element, "r:id") => {
+            "altChunk" | "OLEObject" if let Some(name) = self.relations.target(element, "id") => {
                 (self.embed)(self.package, name, flow)
             }
-            "relIds" if let Some(name) = self.relations.target(element, "r:dm") => {
+            "relIds" if let Some(name) = self.relations.target(element, "dm") => {
                 drawing::write_diagram(self.package, name, flow)
             }
             "oMathPara" | "oMath" => {

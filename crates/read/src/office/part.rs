@@ -13,6 +13,11 @@ pub type Embed = fn(&mut Package, &str, &mut Flow) -> Result<(), ErrorKind>;
 /// The kind and the name of each part that one refers to, by its id. Addresses outside are left out.
 pub struct Relations(BTreeMap<String, (String, String)>);
 
+/// The name of a package's main part, which is nearly always the usual one.
+pub fn main(package: &mut Package, usual: &str) -> Result<String, ErrorKind> {
+    Ok(Relations::of(package, "")?.first("/officeDocument").unwrap_or(usual).into())
+}
+
 impl Relations {
     pub fn of(package: &mut Package, part: &str) -> Result<Self, ErrorKind> {
         let (folder, file) = part.rsplit_once('/').unwrap_or(("", part));
@@ -27,9 +32,9 @@ impl Relations {
         Ok(Self(xml::parse(&source)?.all("Relationship").filter_map(relation).collect()))
     }
 
-    /// The part that an element names in this attribute.
+    /// The part that an element names in this attribute, whatever its prefix is.
     pub fn target(&self, element: &Element, attribute: &str) -> Option<&str> {
-        Some(&self.0.get(&element.attribute(attribute)?)?.1)
+        Some(&self.0.get(&element.prefixed_attribute(attribute)?)?.1)
     }
 
     /// The first part of a kind, such as `/notesSlide`.

@@ -4,20 +4,19 @@ use gistmill_core::BlockKind;
 
 use super::drawing;
 use super::fields::is_equation;
-use super::part::{Embed, Relations};
+use super::part::{self, Embed, Relations};
 use super::styles::heading;
 use crate::error::ErrorKind;
 use crate::flow::{Flow, Role};
 use crate::package::Package;
 use crate::xml::{self, Element};
 
-const PRESENTATION: &str = "ppt/presentation.xml";
-
 pub fn write(package: &mut Package, embed: Embed, flow: &mut Flow) -> Result<(), ErrorKind> {
-    let (source, slides) = (package.part(PRESENTATION)?, Relations::of(package, PRESENTATION)?);
+    let name = &part::main(package, "ppt/presentation.xml")?;
+    let (source, slides) = (package.part(name)?, Relations::of(package, name)?);
     let presentation = xml::parse(&source)?;
     let size = presentation.all("sldSz").next().and_then(|size| pair(size, "cx", "cy"));
-    let names = presentation.all("sldId").filter_map(|slide| slides.target(slide, "r:id"));
+    let names = presentation.all("sldId").filter_map(|slide| slides.target(slide, "id"));
     for (name, page) in names.zip(1..) {
         let source = package.part(name)?;
         let slide = xml::parse(&source)?;
@@ -36,10 +35,10 @@ pub fn write(package: &mut Package, embed: Embed, flow: &mut Flow) -> Result<(),
             let find = |name| shape.all(name).next();
             if let Some(table) = find("tbl") {
                 drawing::write_table(table, flow);
-            } else if let Some(name) = find("relIds").and_then(|it| relations.target(it, "r:dm")) {
+            } else if let Some(name) = find("relIds").and_then(|it| relations.target(it, "dm")) {
                 drawing::write_diagram(package, name, flow)?;
             } else if let Some(object) = find("oleObj") {
-                match relations.target(object, "r:id") {
+                match relations.target(object, "id") {
                     _ if object.attribute("progId").is_some_and(|class| is_equation(&class)) => {
                         flow.write_unread_equation()
                     }

@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::drawing;
-use super::part::Relations;
+use super::part::{self, Relations};
 use super::sheet::Sheet;
 use crate::error::ErrorKind;
 use crate::flow::{Flow, Font, Look, Role, Shift};
 use crate::package::Package;
 use crate::xml::{self, Element};
 
-const WORKBOOK: &str = "xl/workbook.xml";
 /// Excel has no more columns.
 const COLUMNS: usize = 1 << 14;
 
@@ -24,7 +23,8 @@ struct Style<'f> {
 }
 
 pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
-    let (source, relations) = (package.part(WORKBOOK)?, Relations::of(package, WORKBOOK)?);
+    let name = &part::main(package, "xl/workbook.xml")?;
+    let (source, relations) = (package.part(name)?, Relations::of(package, name)?);
     let workbook = xml::parse(&source)?;
     let mut part = |kind| relations.first(kind).map_or(Ok(None), |name| package.optional(name));
     let (strings, sheet) =
@@ -46,7 +46,7 @@ pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
         .all("sheet")
         .filter(|entry| entry.attribute("state").is_none_or(|state| state == "visible"))
     {
-        let Some(name) = relations.target(entry, "r:id") else { continue };
+        let Some(name) = relations.target(entry, "id") else { continue };
         let source = package.part(name)?;
         let (cells, mut sheet) = (xml::parse(&source)?, Sheet::default());
         let hidden = hidden_columns(&cells);

@@ -13,8 +13,17 @@ pub enum Genre {
     Unknown,
     /// The body of a message that answers another, so weaker signs of a signature or a quotation are enough.
     Reply,
-    /// That of one that answers nothing, or passes another on. All that it quotes is its content.
+    /// That of one that answers nothing. Its quotations are content, and only headers open a history.
     Mail,
+    /// That of one that passes another on, which is then its content.
+    Forward,
+}
+
+impl Genre {
+    /// Whether a line that is marked as quoted is someone else's earlier message.
+    pub fn drops_quotations(self) -> bool {
+        matches!(self, Self::Unknown | Self::Reply)
+    }
 }
 
 #[rustfmt::skip]
@@ -118,7 +127,7 @@ pub fn is_attribution(line: &str) -> bool {
 }
 
 fn classify(line: &str, above: &str, genre: Genre) -> Line {
-    if genre != Genre::Mail && is_quoted(line, above) {
+    if genre.drops_quotations() && is_quoted(line, above) {
         return Line::Quoted;
     }
     if is_attribution(line) {
@@ -191,7 +200,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
     let kind = |index: usize| lines.get(index).map(|(kind, _)| *kind);
     let is_header = |index: usize| kind(index) == Some(Line::Header);
     // A text that opens with headers is a whole thread, whose later messages are no mere history.
-    let mut keeps_history = genre == Genre::Mail || is_header(0) && is_header(1);
+    let mut keeps_history = genre == Genre::Forward || is_header(0) && is_header(1);
     let (mut spans, mut is_letter, mut next) = (Vec::new(), genre != Genre::Unknown, 0);
     let mut has_text = false;
     while let Some((line, span)) = lines.get(next) {
@@ -212,7 +221,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
             Line::Forwarded => keeps_history = true,
             Line::Original => history = true,
             Line::Header => history = is_letter,
-            Line::Attribution if genre == Genre::Mail && !text[span].contains('@') => continue,
+            Line::Attribution if !genre.drops_quotations() && !text[span].contains('@') => continue,
             Line::Attribution => {
                 // A long one is wrapped.
                 if let Some((_, above)) = lines[..index].last()
@@ -343,7 +352,10 @@ pub fn mark_bare_signature(text: &str, blocks: &mut [Block]) {
         matches!(block.kind, Paragraph | Heading)
             && is_name(name)
             && if has_case(name) {
-                words::count(name) <= 4 && (name.contains(' ') || !is_punctuated(name))
+                words::count(name) <= 4
+                    && (name.contains(' ')
+                        || !is_punctuated(name)
+                        || text[block.span.end..].trim_start().starts_with("--"))
             } else {
                 words::count(name) <= 3 && !is_punctuated(name) && is_reachable
             }

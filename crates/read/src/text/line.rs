@@ -44,7 +44,7 @@ pub fn classify(text: &str, genre: Genre) -> Vec<Line> {
     for end in ends.chain([text.len()]) {
         let span = trim(text, start..end);
         let line = &text[span];
-        let is_quoted = genre != Genre::Mail
+        let is_quoted = genre.drops_quotations()
             && is_quoted(line, lines.last().map_or("", |above| &text[above.span]));
         let mut shape =
             if is_quoted { Shape::Block(BlockKind::Boilerplate) } else { shape(line, span.start) };
@@ -121,7 +121,8 @@ fn is_underline(line: &str) -> bool {
 
 /// Source code, by its symbols; indentation alone may be a quotation or a paragraph's start.
 fn is_code(line: &str, indented: bool, above: Shape) -> bool {
-    let statement = line.ends_with(['{', '}']) && line.contains(['(', '=']) && !line.contains(" {")
+    let statement = line.starts_with(">>> ")
+        || line.ends_with(['{', '}']) && line.contains(['(', '=']) && !line.contains(" {")
         || line.ends_with(") {")
         || line.ends_with("();")
         || is_assignment(line)
@@ -129,7 +130,6 @@ fn is_code(line: &str, indented: bool, above: Shape) -> bool {
         || line.starts_with("File \"") && line.contains(", line ");
     let marked = || {
         line.starts_with("$ ")
-            || line.starts_with(">>> ")
             || line.contains(['=', '{', '}', '_'])
             || line.ends_with(");")
             || line.contains("()")

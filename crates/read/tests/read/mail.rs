@@ -149,6 +149,21 @@ fn prefix_with_two_meanings_follows_the_language_of_the_quoted_headers() {
 }
 
 #[test]
+fn mail_with_no_mark_of_a_reply_is_judged_by_its_text() {
+    let history = "\n\nFrom: Bo\nSent: Monday\nSubject: Dam\n\nThe gate is shut.";
+    assert_eq!(body("Subject: Gate", &format!("I agree.{history}")), "I agree.");
+    assert_eq!(
+        body("Subject: Gate", &format!("See below.{history}")),
+        "See below. The gate is shut."
+    );
+    assert_eq!(body("Subject: Ed: Dam", &format!("Vaata.{history}")), "Vaata. The gate is shut.");
+    assert_eq!(
+        body("Subject: Dam", &"I agree.\n\n> Is it so?\n\n".repeat(3)),
+        ["I agree."; 3].join(" ")
+    );
+}
+
+#[test]
 fn own_words_stay_after_a_rule_and_behind_a_mark_of_quotation() {
     for rule in ["--", "__________", "**********"] {
         let text = format!("It held.\n{rule}\nPlease write to dam@example.org by Friday.");
