@@ -124,6 +124,6 @@ fn set(text: &str, bounds: Rect, (size, font): (f32, u8), glyphs: &mut Vec<Glyph
     let step = (bounds.width() as f32 / count as f32).min(size * 0.5);
     glyphs.extend(text.chars().zip(0_u32..).map(|(c, index)| {
         let left = left + step * index as f32;
-        Glyph { c, left, right: left + step, baseline, size, font, is_void: false }
+        Glyph { c, left, right: left + step, baseline, size, font, is_void: false, is_tied: false }
     }));
 }

@@ -46,6 +46,8 @@ fn turn_number(word: &mut [char]) {
     let before =
         word[..first].iter().rev().take_while(|c| is_currency(c) || "%٪‰°".contains(**c)).count();
     let after = word[last + 1..].iter().take_while(is_currency).count();
+    // A minus sign may stand on either side, and is read first.
+    let after = after + usize::from(matches!(word[last + 1 + after..], ['-' | '−']));
     word[first - before..=last + after].reverse();
 }
 

@@ -26,6 +26,8 @@ pub struct Glyph {
     pub font: u8,
     /// It is struck out, and only keeps its neighbours on one line.
     pub is_void: bool,
+    /// It is a later letter of a ligature, and shares the place of the first.
+    pub is_tied: bool,
 }
 
 pub struct PageGlyphs {
@@ -288,7 +290,7 @@ impl<'a> Device<'a> for GlyphCollector<'_> {
             let (origin, width) =
                 (upright * origin, (advance.map_or(EM, f64::from) * scale) as f32);
             let (left, baseline) = (origin.x as f32, origin.y as f32);
-            let mut add = |c| {
+            let mut add = |c, is_tied| {
                 self.turned[turns].push(Glyph {
                     c,
                     left,
@@ -297,11 +299,14 @@ impl<'a> Device<'a> for GlyphCollector<'_> {
                     size,
                     font,
                     is_void: false,
+                    is_tied,
                 })
             };
             match glyph.as_unicode() {
-                Some(BfString::Char(c)) => add(c),
-                Some(BfString::String(text)) => text.chars().for_each(add),
+                Some(BfString::Char(c)) => add(c, false),
+                Some(BfString::String(text)) => {
+                    text.char_indices().for_each(|(at, c)| add(c, at > 0))
+                }
                 None => self.unknown += 1,
             }
         }

@@ -55,8 +55,8 @@ fn rows(glyphs: &[Glyph]) -> Vec<Row> {
     let mut order = Vec::from_iter((0..glyphs.len()).filter(|&at| !glyphs[at].c.is_whitespace()));
     // Most pages are drawn in order, which a stable sort finds at once.
     order.sort_by(|&a, &b| glyphs[a].baseline.total_cmp(&glyphs[b].baseline));
-    let rows = order
-        .chunk_by_mut(|&a, &b| glyphs[b].baseline - glyphs[a].baseline < glyphs[a].size * 0.12);
+    let rows =
+        order.chunk_by_mut(|&a, &b| glyphs[b].baseline - glyphs[a].baseline < glyphs[a].size * 0.2);
     let sorted = |row: &mut [usize]| {
         row.sort_by(|&a, &b| glyphs[a].left.total_cmp(&glyphs[b].left));
         row.to_vec()
@@ -68,17 +68,15 @@ fn remove_overprints(glyphs: &[Glyph], row: &mut Row, gone: &mut Vec<usize>) {
     let mut kept = 0;
     for index in 0..row.len() {
         let (at, glyph) = (row[index], &glyphs[row[index]]);
-        let reach = (glyph.size * 0.15).min((glyph.right - glyph.left) * 0.6);
+        let reach = (glyph.size * 0.2).min((glyph.right - glyph.left) * 0.6);
         let mut near = row[..kept]
             .iter_mut()
             .rev()
             .take(4)
             .take_while(|other| glyph.left - glyphs[**other].left <= reach);
-        // The letters of a ligature, such as `ff`, share their place and follow each other.
-        let is_ligature = |other: usize| {
-            other + 1 == at && glyphs[other].left == glyph.left && "ftlل".contains(glyph.c)
-        };
-        match near.find(|other| glyphs[**other].c == glyph.c && !is_ligature(**other)) {
+        match near
+            .find(|other| (glyphs[**other].c, glyphs[**other].is_tied) == (glyph.c, glyph.is_tied))
+        {
             Some(other) => {
                 gone.push(at.max(*other));
                 *other = at.min(*other);
@@ -140,7 +138,15 @@ fn line_numbers(glyphs: &[Glyph], rows: &[Row], on_right: bool) -> Vec<usize> {
             .array_windows()
             .filter(|&&[a, b]| glyphs[b].left - glyphs[a].right > middle.size)
             .count();
-        opens_low && above.rest.len() >= 20 && gaps <= 1
+        // In capitals, only a sentence that ends within a line shows that the lines wrap.
+        let ends_within = || {
+            above.rest.array_windows().skip(10).any(|&[a, b]| {
+                glyphs[a].c == '.' && glyphs[b].left - glyphs[a].right > middle.size * 0.2
+            })
+        };
+        (opens_low || ends_open && above.rest.len() >= 40 && ends_within())
+            && above.rest.len() >= 20
+            && gaps <= 1
     };
     let alone = numbers.iter().filter(|number| number.rest.is_empty()).count();
     let is_running = numbers.array_windows().filter(goes_on).count() * 6 >= numbers.len();

@@ -200,6 +200,8 @@ fn overprinted_words_come_once() {
         + "BT /F 10 Tf 138.3 650.2 Td (1100) Tj ET "
         + &lines(60, 650, 10, "We will");
     assert_eq!(text_of(&page), "We will wait 1100 days.");
+    let shadowed = "BT /F 12 Tf 61.5 648.5 Td (We will wait.) Tj -1.5 1.5 Td (We will wait.) Tj ET";
+    assert_eq!(text_of(shadowed), "We will wait.");
 }
 
 #[test]
@@ -229,10 +231,11 @@ fn answers_in_a_form_are_read_where_they_stand() {
 
 #[test]
 fn numbers_keep_their_order_in_text_from_the_right() {
-    let file = String::from_utf8(pdf(&[lines(60, 650, 10, ".BBBAAA 7.5% 40 1999 AAABBB")], "", ""))
-        .unwrap();
+    let file =
+        String::from_utf8(pdf(&[lines(60, 650, 10, ".BBBAAA 7.5% -40 1999 AAABBB")], "", ""))
+            .unwrap();
     let hebrew = file.replace("/Courier", "/Courier/FirstChar 65/LastChar 66/Widths[600 600]/FontDescriptor<</MissingWidth 600>>/Encoding<</Differences[65/afii57664/afii57665]>>");
-    assert_eq!(content(&read("a.pdf", hebrew)), ["בבבאאא 1999 40 7.5% אאאבבב."]);
+    assert_eq!(content(&read("a.pdf", hebrew)), ["בבבאאא 1999 -40 7.5% אאאבבב."]);
 }
 
 #[test]
