@@ -10,9 +10,11 @@ use foldhash::HashMap;
 use crate::analysis::TermKey;
 use crate::corpus::Counts;
 use crate::document::{Document, Span};
-use crate::language::Language;
+use crate::language::{Language, lists};
 use crate::words::{for_each_word, pack};
 
+/// The languages that have markers; English comes first.
+const MARKED: [&str; 6] = ["en", "de", "fr", "es", "pt", "it"];
 const WINDOWS: usize = 4;
 const WINDOW_BYTES: usize = 200;
 /// Trigrams often misjudge fewer words than this.
@@ -22,7 +24,7 @@ impl Language {
     /// The main language of the documents' content.
     pub fn detect(documents: &[Document]) -> Self {
         let sample = sample(documents);
-        let (mut words, mut votes) = (0, [0; MARKERS.len()]);
+        let (mut words, mut votes) = (0, [0; MARKED.len()]);
         for_each_word(&sample, |span| {
             words += 1;
             marks(&sample, span).inspect(|&language| votes[language] += 1);
@@ -35,10 +37,8 @@ impl Language {
         }
         // A few words can speak for English, which is the guess for a short text anyway.
         if most * 9 >= words && most >= if english == most { 1 } else { 6 } {
-            let winner = MARKERS.iter().zip(votes).find(|&(_, votes)| votes == most);
-            return winner
-                .and_then(|((code, _), _)| Self::from_name(code))
-                .unwrap_or(Self::ENGLISH);
+            let winner = MARKED.iter().zip(votes).find(|&(_, votes)| votes == most);
+            return winner.and_then(|(code, _)| Self::from_name(code)).unwrap_or(Self::ENGLISH);
         }
         if words < SHORT && is_unaccented() && english_share(&sample) >= 0.6 {
             return Self::ENGLISH;
@@ -87,27 +87,6 @@ fn english_share(text: &str) -> f64 {
     known as f64 / all.max(1) as f64
 }
 
-/// Words that are frequent in one language and rare in the others; English comes first.
-const MARKERS: [(&str, &str); 6] = [
-    (
-        "en",
-        "the and of that with this from have it you they she his her he was were which their been \
-        would said not but who what when there about after has will",
-    ),
-    (
-        "de",
-        "der und nicht ist mit von das ein eine einen einer sich auf für auch wird dem zu im nach \
-        aus bei sind wurde werden zum zur",
-    ),
-    (
-        "fr",
-        "le une dans pour qui pas sur au du des avec ce sont été aux à est cette ont elle plus par",
-    ),
-    ("es", "los las y con pero fue su sus más por una sin hay muy según"),
-    ("pt", "não uma ao foi são em com os pelo pela é das mais seu"),
-    ("it", "di che della è gli nel sono dei alla delle anche nella più"),
-];
-
 /// The index of the language that a word of the text is a marker of.
 fn marks(text: &str, word: Span) -> Option<usize> {
     // Setting one bit of each byte lowers the letters of ASCII.
@@ -117,12 +96,13 @@ fn marks(text: &str, word: Span) -> Option<usize> {
     };
     static TABLE: OnceLock<HashMap<(u64, u64), usize>> = OnceLock::new();
     let table = TABLE.get_or_init(|| {
-        let entries = |(language, (_, words)): (usize, (&str, &'static str))| {
-            words
-                .split_whitespace()
-                .filter_map(move |word| Some((key(word, (0..word.len()).into())?, language)))
+        let entries = |(index, code)| {
+            let words = Language::from_name(code)
+                .into_iter()
+                .flat_map(|language| language.words(lists::MARKERS).iter());
+            words.filter_map(move |word| Some((key(word, (0..word.len()).into())?, index)))
         };
-        MARKERS.into_iter().enumerate().flat_map(entries).collect()
+        MARKED.into_iter().enumerate().flat_map(entries).collect()
     });
     table.get(&key(text, word)?).copied()
 }

@@ -1,20 +1,13 @@
 //! A query, and how near each sentence stands to it.
 
+use crate::language::lists;
 use foldhash::HashSet;
 
-use crate::analysis::{Analysis, TermId, TermKey, WordList};
+use crate::analysis::{Analysis, TermId, TermKey};
 use crate::document::BlockKind;
 use crate::language::Language;
 use crate::words::for_each_word;
 
-/// Words that ask for a summary rather than name its subject.
-static ASKING: WordList = WordList::new(
-    "summarize summarise summary describe explain tell discuss discussion talk think thought say \
-    mention opinion happen plot whole overall main please give know",
-);
-/// Words for the text itself, as in `of the story`.
-static THE_TEXT: WordList =
-    WordList::new("meeting story text document article paper thread conversation passage");
 /// Of a longer query, only this many of the rarest words count.
 const MOST_TERMS: usize = 64;
 /// Embeddings with a lesser cosine are of different subjects.
@@ -183,9 +176,11 @@ fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<u
     let is_stop = |at: usize| language.is_stop_word(&language.fold(words[at]));
     let phrased = language == Language::ENGLISH && (0..words.len()).any(is_stop) || words.len() > 2;
     let asks = |at: usize| {
-        (phrased || words[at].to_lowercase().starts_with("summari")) && ASKING.has(keys[at])
+        (phrased || words[at].to_lowercase().starts_with("summari"))
+            && lists::ASKING_WORDS.has_english(keys[at])
     };
-    let names_text = |at: usize| phrased && at > 0 && THE_TEXT.has(keys[at]);
+    let names_text =
+        |at: usize| phrased && at > 0 && lists::WORDS_FOR_THE_TEXT.has_english(keys[at]);
     let those = |test: &dyn Fn(usize) -> bool| {
         let mut seen = HashSet::default();
         let kept = (0..words.len()).filter(|&at| test(at) && seen.insert(keys[at]));

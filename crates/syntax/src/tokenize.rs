@@ -4,14 +4,9 @@
 use std::ops::Range;
 
 use gistmill_core::Span;
+use gistmill_core::language::lists;
 use gistmill_core::words::{for_each_word, is_unspaced};
 
-const CLITICS: [&str; 6] = ["s", "re", "ve", "ll", "d", "m"];
-/// Prefixes that keep their hyphen.
-const PREFIXES: [&str; 16] = [
-    "e", "x", "co", "re", "de", "un", "ex", "non", "pre", "pro", "mid", "anti", "post", "semi",
-    "multi", "inter",
-];
 const BRACKETS: [&str; 6] = ["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"];
 /// The most marks in a row that stay apart.
 const LONGEST_RUN: usize = 32;
@@ -90,7 +85,7 @@ fn next_token(piece: &str, opens: bool, last: bool) -> usize {
     {
         return 5;
     }
-    if matches!(first, '\'' | '’') && is_one_of(rest, &CLITICS) {
+    if matches!(first, '\'' | '’') && is_one_of(rest, lists::CLITICS.english()) {
         return piece.len();
     }
     if ["http://", "https://", "www."].iter().any(|scheme| piece.starts_with(scheme)) {
@@ -107,7 +102,10 @@ fn next_token(piece: &str, opens: bool, last: bool) -> usize {
         let numeric = previous.is_ascii_digit() && next.is_ascii_digit();
         let joins = match c {
             ',' | ':' | '/' => numeric,
-            '-' => next.is_alphabetic() && is_one_of(&piece[..at], &PREFIXES),
+            '-' => {
+                next.is_alphabetic()
+                    && is_one_of(&piece[..at], lists::HYPHENATED_PREFIXES.english())
+            }
             '\'' | '’' | '&' | '@' => is_wordy(next),
             // Within a sentence a dot belongs to an abbreviation. The last may also, as in `U.S.`.
             '.' if !is_wordy(next) => {
@@ -128,7 +126,7 @@ fn next_token(piece: &str, opens: bool, last: bool) -> usize {
 /// The length of a token without its clitic: `do` of `don't`.
 fn before_clitic(token: &str) -> usize {
     match token.rsplit_once(['\'', '’']) {
-        Some((stem, clitic)) if is_one_of(clitic, &CLITICS) => stem.len(),
+        Some((stem, clitic)) if is_one_of(clitic, lists::CLITICS.english()) => stem.len(),
         Some((stem, "t" | "T")) if stem.ends_with(['n', 'N']) => stem.len() - 1,
         None if token.eq_ignore_ascii_case("cannot") => 3,
         _ => token.len(),

@@ -1,12 +1,9 @@
 //! Where writers put their point: at the start, and under a few headings (Edmundson 1969).
 
 use crate::document::{BlockKind, Document};
+use crate::language::lists;
 use crate::words::for_each_word;
 
-const HEADINGS: &str = "summary results findings conclusion conclusions recommendation recommendations \
-    decisions outcome outcomes verdict takeaways zusammenfassung ergebnisse fazit empfehlungen résultats \
-    recommandations resultados conclusión conclusiones conclusão conclusões risultati conclusioni \
-    resultaten conclusie результаты выводы заключение 结论 結論 まとめ 결론";
 /// A longer heading names a subject, as `Election results divide the town` does.
 const LONGEST: usize = 4;
 
@@ -38,5 +35,5 @@ fn announces(heading: &str) -> bool {
     for_each_word(heading, |word| words.push(heading[word].to_lowercase()));
     words.retain(|word| !word.starts_with(char::is_numeric));
     words.len() <= LONGEST
-        && HEADINGS.split(' ').any(|known| words.iter().any(|word| word == known))
+        && words.iter().any(|word| lists::CONCLUSION_HEADINGS.in_any_language().has(word))
 }

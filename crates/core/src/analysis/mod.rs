@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use lexicon::Lexicon;
 pub use sentence_type::SentenceType;
 pub(crate) use term::normalize;
-pub use term::{Term, TermId, TermKey, Token, WordList};
+pub use term::{Term, TermId, TermKey, Token};
 
 use crate::document::{BlockKind, Document, Span, trim};
 use crate::language::Language;

@@ -1,6 +1,7 @@
 //! Whether a sentence is a quotation, a question or a statement of purpose.
 
-use super::{Analysis, TermKey, WordList};
+use super::{Analysis, TermKey};
+use crate::language::lists;
 
 /// What kind of utterance a sentence is.
 #[derive(Debug, Clone, Copy)]
@@ -34,11 +35,12 @@ fn is_quotation(text: &str) -> bool {
 
 fn states_purpose(analysis: &Analysis, sentence: usize) -> bool {
     const SUBJECTS: [TermKey; 2] = [TermKey::of_stem("we", true), TermKey::of_stem("this", true)];
-    static CLAIMS: WordList = WordList::new(
-        "propose present introduce show describe develop investigate conclude demonstrate argue \
-        recommend paper article study report",
-    );
     let keys = analysis.keys(sentence).take(12);
     let mut subjects = keys.clone().enumerate().filter(|(_, key)| SUBJECTS.contains(key));
-    subjects.any(|(at, _)| keys.clone().skip(at + 1).take(2).any(|key| CLAIMS.has(key)))
+    subjects.any(|(at, _)| {
+        keys.clone()
+            .skip(at + 1)
+            .take(2)
+            .any(|key| lists::PURPOSE_WORDS.has(key, analysis.language()))
+    })
 }

@@ -1,10 +1,8 @@
 //! Words as the methods know them.
 
-use std::sync::OnceLock;
-
 use foldhash::HashSet;
 
-use crate::language::Language;
+use crate::language::{Cache, Language, WordList, lists};
 
 /// Only the start of a longer word counts.
 pub(super) const LONGEST_WORD: usize = 96;
@@ -67,24 +65,21 @@ pub struct Token {
     pub capitalized: bool,
 }
 
-/// English words, in any of their forms.
-pub struct WordList {
-    words: &'static str,
-    keys: OnceLock<HashSet<TermKey>>,
-}
-
 impl WordList {
-    /// The list of these words, which white space separates.
-    pub const fn new(words: &'static str) -> Self {
-        Self { words, keys: OnceLock::new() }
+    /// Whether it holds the term, in any of its forms in this language.
+    #[inline]
+    pub fn has(self, key: TermKey, language: Language) -> bool {
+        static KEYS: Cache<HashSet<TermKey>> = Cache::new();
+        KEYS.get(language, self, || {
+            language.words(self).iter().map(|word| TermKey::of(word, language)).collect()
+        })
+        .contains(&key)
     }
 
-    /// Whether it holds the term.
+    /// The same in English, for a method that knows no other language.
     #[inline]
-    pub fn has(&self, key: TermKey) -> bool {
-        let keys =
-            || self.words.split_whitespace().map(|word| TermKey::of(word, Language::ENGLISH));
-        self.keys.get_or_init(|| keys().collect()).contains(&key)
+    pub fn has_english(self, key: TermKey) -> bool {
+        self.has(key, Language::ENGLISH)
     }
 }
 
@@ -99,8 +94,5 @@ pub fn normalize(word: &str, language: Language) -> (String, bool) {
 
 /// Whether a lower-case word is a sound of hesitation or assent, or a note in brackets.
 pub(super) fn is_filler(word: &str, language: Language) -> bool {
-    #[rustfmt::skip]
-    let sound = matches!(word, "um" | "umm" | "uh" | "uhm" | "erm" | "eh" | "ah" | "oh" | "hm" | "hmm"
-        | "mm" | "mmm" | "mhm" | "huh" | "yeah" | "yep" | "okay" | "ok" | "kay");
-    word.starts_with(['[', '{']) || sound && language == Language::ENGLISH
+    word.starts_with(['[', '{']) || language.words(lists::FILLERS).has(word)
 }

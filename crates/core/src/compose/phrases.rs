@@ -4,27 +4,13 @@
 
 use std::ops::Range;
 
+use crate::language::{WordList, lists};
 use foldhash::HashMap;
 
-use crate::analysis::{Analysis, TermId, WordList};
+use crate::analysis::{Analysis, TermId};
 use crate::language::Language;
 
 const LONGEST: usize = 4;
-
-static BEFORE_NOUN: WordList = WordList::new(
-    "the a an its their our my your his this these those each every any no some of for with in on from about",
-);
-static BEFORE_VERB: WordList =
-    WordList::new("to i we you they he she it who will would can could may should must t not");
-static AFTER_VERB: WordList = WordList::new("the a an its their our my your his");
-static AFTER_NOUN: WordList = WordList::new("is are was were has have of");
-/// Too general to name anything.
-static VAGUE: WordList = WordList::new(
-    "thing way lot bit time day year week month people number kind sort part example first second two \
-    three four five many much new good great well really something anything everything nothing et al \
-    last next end fact case point today yesterday use make go know think want beside \
-    behind beyond across along around toward towards near onto per via despite unless whose several every",
-);
 
 /// A phrase, in any of its forms.
 pub struct Phrase {
@@ -66,7 +52,8 @@ fn roles(analysis: &Analysis) -> (Vec<bool>, Vec<bool>) {
     let english = analysis.language() == Language::ENGLISH;
     let fit = |(index, term): (usize, &crate::analysis::Term)| {
         let form = analysis.form(index);
-        let vague = english && (VAGUE.has(term.key) || form.ends_with("ly") && form.len() > 6);
+        let vague = english
+            && (lists::VAGUE_WORDS.has_english(term.key) || form.ends_with("ly") && form.len() > 6);
         !term.stop && !term.numeric && !vague && form.len() > 1
     };
     let members: Vec<_> = analysis.terms().iter().enumerate().map(fit).collect();
@@ -78,14 +65,15 @@ fn roles(analysis: &Analysis) -> (Vec<bool>, Vec<bool>) {
         let (tokens, keys) = (analysis.tokens(i), analysis.keys(i).collect::<Vec<_>>());
         let mut opened = false;
         for (at, token) in tokens.iter().enumerate() {
-            let after = |list: &WordList| !token.after_pause && list.has(keys[at - 1]);
+            let after = |list: WordList| !token.after_pause && list.has_english(keys[at - 1]);
             let next = tokens.get(at + 1).filter(|next| !next.after_pause);
-            opened = after(&BEFORE_NOUN)
+            opened = after(lists::BEFORE_NOUN)
                 || opened && !token.after_pause && !analysis.is_stop(tokens[at - 1].term);
             let noun = opened
-                || next.is_some() && AFTER_NOUN.has(keys[at + 1])
+                || next.is_some() && lists::AFTER_NOUN.has_english(keys[at + 1])
                 || token.capitalized && !token.after_pause;
-            let verb = after(&BEFORE_VERB) || next.is_some() && AFTER_VERB.has(keys[at + 1]);
+            let verb = after(lists::BEFORE_VERB)
+                || next.is_some() && lists::AFTER_VERB.has_english(keys[at + 1]);
             evidence[token.term.index()] += i32::from(noun) - i32::from(verb);
         }
     }

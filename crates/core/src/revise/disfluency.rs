@@ -5,13 +5,8 @@ use super::{Reviser, Revision};
 use crate::analysis::Analysis;
 use crate::document::{BlockKind, Span, fold_whitespace};
 use crate::language::Language;
+use crate::language::lists;
 use crate::split::is_terminal;
-
-/// Words that open a turn and add nothing, and those that do so only before a comma.
-const OPENERS: [&str; 4] = ["so", "and", "anyway", "alright"];
-const OPENERS_WITH_COMMA: [&str; 6] = ["well", "right", "now", "like", "actually", "basically"];
-/// Words that are said twice on purpose.
-const DOUBLED: [&str; 6] = ["had", "very", "really", "no", "many", "much"];
 
 /// The reviser for conversations.
 #[derive(Debug, Clone, Copy, Default)]
@@ -89,7 +84,8 @@ fn drop_false_starts(pieces: &mut Vec<Piece>, text: &str) {
         let end = kept.len();
         let repeats = |&size: &usize| {
             let said = |(a, b): (&Piece, &Piece)| {
-                let deliberate = a.word.contains(char::is_numeric) || size == 1 && a.is(&DOUBLED);
+                let deliberate = a.word.contains(char::is_numeric)
+                    || size == 1 && a.is(lists::DOUBLED_ON_PURPOSE.english());
                 bare(a).eq_ignore_ascii_case(bare(b).trim_end_matches(is_terminal)) && !deliberate
             };
             kept[end - 2 * size..].iter().zip(&kept[end - size..]).all(said)
@@ -105,15 +101,13 @@ fn drop_false_starts(pieces: &mut Vec<Piece>, text: &str) {
 
 /// Where `you know` or `I mean` stands at the end of these pieces, before a comma or a new start.
 fn aside(pieces: &[Piece]) -> Option<usize> {
-    const STARTS: [&str; 10] =
-        ["I", "we", "you", "they", "it's", "like", "with", "in", "and", "so"];
     let is_aside = |&at: &usize| {
         let (a, b, next) = (&pieces[at], &pieces[at + 1], pieces.get(at + 2));
         let governed = pieces[..at].last().is_some_and(|last| {
             !last.comma && last.is(&["do", "did", "don't", "as", "if", "what", "how", "let"])
         });
         (a.is(&["you"]) && b.is(&["know"]) || a.is(&["I"]) && b.is(&["mean"]))
-            && next.map_or(b.comma, |next| next.is(&STARTS))
+            && next.map_or(b.comma, |next| next.is(lists::AFTER_DISCOURSE_MARKER.english()))
             && !governed
     };
     [2, 3].into_iter().filter_map(|back| pieces.len().checked_sub(back)).find(is_aside)
@@ -132,8 +126,9 @@ impl Reviser for DisfluencyFilter {
         if analysis.language() == Language::ENGLISH {
             drop_false_starts(&mut kept, text);
             let opens = |pair: &&[Piece]| {
-                pair[0].is(&OPENERS) && !pair[1].is(&["far", "many", "much", "that", "long"])
-                    || pair[0].is(&OPENERS_WITH_COMMA) && pair[0].comma
+                pair[0].is(lists::TURN_OPENERS.english())
+                    && !pair[1].is(&["far", "many", "much", "that", "long"])
+                    || pair[0].is(lists::TURN_OPENERS_WITH_COMMA.english()) && pair[0].comma
             };
             let openers = kept.windows(2).take_while(opens).count();
             kept.drain(..openers);

@@ -7,6 +7,7 @@ mod abbreviations;
 mod run_on;
 mod thai;
 
+use crate::language::lists;
 use abbreviations::Abbreviation;
 
 use crate::document::{Span, trim};
@@ -40,7 +41,7 @@ impl Splitter {
         let text = &text[..block.end];
         let mut unit = |span| run_on::divide(text, span, self.language, &mut visit);
         let mut emit = |span| match self.language.code() {
-            "th" => thai::divide(text, span, &mut unit),
+            "th" => thai::divide(text, span, self.language, &mut unit),
             _ => unit(trim(text, span)),
         };
         let (mut start, mut at) = (block.start, block.start);
@@ -108,6 +109,12 @@ impl Splitter {
             }
             Some(Abbreviation::Leading) => !closers.is_empty() && opens(),
             Some(Abbreviation::BeforeNumber) if first.is_numeric() => false,
+            Some(Abbreviation::InCitation)
+                if abbreviations::continues_citation(next, self.language) =>
+            {
+                false
+            }
+            _ if closers.is_empty() && is_within_aside(before, word, next) => false,
             Some(Abbreviation::Trailing) => opens() || !closers.is_empty() && self.cased && !lower,
             // An unlisted abbreviation is short; elsewhere a writer has left out the capital.
             _ if lower => {
@@ -125,10 +132,14 @@ impl Splitter {
             return matches!(&*lower, "the" | "he" | "she" | "it" | "we" | "they" | "but" | "this");
         }
         let initial = word.chars().count() == 1 && next.starts_with(&format!("{word}.")[..]);
-        let title = word != "I" && abbreviations::classify(word, self.language, true).is_some();
+        let kind = abbreviations::classify(word, self.language, true);
+        let title = word != "I" && kind.is_some_and(|kind| kind != Abbreviation::InCitation);
+        // `US` and `IT` are names.
+        let acronym = word.chars().count() > 1 && !word.contains(char::is_lowercase);
         word.starts_with(char::is_uppercase)
             && !initial
             && !title
+            && !acronym
             && self.language.is_stop_word(&lower)
     }
 
@@ -315,6 +326,17 @@ fn first_word(text: &str) -> &str {
     text.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or_default()
 }
 
+/// Whether the dot after a short word is inside brackets that close before any other stop, as in `(vgl. Tabelle 2)`.
+/// No language lists all of its abbreviations.
+fn is_within_aside(before: &str, word: &str, next: &str) -> bool {
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(word.len() + 12))..];
+    word.chars().count() <= 5
+        && near.rfind('(') > near.rfind(')')
+        && next
+            .split_once(')')
+            .is_some_and(|(rest, _)| rest.len() < 40 && !rest.contains(is_terminal))
+}
+
 /// `3`, `2.1` or `iv`, which number the sentence that follows.
 fn is_enumerator(word: &str) -> bool {
     let number =
@@ -330,10 +352,10 @@ fn is_name_with_mark(word: &str) -> bool {
 
 /// `Mary asked`, after a quoted question.
 fn is_attribution(next: &str) -> bool {
-    const VERBS: [&str; 9] =
-        ["said", "asked", "says", "asks", "cried", "shouted", "replied", "exclaimed", "demanded"];
     let words =
         next.split_whitespace().take(3).take_while(|word| !word.starts_with(['"', '“', '`']));
     let clauses = words.filter_map(|word| word.strip_suffix(['.', ',']));
-    clauses.take(1).any(|word| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(word)))
+    clauses.take(1).any(|word| {
+        lists::SPEECH_VERBS.english().iter().any(|verb| verb.eq_ignore_ascii_case(word))
+    })
 }

@@ -1,7 +1,7 @@
 //! Dividing text that has no sentence marks, such as dictation, into units of a sentence's size.
 
 use crate::document::{Span, trim};
-use crate::language::Language;
+use crate::language::{Language, lists};
 use crate::words::{for_each_word, has_words};
 
 /// Fewer bytes than this are always one sentence.
@@ -56,13 +56,13 @@ pub fn divide(text: &str, span: Span, language: Language, visit: &mut impl FnMut
 fn strength(last: &str, gap: &str, next: &str, language: Language) -> u8 {
     let (last, next) = (language.fold(last), language.fold(next));
     let (spaced, dangles) = (gap.contains(char::is_whitespace), language.is_stop_word(&last));
-    match &*next {
+    match () {
         _ if gap.contains([';', '；', ':']) && (spaced || !gap.is_ascii()) => 7,
         _ if gap.contains([',', '，', '،']) && (spaced || !gap.is_ascii()) => 6,
         _ if !spaced => 0,
-        "so" | "but" | "okay" | "anyway" | "however" | "meanwhile" => 5,
+        _ if language.words(lists::NEW_THOUGHT_WORDS).has(&next) => 5,
         _ if dangles => 1,
-        "and" | "then" | "now" | "because" | "i" | "we" | "he" | "she" | "they" => 4,
+        _ if language.words(lists::NEW_CLAUSE_WORDS).has(&next) => 4,
         _ if language.is_stop_word(&next) => 3,
         _ => 2,
     }

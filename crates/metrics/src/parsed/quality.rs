@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use gistmill_core::language::lists;
 use gistmill_syntax::{Tree, Word};
 
 use super::parsing::Parsing;
@@ -35,9 +36,6 @@ pub struct Quality {
     /// How plain text is parsed.
     pub parsing: Parsing,
 }
-
-const CONNECTIVES: [&str; 8] =
-    ["but", "and", "however", "also", "then", "meanwhile", "instead", "so"];
 
 fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len().max(1) as f64;
@@ -156,7 +154,10 @@ fn coherence(trees: &[Tree], bags: &[Bag], dangling: &[bool]) -> f64 {
         let points_back =
             subject.is_some_and(|subject| tree[subject].is(&["he", "she", "it", "they", "this"]));
         let Some(before) = bags[..i].last() else {
-            return !dangling[i] && !tree.first().is_some_and(|first| first.is(&CONNECTIVES));
+            return !dangling[i]
+                && !tree
+                    .first()
+                    .is_some_and(|first| first.is(lists::OPENING_CONNECTIVES.english()));
         };
         !dangling[i] && !own.is_empty() && (points_back || dot(own, before) > 0.0)
     };

@@ -4,6 +4,7 @@
 //! The paper takes arguments from semantic roles, and resolves pronouns. We take them from dependencies,
 //! give a verb without a subject the one that it shares, and make a unit of each apposition too.
 
+use gistmill_core::language::lists;
 use gistmill_syntax::Tree;
 
 /// What stands with the verb in each of its units.
@@ -60,7 +61,7 @@ fn statements(tree: &Tree, i: usize, subject: usize) -> Vec<String> {
     let (mut verb, mut arguments) = (vec![i], Vec::new());
     let (is_nominal, object) = (tree[i].upos != "VERB", tree.dependent(i, &["obj"]));
     for &other in tree.dependents(i).iter().filter(|&&other| tree[other].xpos != "WRB") {
-        let (role, denies) = (tree[other].role(), tree[other].is(&["not", "n't", "never", "no"]));
+        let (role, denies) = (tree[other].role(), tree[other].is(lists::NEGATIONS.english()));
         let is_part = is_nominal && (NOMINAL.contains(&role) || role == "case") && role != "punct";
         if VERBAL.contains(&role) || denies || is_part || role == "advmod" && other < i {
             verb.extend(phrase(tree, other));

@@ -1,6 +1,7 @@
 //! A rhetorical tree from cue phrases and syntax: clauses within each sentence, sentences within each
 //! paragraph, and paragraphs within each document. Without a cue, the earlier span is the nucleus.
 
+use gistmill_core::language::{WordList, lists};
 use gistmill_core::rank::Context;
 use gistmill_core::{Cancel, Error, cues};
 
@@ -19,22 +20,15 @@ enum Relation {
     Concludes,
 }
 
-#[rustfmt::skip]
-const CUES: [(Relation, &[&str]); 3] = [
-    (Relation::Concludes, &["therefore", "thus", "hence", "consequently", "accordingly", "overall", "ultimately",
-        "in short", "in sum", "in summary", "in conclusion", "to sum up", "as a result", "in the end"]),
-    (Relation::Supports, &["for example", "for instance", "in particular", "in fact", "in other words", "that is",
-        "specifically", "namely", "indeed", "because", "after all", "of course", "note", "see", "incidentally"]),
-    (Relation::Joins, &["and", "or", "but", "yet", "however", "nevertheless", "nonetheless", "instead", "also",
-        "moreover", "furthermore", "in addition", "additionally", "similarly", "likewise", "second", "secondly",
-        "third", "finally", "then", "next", "meanwhile", "in contrast", "by contrast", "on the other hand"]),
-];
 /// How many earlier paragraphs a new one may continue, and how alike their nuclei must be.
 const REACH: usize = 8;
 const ALIKE: f64 = 0.1;
-/// Verbs whose complement is the point, and which only say whose it is.
-const REPORTS: [&str; 10] =
-    ["say", "tell", "report", "announce", "write", "add", "note", "explain", "think", "believe"];
+
+const CUES: [(Relation, WordList); 3] = [
+    (Relation::Concludes, lists::CONCLUDING_CUES),
+    (Relation::Supports, lists::SUPPORTING_CUES),
+    (Relation::Joins, lists::JOINING_CUES),
+];
 
 /// The cue that opens the sentence, or that modifies its main clause before the verb.
 fn relation(tree: &Tree, root: usize) -> Option<Relation> {
@@ -51,7 +45,9 @@ fn relation(tree: &Tree, root: usize) -> Option<Relation> {
             cue.split(' ')
                 .all(|part| words.next().is_some_and(|word| word.form.eq_ignore_ascii_case(part)))
         };
-        CUES.iter().find(|(_, cues)| cues.iter().any(stands)).map(|&(relation, _)| relation)
+        CUES.iter()
+            .find(|(_, cues)| cues.english().iter().any(stands))
+            .map(|&(relation, _)| relation)
     })
 }
 
@@ -65,7 +61,9 @@ fn add_clauses(tree: &Tree, links: &mut Vec<Link>) -> usize {
         let mut link = Link { head: Some(units[head]), nucleus: tree[i].role() == "conj" };
         match tree[i].role() {
             "advcl" | "acl" | "parataxis" | "conj" if is_clause => {}
-            "ccomp" if tree[head].is(&REPORTS) && units[head] == nucleus => {
+            "ccomp"
+                if tree[head].is(lists::ATTRIBUTION_VERBS.english()) && units[head] == nucleus =>
+            {
                 link = std::mem::replace(
                     &mut links[nucleus],
                     Link { head: Some(nucleus), nucleus: false },

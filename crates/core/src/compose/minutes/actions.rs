@@ -3,18 +3,14 @@
 use std::ops::Range;
 
 use super::due;
-use super::pattern::{Pattern, pattern};
-use super::utterance::{TASKS, Utterance, is_long_talk};
-use crate::analysis::{Analysis, WordList};
+use super::pattern::patterns;
+use super::utterance::{Utterance, is_long_talk};
+use crate::analysis::Analysis;
 use crate::document::BlockKind;
-
-/// Of those, the ones that mostly mean something else in talk.
-static LOOSE: WordList =
-    WordList::new("get put make take find let look talk speak set add call run read bring");
-/// Verbs that name no task, even with a date.
-static IDLE: WordList = WordList::new(
-    "be have see think know say need want like love hope wait start begin stay miss feel leave happen cost rain",
-);
+use crate::language::lists::{
+    ASSIGNMENTS, GROUP_TASKS, IDLE_VERBS, LOOSE_TASK_VERBS, NEGATIONS, PROMISES, REQUESTS,
+    TASK_VERBS, WHOLE_PROMISES, WHOLE_REQUESTS,
+};
 
 /// Who is to act.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,54 +20,6 @@ enum Party {
     Hearer,
 }
 use Party::{Group, Hearer, Speaker};
-
-/// What leads up to a task's verb, who is to act, and how sure a sign it is.
-static OPENINGS: &[(Pattern, Party, f64)] = &[
-    (pattern(&["i", "will|ll|shall", "try?", "to|and?"]), Speaker, 1.2),
-    (pattern(&["i", "m|am", "gonna|going|planning|happy", "to?"]), Speaker, 1.0),
-    (pattern(&["i", "promise|plan|intend|volunteer|need", "to"]), Speaker, 1.0),
-    (pattern(&["i", "can|could"]), Speaker, 1.0),
-    (
-        pattern(&["i", "will|ll|would|d|should|am|m", "be?", "able|happy|glad|willing", "to"]),
-        Speaker,
-        1.2,
-    ),
-    (pattern(&["let", "me"]), Speaker, 0.5),
-    (
-        pattern(&[
-            "can|could|would|will",
-            "you|someone|somebody|anyone|anybody|everyone|everybody",
-            "please?",
-        ]),
-        Hearer,
-        1.2,
-    ),
-    (pattern(&["please"]), Hearer, 1.4),
-    (pattern(&["feel", "free", "to"]), Hearer, 0.8),
-    (pattern(&["like|want|need|ask", "you", "to"]), Hearer, 1.2),
-    (pattern(&["you", "will|ll", "be|have|need?", "to?"]), Hearer, 1.0),
-    (pattern(&["you", "re|are", "gonna|going", "to?", "be|have?", "to?"]), Hearer, 1.0),
-    (pattern(&["you", "need|have|should|must", "to?"]), Hearer, 0.6),
-    (pattern(&["we", "will|ll|shall|must", "have|need?", "to?"]), Group, 0.6),
-    (pattern(&["we|someone|somebody", "need|needs|should", "to?"]), Group, 0.6),
-];
-/// Wordings that ask or promise by themselves, whatever follows.
-static FORMULAS: &[(Pattern, Party)] = &[
-    (pattern(&["let", "me|us", "know"]), Hearer),
-    (pattern(&["would|d", "be?", "appreciate|grateful"]), Hearer),
-    (pattern(&["if", "you|someone|somebody|anyone", "could|would"]), Hearer),
-    (pattern(&["does|do|would|is|are|has", "anyone|anybody|someone|everyone"]), Hearer),
-    (pattern(&["any", "volunteers|objections|comments|suggestions|thoughts"]), Hearer),
-    (pattern(&["who", "can|will|wants|volunteers"]), Hearer),
-    (pattern(&["i", "will|ll|can|should", "be", "there|available|attending"]), Speaker),
-];
-/// What follows the name of someone who is given a task.
-static ASSIGNING: &[Pattern] = &[
-    pattern(&["you?", "will|ll|shall|should|must", "be|have?", "to?"]),
-    pattern(&["you?", "is|s|are|re", "gonna|going", "to?", "be?"]),
-    pattern(&["agreed|offered|promised|volunteered|needs|has|is", "to"]),
-    pattern(&["to"]),
-];
 
 /// An action item.
 pub struct Task {
@@ -157,14 +105,19 @@ impl<'a> People<'a> {
 pub fn find(words: &Utterance, people: &People) -> Option<Task> {
     let (mut candidates, is_written) =
         (Vec::new(), words.analysis.kind(words.sentence) != BlockKind::Turn);
-    for &(ref pattern, party, confidence) in OPENINGS {
-        let asks = party == Hearer && !words.is_question() || pattern.steps[0].starts_with("can");
+    let by_party = |(list, party)| patterns(list).iter().map(move |pattern| (pattern, party));
+    for (pattern, party) in [(PROMISES, Speaker), (REQUESTS, Hearer), (GROUP_TASKS, Group)]
+        .into_iter()
+        .flat_map(by_party)
+    {
+        let asks =
+            party == Hearer && !words.is_question() || pattern.steps[0].choices.starts_with("can");
         for opening in words.find(pattern).filter(|_| asks || !words.is_question()) {
             let owner = people.owner(party, words, &opening);
-            candidates.push((opening, owner, confidence));
+            candidates.push((opening, owner, pattern.confidence));
         }
     }
-    for pattern in ASSIGNING.iter().filter(|_| !words.is_question()) {
+    for pattern in patterns(ASSIGNMENTS).iter().filter(|_| !words.is_question()) {
         for opening in words.find(pattern) {
             let Some((name, present)) = people.named(words, opening.start) else { continue };
             // `Ann to book a room` opens a line of notes; elsewhere `to` says little.
@@ -176,18 +129,23 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
         }
     }
     // `Send me the figures` asks without a word of asking.
-    let commands = TASKS.has(words.keys[0])
+    let commands = TASK_VERBS.has_english(words.keys[0])
         && !words.words[0].ends_with("ing")
         && !words.words[0].ends_with("ed")
         && words.is(1, "me|us|the|your|it|them");
     candidates.extend(commands.then(|| (0..0, people.hearer(words, &(0..0)), 0.7)));
-    let formula = FORMULAS.iter().find_map(|&(ref pattern, party)| {
-        let found =
-            words.find(pattern).find(|found| pattern.steps[0] != "who" || found.start == 0)?;
-        Some((if is_written { 1.2 } else { 0.7 }, people.owner(party, words, &found)))
-    });
-    let listed = words.matches(0, &const { pattern(&["action|todo", "item|point?"]) }).is_some()
-        || words.find(&const { pattern(&["action", "item|point"]) }).next().is_some();
+    let formula = [(WHOLE_REQUESTS, Hearer), (WHOLE_PROMISES, Speaker)]
+        .into_iter()
+        .flat_map(by_party)
+        .find_map(|(pattern, party)| {
+            let found = words
+                .find(pattern)
+                .find(|found| pattern.steps[0].choices != "who" || found.start == 0)?;
+            Some((if is_written { 1.2 } else { 0.7 }, people.owner(party, words, &found)))
+        });
+    let listed = words.is(0, "action|todo")
+        || (1..words.words.len())
+            .any(|at| words.is(at, "action") && words.is(at + 1, "item|point"));
     if candidates.is_empty() && formula.is_none() && !listed {
         return None;
     }
@@ -197,9 +155,9 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
     let doubt = if is_written { -0.15 } else { -0.7 };
     let weigh = |(opening, owner, confidence): (Range<usize>, Option<String>, f64)| {
         let verb = *words.keys.get(opening.end)?;
-        let denied = words.has(opening.end..opening.end + 1, "not|t|never");
+        let denied = words.is_in(opening.end, NEGATIONS);
         let stop = words.analysis.language().is_stop_word(&words.words[opening.end]);
-        let task = match (TASKS.has(verb), LOOSE.has(verb)) {
+        let task = match (TASK_VERBS.has_english(verb), LOOSE_TASK_VERBS.has_english(verb)) {
             _ if denied
                 || words.is_irrealis(opening.start) && !words.is(opening.start, "please|let") =>
             {
@@ -208,7 +166,7 @@ pub fn find(words: &Utterance, people: &People) -> Option<Task> {
             (true, loose) => Some(if loose { doubt / 3.0 } else { 0.4 }),
             _ if words.is(opening.end, "have") && due.is_some() => Some(0.0),
             _ if words.is(opening.end, "do|doing") => Some(-0.3),
-            _ => (!IDLE.has(verb) && !stop).then_some(doubt),
+            _ => (!IDLE_VERBS.has_english(verb) && !stop).then_some(doubt),
         };
         Some((confidence + task?, owner))
     };

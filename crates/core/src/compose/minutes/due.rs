@@ -1,47 +1,31 @@
 //! When something is due, in the speaker's own words.
 
-use std::sync::LazyLock;
+use crate::language::lists::{
+    COUNTS_OF_TIME, MONTHS, NAMED_TIMES, PERIODS, UNITS_OF_TIME, WEEKDAYS,
+};
 
-use foldhash::HashSet;
-
-use super::pattern::pattern;
 use super::utterance::Utterance;
-
-const DAYS: &str = "monday|tuesday|wednesday|thursday|friday|saturday|sunday";
-const MONTHS: &str = "january|february|march|april|may|june|july|august|september|october|november|\
-    december|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec";
-const NAMED: &str = "today|tonight|tomorrow|eod|eow|cob|asap|noon|midnight";
-const PERIODS: &str =
-    "day|week|weekend|month|quarter|year|sprint|morning|afternoon|evening|meeting";
-const COUNTS: &str = "a|an|one|two|three|four|five|six|ten|thirty|few|couple";
-const UNITS: &str = "hour|hours|day|days|week|weeks|month|months";
 
 /// Where a time that starts here ends, and whether it needs a word such as `by` before it.
 fn time(words: &Utterance, at: usize) -> Option<(usize, bool)> {
     let number =
         |at: usize| words.words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
-    static OPENERS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-        let lists = [DAYS, MONTHS, NAMED, COUNTS, "the|our|next|this|coming|end|start"];
-        lists.iter().flat_map(|list| list.split('|')).collect()
-    });
-    if !number(at) && !OPENERS.contains(words.words.get(at)?.as_str()) {
-        return None;
-    }
     let digits = |at: usize| (at..at + 3).take_while(|&at| number(at)).count();
     let the = at + usize::from(words.is(at, "the|our"));
-    Some(if words.is(at, DAYS) || words.is(at, NAMED) {
+    Some(if words.is_in(at, WEEKDAYS) || words.is_in(at, NAMED_TIMES) {
         (at + 1, false)
     } else if words.is(the, "next|this|coming")
-        && (words.is(the + 1, DAYS) || words.is(the + 1, PERIODS))
+        && (words.is_in(the + 1, WEEKDAYS) || words.is_in(the + 1, PERIODS))
     {
         (the + 2, words.is(the + 1, "meeting"))
-    } else if words.matches(at, &const { pattern(&["the?", "end|start", "of"]) }).is_some() {
+    } else if words.is(the, "end|start") && words.is(the + 1, "of") {
         let period = (the + 2..the + 5)
-            .find(|&at| [PERIODS, DAYS, MONTHS].iter().any(|list| words.is(at, list)))?;
+            .find(|&at| [PERIODS, WEEKDAYS, MONTHS].iter().any(|&list| words.is_in(at, list)))?;
         (period + 1, true)
-    } else if words.is(at, MONTHS) {
+    } else if words.is_in(at, MONTHS) {
         (at + 1 + digits(at + 1).min(2), true)
-    } else if (number(at) || words.is(at, COUNTS)) && words.is(at + 1, UNITS) {
+    } else if (number(at) || words.is_in(at, COUNTS_OF_TIME)) && words.is_in(at + 1, UNITS_OF_TIME)
+    {
         (at + 2, true)
     } else if number(the) {
         let end = the + digits(the);
@@ -51,7 +35,7 @@ fn time(words: &Utterance, at: usize) -> Option<(usize, bool)> {
                 .iter()
                 .any(|suffix| words.words[the].ends_with(suffix));
         match () {
-            () if words.is(month, MONTHS) => (month + 1, true),
+            () if words.is_in(month, MONTHS) => (month + 1, true),
             () if words.is(end, "am|pm") => (end + 1, true),
             () => (dated.then_some(end)?, true),
         }

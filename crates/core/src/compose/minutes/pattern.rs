@@ -1,52 +1,53 @@
-//! Runs of words to look for. Each word has one of 128 marks, which rule out most patterns for a sentence
+//! Sequences of words to look for. Each word has one of 128 bits, which rule out most patterns for a sentence
 //! before any text is compared.
 
-/// Steps that follow one another. A step is choices of a word, which `|` separates; one that ends in `?`
-/// may be absent.
+use crate::language::{Cache, Language, WordList};
+
+/// Steps that follow one another, and how sure a sign they are.
 pub struct Pattern {
-    pub steps: &'static [&'static str],
-    /// The marks of each step's choices.
-    marks: [u128; 6],
+    pub confidence: f64,
+    pub steps: Vec<Step>,
+}
+
+/// One word of a pattern.
+pub struct Step {
+    /// The words that it may be, which `|` separates.
+    pub choices: &'static str,
+    /// Their bits.
+    pub bits: u128,
+    pub is_optional: bool,
+}
+
+/// The bit of a word in lower case.
+pub fn bit(word: &str) -> u128 {
+    1 << (word.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1))
+        >> 25)
 }
 
 impl Pattern {
-    /// Each step's choices, their marks, and whether it may be absent.
-    pub fn each(&self) -> impl Iterator<Item = (&'static str, u128, bool)> {
-        self.steps.iter().zip(&self.marks).map(|(step, &marks)| match step.as_bytes() {
-            [.., b'?'] => (&step[..step.len() - 1], marks, true),
-            _ => (*step, marks, false),
-        })
-    }
-}
-
-/// The mark of a word in lower case.
-pub const fn mark(word: &[u8]) -> u128 {
-    let (mut hash, mut at) = (0_u32, 0);
-    while at < word.len() {
-        (hash, at) = ((hash ^ word[at] as u32).wrapping_mul(0x9e37_79b1), at + 1);
-    }
-    1 << (hash >> 25)
-}
-
-/// The marks of all these choices.
-const fn marks(choices: &str) -> u128 {
-    let (mut marks, mut rest, mut at) = (0, choices.as_bytes(), 0);
-    while at < rest.len() {
-        match rest[at] {
-            b'?' => rest = rest.split_at(at).0,
-            b'|' => {
-                (marks, rest, at) = (marks | mark(rest.split_at(at).0), rest.split_at(at + 1).1, 0)
+    /// Reads an entry such as `1.2 i will|ll try? to?`: perhaps a confidence, then steps, of which one that ends in
+    /// `?` may be absent.
+    fn parse(entry: &'static str) -> Self {
+        let weighted = entry
+            .split_once(' ')
+            .and_then(|(confidence, steps)| Some((confidence.parse().ok()?, steps)));
+        let (confidence, steps) = weighted.unwrap_or((1.0, entry));
+        let step = |step: &'static str| {
+            let choices = step.trim_suffix('?');
+            Step {
+                choices,
+                bits: choices.split('|').fold(0, |bits, word| bits | bit(word)),
+                is_optional: choices != step,
             }
-            _ => at += 1,
-        }
+        };
+        Self { confidence, steps: steps.split(' ').map(step).collect() }
     }
-    marks | mark(rest)
 }
 
-pub const fn pattern(steps: &'static [&'static str]) -> Pattern {
-    let (mut pattern, mut at) = (Pattern { steps, marks: [0; 6] }, 0);
-    while at < steps.len() {
-        (pattern.marks[at], at) = (marks(steps[at]), at + 1);
-    }
-    pattern
+/// The patterns of an English list.
+pub fn patterns(list: WordList) -> &'static [Pattern] {
+    static PATTERNS: Cache<Vec<Pattern>> = Cache::new();
+    PATTERNS.get(Language::ENGLISH, list, || {
+        list.english().iter().copied().map(Pattern::parse).collect()
+    })
 }

@@ -2,42 +2,10 @@
 
 use std::ops::Range;
 
-use super::pattern::{Pattern, mark};
-use crate::analysis::{Analysis, TermKey, WordList};
+use super::pattern::{Pattern, Step, bit};
+use crate::analysis::{Analysis, TermKey};
 use crate::document::{BlockKind, Span};
-
-/// Verbs of work that is done after a meeting.
-pub static TASKS: WordList = WordList::new(
-    "send email mail forward post share circulate publish upload submit file write draft prepare update \
-    revise rewrite edit document review check verify confirm test investigate research look work fix \
-    patch implement build create design develop add remove merge deploy release ship migrate set \
-    schedule book arrange organize organise order buy pay call phone contact ask ping reach follow \
-    invite notify inform let remind chase finish complete finalize finalise deliver provide collect \
-    gather compile handle own take find figure get bring put sign run talk speak meet make sort reply \
-    evaluate analyze analyse respond comment suggest propose read",
-);
-/// Every task or decision has one of these words or opens with its verb, which spares most sentences a look.
-static TRIGGERS: WordList = WordList::new(
-    "will ll shall gonna going to please can could would let should must action todo decided decision \
-    agreed approved settled resolved chose chosen consensus concluded final want skip stick go no needs anyone anybody someone any who",
-);
-/// Words that may stand anywhere in a pattern.
-const ASIDES: [&str; 14] = [
-    "also",
-    "just",
-    "then",
-    "all",
-    "both",
-    "definitely",
-    "certainly",
-    "kindly",
-    "basically",
-    "actually",
-    "first",
-    "still",
-    "therefore",
-    "probably",
-];
+use crate::language::{WordList, lists};
 
 /// A sentence without its filler.
 pub struct Utterance<'a> {
@@ -47,9 +15,9 @@ pub struct Utterance<'a> {
     pub words: Vec<String>,
     pub keys: Vec<TermKey>,
     pub spans: Vec<Span>,
-    /// Each word's mark, and those of them all.
-    marks: Vec<u128>,
-    all_marks: u128,
+    /// Each word's bit, and those of them all.
+    bits: Vec<u128>,
+    all_bits: u128,
 }
 
 impl<'a> Utterance<'a> {
@@ -57,8 +25,8 @@ impl<'a> Utterance<'a> {
     pub fn new(analysis: &'a Analysis<'a>, sentence: usize) -> Option<Self> {
         if analysis.counts().columns(sentence).len()
             < 1 + usize::from(analysis.kind(sentence) == BlockKind::Turn)
-            || !analysis.keys(sentence).any(|key| TRIGGERS.has(key))
-                && !analysis.keys(sentence).take(1).any(|key| TASKS.has(key))
+            || !analysis.keys(sentence).any(|key| lists::TASK_TRIGGERS.has_english(key))
+                && !analysis.keys(sentence).take(1).any(|key| lists::TASK_VERBS.has_english(key))
         {
             return None;
         }
@@ -68,9 +36,9 @@ impl<'a> Utterance<'a> {
         let meant = terms.zip(analysis.word_spans(sentence)).filter(|(term, _)| !term.filler);
         let (keys, spans): (Vec<_>, Vec<_>) = meant.map(|(term, span)| (term.key, span)).unzip();
         let words: Vec<_> = spans.iter().map(|span| text[*span].to_ascii_lowercase()).collect();
-        let marks: Vec<_> = words.iter().map(|word| mark(word.as_bytes())).collect();
-        let all_marks = marks.iter().fold(0, |all, mark| all | mark);
-        Some(Self { analysis, sentence, words, keys, spans, marks, all_marks })
+        let bits: Vec<_> = words.iter().map(|word| bit(word)).collect();
+        let all_bits = bits.iter().fold(0, |all, bit| all | bit);
+        Some(Self { analysis, sentence, words, keys, spans, bits, all_bits })
     }
 
     /// These words as they were written.
@@ -84,6 +52,11 @@ impl<'a> Utterance<'a> {
         self.has(at..at + 1, choices)
     }
 
+    /// Whether the word at this place is in the list.
+    pub fn is_in(&self, at: usize, list: WordList) -> bool {
+        self.words.get(at).is_some_and(|word| list.english().has(word))
+    }
+
     /// Whether any word in this range is one of these.
     pub fn has(&self, words: Range<usize>, choices: &str) -> bool {
         let words =
@@ -94,12 +67,12 @@ impl<'a> Utterance<'a> {
 
     /// Where the pattern ends, if it starts here.
     pub fn matches(&self, mut at: usize, pattern: &Pattern) -> Option<usize> {
-        for (choices, marks, is_optional) in pattern.each() {
-            if self.marks.get(at).is_some_and(|mark| mark & marks != 0) && self.is(at, choices) {
+        for &Step { choices, bits, is_optional } in &pattern.steps {
+            if self.bits.get(at).is_some_and(|bit| bit & bits != 0) && self.is(at, choices) {
                 at += 1;
                 at += self.words[at..]
                     .iter()
-                    .take_while(|word| ASIDES.contains(&word.as_str()))
+                    .take_while(|word| lists::PATTERN_ASIDES.english().has(word))
                     .count();
             } else if !is_optional {
                 return None;
@@ -111,17 +84,14 @@ impl<'a> Utterance<'a> {
     /// Each place where the pattern stands.
     pub fn find<'b>(&'b self, pattern: &'b Pattern) -> impl Iterator<Item = Range<usize>> + 'b {
         let is_possible =
-            pattern.each().all(|(_, marks, optional)| optional || marks & self.all_marks != 0);
+            pattern.steps.iter().all(|step| step.is_optional || step.bits & self.all_bits != 0);
         let places = 0..if is_possible { self.words.len() } else { 0 };
         places.filter_map(move |at| Some(at..self.matches(at, pattern)?))
     }
 
     /// Whether what starts here is only supposed, wondered or denied.
     pub fn is_irrealis(&self, at: usize) -> bool {
-        self.has(
-            at.saturating_sub(3)..at,
-            "if|whether|unless|maybe|perhaps|when|once|until|before|how|what|t|not|suppose",
-        )
+        (at.saturating_sub(3)..at).any(|at| self.is_in(at, lists::IRREALIS))
     }
 
     pub fn is_question(&self) -> bool {
@@ -135,13 +105,14 @@ impl<'a> Utterance<'a> {
 
     /// Who answers it with a yes, within the next few sentences.
     pub fn accepted_by(&self) -> Option<&'a str> {
-        static ASSENT: WordList = WordList::new(
-            "yes yeah yep sure okay ok agreed absolutely will certainly alright fine sounds done",
-        );
         let (analysis, speaker) = (self.analysis, self.analysis.speaker(self.sentence));
         let mut next = self.sentence + 1..analysis.len().min(self.sentence + 4);
         let reply = next.find(|&i| analysis.speaker(i) != speaker)?;
-        analysis.keys(reply).take(2).any(|key| ASSENT.has(key)).then(|| analysis.speaker(reply))?
+        analysis
+            .keys(reply)
+            .take(2)
+            .any(|key| lists::ASSENT.has_english(key))
+            .then(|| analysis.speaker(reply))?
     }
 }
 

@@ -2,53 +2,18 @@
 
 use std::ops::Range;
 
-use crate::analysis::{Analysis, TermKey, WordList};
-use crate::cues::NEGATIONS;
+use crate::analysis::{Analysis, TermKey};
+use crate::language::lists::{
+    BLAME, CONJUNCTIONS, CONTRASTS, EXCESS, HIGHEST_PRAISE, NEGATIONS, PRAISE,
+    PRAISE_DESPITE_NEGATION, WISHES,
+};
 
-static PRAISE: WordList = WordList::new(
-    "good great excellent amazing awesome fantastic wonderful superb outstanding terrific brilliant \
-    fabulous exceptional incredible perfect ideal best better nice fine decent lovely love adore enjoy \
-    recommend happy glad pleased satisfied delighted thrilled impressed pleasant beautiful gorgeous \
-    stunning elegant stylish sleek cute attractive charming cozy cosy comfortable comfy spacious roomy \
-    clean spotless immaculate tidy fresh tasty delicious yummy flavorful friendly helpful courteous \
-    polite attentive welcoming accommodating knowledgeable efficient prompt quick fast speedy snappy \
-    responsive smooth easy easier simple intuitive convenient handy reliable dependable durable sturdy \
-    solid robust accurate precise clear crisp sharp bright vivid vibrant quiet peaceful affordable \
-    inexpensive bargain worth reasonable generous powerful lightweight flawless seamless favorite \
-    favourite fun superior safe secure soft plenty ample readable unbeatable phenomenal marvelous \
-    splendid remarkable neat gem pleasure perfectly wonderfully nicely easily beautifully",
-);
-static BLAME: WordList = WordList::new(
-    "bad worse worst poor terrible horrible awful dreadful atrocious lousy mediocre subpar inferior \
-    pathetic useless worthless junk garbage rubbish crap hate dislike regret disappointed \
-    disappointment annoying frustrating irritating unhappy upset dissatisfied unacceptable ridiculous \
-    ugly dirty filthy disgusting gross nasty smelly stained moldy mouldy stale bland tasteless soggy \
-    greasy overcooked undercooked rude unfriendly unhelpful unprofessional arrogant ignored incompetent \
-    slow sluggish laggy lag buggy glitch crash freeze froze frozen fail failure broke broken break \
-    cracked defective faulty flawed damaged leak died dies dead drain overheat flimsy fragile \
-    unreliable inaccurate inconsistent wrong difficult confusing complicated awkward clunky cumbersome \
-    bulky uncomfortable cramped tiny noisy noise blurry dim dull fuzzy grainy muffled tinny weak \
-    expensive overpriced pricey waste problem issue trouble complaint drawback downside lack missing \
-    shabby outdated worn painful hurt itchy scratchy sucks nightmare mess avoid unusable unresponsive \
-    impossible inconvenient unpleasant unsafe delayed stuck poorly badly terribly insufficient",
-);
-/// What follows `too` is a fault, whatever the word.
-static TOO: WordList = WordList::new("too overly");
-/// `could be better` and `I wish it were fast` find fault.
-static WISHES: WordList = WordList::new("wish could should hoped expected");
-/// `not only fast`, `not to mention clean`,
-/// `never been better` and `can't recommend it enough` deny nothing.
-static UNDENIED: WordList = WordList::new("only mention enough better happier easier beat");
-static TURNS: WordList =
-    WordList::new("but however although though yet while whereas except despite");
-static AND: WordList = WordList::new("and");
-static MOST: WordList = WordList::new("more");
 /// How many words back a negation reaches.
 const REACH: usize = 4;
 
 /// Whether the word is a verdict, and so no aspect.
 pub fn is_sentiment_word(key: TermKey) -> bool {
-    PRAISE.has(key) || BLAME.has(key)
+    PRAISE.has_english(key) || BLAME.has_english(key)
 }
 
 /// The verdicts in one sentence.
@@ -66,22 +31,39 @@ impl Sentiments {
         let (mut clause, mut stretch, mut start) = (0, 0, 0);
         let (mut values, mut clauses) = (Vec::new(), Vec::new());
         for (at, &key) in keys.iter().enumerate() {
-            if tokens[at].after_pause || TURNS.has(key) || AND.has(key) {
+            if tokens[at].after_pause || CONTRASTS.has_english(key) || CONJUNCTIONS.has_english(key)
+            {
                 (clause, start) = (clause + 1, at);
-                stretch += usize::from(TURNS.has(key));
+                stretch += usize::from(CONTRASTS.has_english(key));
             }
             let before = &keys[start.max(at.saturating_sub(REACH))..at];
             let around = &keys[at - before.len()..keys.len().min(at + 4)];
-            let denied = before.iter().any(|&key| NEGATIONS.has(key));
-            let excess = before.last().is_some_and(|&key| TOO.has(key))
+            let denied = before.iter().any(|&key| NEGATIONS.has_english(key));
+            let excess = before.last().is_some_and(|&key| EXCESS.has_english(key))
                 && !analysis.is_stop(tokens[at].term);
-            let value = match (PRAISE.has(key), BLAME.has(key)) {
-                (true, _) if denied && around.iter().any(|&key| MOST.has(key)) => 1,
-                (true, _) if denied && around.iter().any(|&key| UNDENIED.has(key)) => {
-                    // `not good enough` is a fault after all.
-                    if keys.get(at + 1).is_some_and(|&key| UNDENIED.has(key)) { -1 } else { 1 }
+            let value = match (PRAISE.has_english(key), BLAME.has_english(key)) {
+                (true, _)
+                    if denied && around.iter().any(|&key| HIGHEST_PRAISE.has_english(key)) =>
+                {
+                    1
                 }
-                (true, _) if denied || excess || before.iter().any(|&key| WISHES.has(key)) => -1,
+                (true, _)
+                    if denied
+                        && around.iter().any(|&key| PRAISE_DESPITE_NEGATION.has_english(key)) =>
+                {
+                    // `not good enough` is a fault after all.
+                    if keys.get(at + 1).is_some_and(|&key| PRAISE_DESPITE_NEGATION.has_english(key))
+                    {
+                        -1
+                    } else {
+                        1
+                    }
+                }
+                (true, _)
+                    if denied || excess || before.iter().any(|&key| WISHES.has_english(key)) =>
+                {
+                    -1
+                }
                 (true, _) => 1,
                 (_, blame) if blame || excess => {
                     if denied {

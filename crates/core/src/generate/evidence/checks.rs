@@ -3,15 +3,10 @@
 
 use super::units::{Kind, Unit, marked_numerals, numeral};
 use super::{Candidate, EvidenceIndex};
-use crate::analysis::{TermKey, WordList};
+use crate::analysis::TermKey;
 use crate::corpus::Counts;
 use crate::language::Language;
-
-/// Words that deny without a negation, which a summary may fairly put as one.
-static DENIALS: WordList = WordList::new(
-    "deny refuse decline reject fail lack unable unclear unknown unharmed unhurt uninjured unlikely \
-    impossible unavailable unaware yet hardly barely",
-);
+use crate::language::lists;
 
 /// What a claim has and its evidence lacks.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -203,7 +198,7 @@ fn stances(units: &[Unit]) -> impl Iterator<Item = (TermKey, bool)> {
 
 fn negation(claim: &[Unit], evidence: &[Candidate]) -> Option<Mismatch> {
     let denies = |units: &[Unit]| {
-        units.iter().any(|unit| unit.kind == Kind::Negation || DENIALS.has(unit.key))
+        units.iter().any(|unit| unit.kind == Kind::Negation || lists::DENIALS.has_english(unit.key))
     };
     let holds = |candidate: &Candidate, key| candidate.units.iter().any(|unit| unit.key == key);
     let is_negated = claim.iter().any(|unit| unit.kind == Kind::Negation);

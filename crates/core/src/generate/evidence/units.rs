@@ -3,31 +3,11 @@
 use crate::analysis::{TermKey, normalize};
 use crate::document::Span;
 use crate::language::Language;
+use crate::language::lists;
 use crate::words::for_each_word;
 
-#[rustfmt::skip]
-const NEGATIONS: &[(&str, &str)] = &[
-    ("en", "not no never cannot none nothing nobody neither nor without"),
-    ("de", "nicht kein keine keinen keinem keiner keines nie niemals nichts niemand ohne"),
-    ("es", "no nunca jamás nada nadie ningún ninguna ni sin"),
-    ("fr", "pas jamais rien aucun aucune ni sans"),
-    ("it", "non mai nessun nessuno nessuna niente senza"),
-    ("ja", "ない なかった ません ず"),
-    ("nl", "niet geen nooit niets niemand zonder"),
-    ("pl", "nie nigdy bez"),
-    ("pt", "não nunca jamais nada ninguém nenhum nenhuma nem sem"),
-    ("ru", "не нет ни никогда без"),
-    ("sv", "inte aldrig ingen inget inga utan"),
-    ("uk", "не ні ніколи без"),
-    ("zh", "不 没 没有 未 无 不是 不会 不能"),
-];
-/// The numbers from 2, in English. `one` is seldom a count that matters.
-const COUNTS: &str = "two three four five six seven eight nine ten eleven twelve thirteen fourteen \
-    fifteen sixteen seventeen eighteen nineteen twenty";
-const TENS: &str = "thirty forty fifty sixty seventy eighty ninety";
 /// What may stand within a numeral.
 const MARKS: [char; 6] = ['.', ',', ':', '-', '–', '/'];
-const MAGNITUDES: &str = "dozen hundred thousand million billion trillion";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -55,8 +35,8 @@ impl Unit {
     }
 }
 
-fn place(list: &str, word: &str) -> Option<usize> {
-    list.split_whitespace().position(|listed| listed == word)
+fn place(list: &[&str], word: &str) -> Option<usize> {
+    list.iter().position(|listed| *listed == word)
 }
 
 /// The key of a numeral, which is the same for `1,200` and `1200`, and for `3-1` and `3–1`.
@@ -66,9 +46,6 @@ pub fn numeral(text: &str) -> TermKey {
 }
 
 pub fn units(text: &str, language: Language) -> Vec<Unit> {
-    let negations = NEGATIONS.iter().find(|(code, _)| *code == language.code());
-    let negations = negations.map_or("", |(_, words)| words);
-    let is_english = language == Language::ENGLISH;
     let mut units = Vec::<Unit>::new();
     for_each_word(text, |span| {
         let (word, gap) =
@@ -84,19 +61,20 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
             return;
         }
         let (lower, (stem, stop)) = (language.fold(word), normalize(word, language));
-        let count =
-            place(COUNTS, &lower).map(|at| at + 2).or(place(TENS, &lower).map(|at| 10 * at + 30));
-        let is_contraction = is_english && lower == "t" && ["'", "’"].contains(&gap);
+        let count = place(language.words(lists::NUMBERS_FROM_TWO), &lower)
+            .map(|at| at + 2)
+            .or(place(language.words(lists::TENS_FROM_THIRTY), &lower).map(|at| 10 * at + 30));
+        let is_initial = lower == "t" && !["'", "’"].contains(&gap);
         let is_acronym = word.len() > 1
             && word.chars().all(char::is_uppercase)
             && text.contains(char::is_lowercase);
-        let (key, kind) = match count.filter(|_| is_english) {
+        let (key, kind) = match count {
             Some(count) => (numeral(&count.to_string()), Kind::Number),
             None if is_numeral => (numeral(&lower), Kind::Number),
-            None if is_english && place(MAGNITUDES, &lower).is_some() => {
+            None if place(language.words(lists::MAGNITUDES), &lower).is_some() => {
                 (numeral(&lower), Kind::Number)
             }
-            None if is_contraction || place(negations, &lower).is_some() => {
+            None if !is_initial && language.words(lists::NEGATIONS).has(&lower) => {
                 (numeral("not"), Kind::Negation)
             }
             None => (
@@ -106,8 +84,7 @@ pub fn units(text: &str, language: Language) -> Vec<Unit> {
         };
         // `not only` and `no less` deny nothing.
         if let Some(last) = units.last_mut().filter(|last| last.kind == Kind::Negation)
-            && is_english
-            && ["only", "just", "less", "fewer"].contains(&&*lower)
+            && language.words(lists::AFTER_FALSE_NEGATION).has(&lower)
         {
             last.kind = Kind::Stop;
         }

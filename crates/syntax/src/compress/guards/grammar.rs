@@ -2,34 +2,13 @@
 
 use super::clauses::Clauses;
 use crate::compress::cues::Cue;
+use gistmill_core::language::lists;
 
 /// Roles that a phrase is not whole without.
 const CORE: [&str; 16] = [
     "nsubj", "csubj", "obj", "iobj", "ccomp", "xcomp", "cop", "aux", "mark", "case", "det",
     "fixed", "expl", "cc", "nummod", "goeswith",
 ];
-/// Words for occasions; the first nine date an event on their own.
-const TIMES: [&str; 16] = [
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
-    "today",
-    "yesterday",
-    "morning",
-    "afternoon",
-    "evening",
-    "night",
-    "weekend",
-    "statement",
-    "interview",
-];
-/// Adverbs that only link or stress.
-const FILLERS: [&str; 8] =
-    ["also", "very", "really", "actually", "currently", "however", "simply", "indeed"];
 
 impl Clauses<'_> {
     /// Whether grammar needs it.
@@ -70,7 +49,10 @@ impl Clauses<'_> {
         let (family, set_off) = (self.families[head], self.layout.is_set_off(tree, i));
         let is_year = word.upos == "NUM" && word.form.len() == 4;
         let named = self.is_marked(i, &["in", "on", "at", "near", "outside"])
-            && (word.upos == "PROPN" || is_year || word.is(&TIMES));
+            && (word.upos == "PROPN"
+                || is_year
+                || word.is(lists::DATING_WORDS.english())
+                || word.is(lists::OCCASIONS.english()));
         let circumstance =
             named || self.is_marked(i, &["during", "after", "despite", "amid", "following"]);
         // `Lives in Rome`: a verb without an object may need the first phrase after it.
@@ -81,11 +63,11 @@ impl Clauses<'_> {
         match word.role() {
             "cc" => above.head.is_none(),
             "advmod" => {
-                word.is(&FILLERS)
+                word.is(lists::EMPTY_ADVERBS.english())
                     || set_off && i < head && word.upos == "ADV" && above.head.is_none()
             }
             "obl" => {
-                let dated = word.is(&TIMES[..9])
+                let dated = word.is(lists::DATING_WORDS.english())
                     && tree.dependents(i).len() <= 1
                     && (named || self.markers(i).next().is_none());
                 let places = above.is(&["put", "place", "set", "keep", "spend", "leave"]);

@@ -1,12 +1,16 @@
-//! Languages: their codes, stems and stop words.
+//! Languages: their codes, stems and word lists.
+
+pub mod lists;
+mod words;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use foldhash::HashSet;
 use frostem::Stemmer;
+pub use lists::WordList;
 use unicode_normalization::{UnicodeNormalization, is_nfkc};
 use whatlang::Lang;
+pub use words::Words;
 
 /// The code, the English name and the detector's name of each language.
 #[rustfmt::skip]
@@ -38,15 +42,6 @@ static LANGUAGES: &[(&str, &str, Option<Lang>)] = {
         ("yi", "yiddish", Some(Yid)), ("zh", "chinese", Some(Cmn)), ("zu", "zulu", Some(Zul)),
     ]
 };
-
-/// English words that carry no topic but are missing from the standard list.
-const MORE_ENGLISH_STOP_WORDS: &str = "would could might must may shall also said says say n ca wo \
-    us mr mrs ms one like get got even still however yet though although among upon within without \
-    whether since lrb rrb";
-
-/// Korean particles, longest first. They attach to the noun, so one noun has many forms.
-const KOREAN_PARTICLES: &str = "에서는 으로는 에게서 에서 에게 으로 부터 까지 보다 에는 \
-    은 는 이 가 을 를 의 에 와 과 도 로 만";
 
 /// A language, which decides stems, stop words and abbreviations.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,21 +81,23 @@ impl Language {
         LANGUAGES[self.0].2
     }
 
+    /// Its entries in a list, with those that hold for every language.
+    #[inline]
+    pub fn words(self, list: WordList) -> &'static Words {
+        static WORDS: Cache<Words> = Cache::new();
+        WORDS.get(self, list, || {
+            Words::new(list.entries(|code| code == self.code().as_bytes() || code == b"und"))
+        })
+    }
+
     /// Its standard list of function words, which some languages lack.
     pub fn stop_words(self) -> impl Iterator<Item = &'static str> + Clone {
-        let code = self.code();
-        include!(concat!(env!("OUT_DIR"), "/stop_words.rs")).split_terminator('\n')
+        self.words(lists::STANDARD_STOP_WORDS).iter().copied()
     }
 
     /// Whether this lower-case word is a function word.
     pub fn is_stop_word(self, word: &str) -> bool {
-        static LISTS: [OnceLock<HashSet<&str>>; LANGUAGES.len()] =
-            [const { OnceLock::new() }; LANGUAGES.len()];
-        let load = || {
-            let more = if self == Self::ENGLISH { MORE_ENGLISH_STOP_WORDS } else { "" };
-            self.stop_words().chain(more.split_whitespace()).collect()
-        };
-        LISTS[self.0].get_or_init(load).contains(word)
+        self.words(lists::STANDARD_STOP_WORDS).has(word) || self.words(lists::STOP_WORDS).has(word)
     }
 
     /// The word in lower case, in one spelling whatever its Unicode form.
@@ -121,12 +118,46 @@ impl Language {
         let snowball = *FOUND[self.0].get_or_init(|| Stemmer::try_from_name(self.code()).ok());
         move |word| match snowball {
             Some(stemmer) => stemmer.stem(word),
-            None if self.code() == "ko" => {
-                let mut stems = KOREAN_PARTICLES.split(' ').filter_map(|p| word.strip_suffix(p));
+            None => {
+                let mut stems = self
+                    .words(lists::NOUN_PARTICLES)
+                    .iter()
+                    .filter_map(|particle| word.strip_suffix(particle));
                 stems.find(|stem| stem.chars().count() >= 2).unwrap_or(word).into()
             }
-            None => word.into(),
         }
+    }
+}
+
+impl WordList {
+    /// Its entries in English, for a method that knows no other language.
+    #[inline]
+    pub fn english(self) -> &'static Words {
+        Language::ENGLISH.words(self)
+    }
+
+    /// Its entries in all languages, for a reader, which does not know the language yet.
+    #[inline]
+    pub fn in_any_language(self) -> &'static Words {
+        static WORDS: [OnceLock<Box<Words>>; lists::COUNT] =
+            [const { OnceLock::new() }; lists::COUNT];
+        WORDS[self.0].get_or_init(|| Words::new(self.entries(|_| true)).into())
+    }
+}
+
+/// Something that is made of each list in each language, when it is first needed.
+pub(crate) struct Cache<T>([OnceLock<Box<[OnceLock<T>]>>; LANGUAGES.len()]);
+
+impl<T> Cache<T> {
+    pub const fn new() -> Self {
+        Self([const { OnceLock::new() }; LANGUAGES.len()])
+    }
+
+    #[inline]
+    pub fn get(&self, language: Language, list: WordList, make: impl FnOnce() -> T) -> &T {
+        self.0[language.0].get_or_init(|| Vec::from_fn(lists::COUNT, |_| OnceLock::new()).into())
+            [list.0]
+            .get_or_init(make)
     }
 }
 
