@@ -48,7 +48,8 @@ def item(passage: Passage, sources: list[str | None]) -> str:
 
 def view(summary: Summary) -> str:
     def heading(passage: Passage) -> str:
-        return str(passage.heading["text"]) if passage.heading else ""
+        path = [*passage.heading.get("parents", []), passage.heading] if passage.heading else []
+        return " › ".join(each["text"] for each in path)
 
     sources, out = summary.sources, []
     lists = [(name, list(passages)) for name, passages in groupby(summary.passages, heading)]

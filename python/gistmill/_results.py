@@ -15,6 +15,8 @@ class Sentence:
     start: int
     end: int
     kind: str
+    role: str | None = None
+    """The part that its block plays, such as `definition` or `footnote`; `read` gives it."""
     location: dict[str, Any]
     """Those of line, page, time, message, paragraph, speaker, date and section that it has."""
 
@@ -44,7 +46,7 @@ class Passage(Sentence):
     label: str | None = None
     """Its speaker, or its aspect and side."""
     heading: dict[str, Any] | None = None
-    """The `text` and `level` of the heading that it stands under in an outline."""
+    """The `text`, `level` and any `parents` of the heading that it stands under in an outline."""
     spans: Sequence[dict[str, int]] = ()
     """The parts of its source that a compressed passage keeps."""
     matches: Sequence[dict[str, int]] = ()
@@ -81,7 +83,9 @@ class Document:
         self.title: str | None = fields["title"]
         self.date: str | None = fields["date"]
         self.language: str = fields["language"]
+        self.genre: str = fields["genre"]
         self.warnings: list[str] = fields["warnings"]
+        self.sections: list[dict[str, Any]] = fields["sections"]
         self.text: str = fields["text"]
         self.sentences = [Sentence(sentence) for sentence in fields["sentences"]]
         self._place = place
@@ -166,6 +170,11 @@ class Summary:
     def language(self) -> str:
         """The ISO 639-1 code of the language that the input was taken to be in."""
         return str(self._fields["language"])
+
+    @property
+    def genre(self) -> str:
+        """The kind of document that the input was taken to be, such as `contract` or `minutes`."""
+        return str(self._fields["genre"])
 
     @property
     def method(self) -> str:

@@ -27,7 +27,8 @@ class Summarizer:
     - One budget: `sentences`, `words`, `chars`, `tokens` (with `tokenizer`) or `ratio`. With none,
       the length grows slowly with the input.
     - `method` and `select`, from `methods()`; `set`, a dict of their parameters; `model`, a `Model`
-      or its path, or a generator's folder or name; `corpus`, texts at large; `language`; `explain`.
+      or its path, or a generator's folder or name; `corpus`, texts at large; `language`;
+      `genre`; `explain`.
     - Pretrained models: `verify`, `to` and `embeddings`, with `verifier`, `translator` and
       `embedder` to choose theirs; `endpoint`; `precision`; `threads`.
     - The reader: `query`; `known` and `liked`, which are texts or paths; `interests`, a dict of

@@ -41,6 +41,9 @@ pub struct SummaryFlags {
     /// The input's language, as a code or name [default: detected]
     #[arg(short, long, value_name = "CODE", help_heading = "Method")]
     language: Option<String>,
+    /// The input's genre, such as contract, minutes or ruling [default: detected]
+    #[arg(long, value_name = "NAME", help_heading = "Method")]
+    genre: Option<String>,
     /// Say why each sentence was chosen
     #[arg(long, help_heading = "Method")]
     explain: bool,
@@ -211,6 +214,7 @@ impl SummaryFlags {
             query: self.query.clone(),
             interests: self.interest.iter().cloned().collect(),
             language: self.language.clone(),
+            genre: self.genre.clone(),
             explain: self.explain,
             verify: self.verify,
             to: self.to.clone(),

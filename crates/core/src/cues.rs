@@ -3,7 +3,7 @@
 use crate::language::lists;
 
 use crate::analysis::Analysis;
-use crate::document::BlockKind;
+use crate::document::{BlockKind, is_definition};
 use crate::language::Language;
 use crate::split::is_punctuated;
 use crate::words::for_each_word;
@@ -95,22 +95,6 @@ pub(crate) fn is_fragment(
         }
 }
 
-/// `"Work" shall mean ...`: a law or a contract fixes its terms before it says anything with them.
-fn is_definition(text: &str) -> bool {
-    let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ' '));
-    let after_term = text.strip_prefix(['"', '“']).and_then(|text| text.split_once(['"', '”']));
-    after_term.is_some_and(|(term, rest)| {
-        // Another name for it may follow in brackets.
-        let aside = rest.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')'));
-        let rest = aside.map_or(rest, |(_, rest)| rest);
-        let follows = |verb: &&str| {
-            let mut words = rest.split_whitespace().skip_while(|&word| word == "form");
-            verb.split(' ').all(|word| words.next() == Some(word))
-        };
-        term.len() < 60 && lists::DEFINING_VERBS.in_any_language().iter().any(follows)
-    })
-}
-
 /// Whether a speaker's sentence starts or stops in mid-air, or is nearly all function words.
 fn trails_off(analysis: &Analysis, sentence: usize) -> bool {
     let terms = analysis.tokens(sentence).iter().map(|token| analysis.terms()[token.term.index()]);
@@ -178,10 +162,4 @@ pub(crate) fn denying_lead_in(analysis: &Analysis, item: usize) -> Option<usize>
     let lead = (earliest..=item).rfind(|&i| analysis.kind(i) != BlockKind::ListItem)?;
     let leads = lead < item && analysis.text(lead).ends_with(':');
     (leads && is_negated(analysis, lead)).then_some(lead)
-}
-
-/// Whether the sentence is one quotation from end to end.
-pub fn is_pure_quotation(text: &str) -> bool {
-    text.starts_with(['"', '“', '`', '«', '„', '「'])
-        && text.ends_with(['"', '”', '\'', '»', '“', '」'])
 }

@@ -22,6 +22,7 @@ pub mod embed;
 mod error;
 pub mod focus;
 pub mod generate;
+mod genre;
 pub mod graph;
 pub mod language;
 pub mod model_format;
@@ -41,7 +42,9 @@ pub use cancel::Cancel;
 pub use compose::{Composer, Pipeline};
 pub use corpus::Corpus;
 pub use diagnostic::{Diagnostic, Message, Remedy, Style};
-pub use document::{Block, BlockKind, Document, DocumentBuilder, Location, Span};
+pub use document::{
+    Block, BlockKind, Document, DocumentBuilder, Genre, Location, Role, Section, Span,
+};
 pub use error::Error;
 pub use focus::Focus;
 pub use language::Language;

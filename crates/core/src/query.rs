@@ -4,7 +4,6 @@ use crate::language::lists;
 use foldhash::HashSet;
 
 use crate::analysis::{Analysis, TermId, TermKey};
-use crate::document::BlockKind;
 use crate::language::Language;
 use crate::words::for_each_word;
 
@@ -198,21 +197,18 @@ fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<u
 /// The sentences whose heading has words of the subject, each with the share that it has. A title is
 /// over everything, and so tells nothing.
 fn under_headings(analysis: &Analysis, subject: &HashSet<TermKey>) -> Vec<(usize, f64)> {
-    let (mut shares, mut passed, mut share) = (Vec::new(), 0, 0.0);
-    for (i, sentence) in analysis.sentences().iter().enumerate() {
-        if sentence.position == 0 {
-            (passed, share) = (0, 0.0);
-        }
-        let document = analysis.document(i);
-        let between =
-            &document.blocks()[std::mem::replace(&mut passed, sentence.block)..sentence.block];
-        if let Some(heading) = between.iter().rfind(|block| block.kind == BlockKind::Heading) {
-            let (text, mut keys) = (&document.text()[heading.span], HashSet::default());
-            if sentence.position > 0 || document.title() != Some(text) {
-                for_each_word(text, |word| {
-                    _ = keys.insert(TermKey::of(&text[word], analysis.language()))
-                });
-            }
+    let (mut shares, mut last, mut share) = (Vec::new(), None, 0.0);
+    for i in 0..analysis.len() {
+        let Some(section) = analysis.sections(i).find(|section| !section.title.is_empty()) else {
+            continue;
+        };
+        if last.replace(std::ptr::from_ref(section)) != Some(section) {
+            let (document, mut keys) = (analysis.document(i), HashSet::default());
+            let title =
+                if document.is_title(section) { "" } else { &document.text()[section.title] };
+            for_each_word(title, |word| {
+                _ = keys.insert(TermKey::of(&title[word], analysis.language()))
+            });
             share = keys.intersection(subject).count() as f64 / subject.len() as f64;
         }
         shares.extend((share > 0.0).then_some((i, share)));

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::document::{Location, Span};
+use crate::document::{Document, Genre, Location, Span};
 use crate::language::Language;
 
 /// A summary. It displays as its text: one passage a line.
@@ -16,6 +16,8 @@ pub struct Summary {
     pub language: Language,
     /// The language that it is written in, if that is another.
     pub translated_to: Option<Language>,
+    /// The genre that the caller gave.
+    pub(crate) genre: Option<Genre>,
     /// The name of the method that made it.
     pub method: String,
     /// What a meeting or mail thread decided. These stand outside the text and its budget.
@@ -114,6 +116,9 @@ pub struct Heading {
     pub text: String,
     /// Its depth, from 1.
     pub level: u8,
+    /// The headings above it, from the outermost.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parents: Vec<Heading>,
 }
 
 /// Something that is to be done.
@@ -168,6 +173,13 @@ pub struct Factor {
     pub name: &'static str,
     /// Its value.
     pub value: f64,
+}
+
+impl Summary {
+    /// The genre of the documents that it was made of, unless the caller gave another.
+    pub fn genre(&self, documents: &[Document]) -> Genre {
+        self.genre.unwrap_or_else(|| Genre::detect(documents, self.language))
+    }
 }
 
 impl std::fmt::Display for Summary {

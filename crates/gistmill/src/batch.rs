@@ -133,8 +133,8 @@ fn document(value: Value) -> Result<Document, Message> {
 /// The fields that hold what is summarized.
 const TEXT_FIELDS: [&str; 3] = ["text", "sentences", "documents"];
 /// The fields that an output row may have after its id and its kept columns.
-const OUTPUT_FIELDS: [&str; 7] =
-    ["summary", "warnings", "error", "passages", "sources", "language", "method"];
+const OUTPUT_FIELDS: [&str; 8] =
+    ["summary", "warnings", "error", "passages", "sources", "language", "genre", "method"];
 
 /// One thing to summarize.
 #[derive(Debug)]

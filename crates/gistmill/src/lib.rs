@@ -45,8 +45,8 @@ pub use cost::Cost;
 pub use error::Error;
 pub use gistmill_core::{
     Action, Aspect, Block, BlockKind, Cancel, Corpus, Diagnostic, Document, DocumentBuilder,
-    Evidence, Explanation, Heading, Language, Location, Match, Message, Passage, PassageKind,
-    Remedy, Replaced, Span, Style, Summary,
+    Evidence, Explanation, Genre, Heading, Language, Location, Match, Message, Passage,
+    PassageKind, Remedy, Replaced, Role, Section, Span, Style, Summary,
 };
 pub use gistmill_read as read;
 pub use graph::Graph;

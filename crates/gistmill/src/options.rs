@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gistmill_core::{Budget, Language};
+use gistmill_core::{Budget, Genre, Language};
 use gistmill_metrics::WordNet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -60,6 +60,8 @@ pub struct Options {
     pub tokenizer: Option<String>,
     /// The input's language, as an ISO 639-1 code or English name; by default it is detected.
     pub language: Option<String>,
+    /// The input's genre, such as `contract` or `minutes`; by default it is detected.
+    pub genre: Option<String>,
     /// Whether each passage says why it was chosen.
     pub explain: bool,
     /// The address of an OpenAI-compatible server, for `llm` and `to`. The text is sent there.
@@ -85,6 +87,16 @@ pub struct Options {
 impl Options {
     pub(crate) fn wordnet(&self) -> Result<Option<Arc<WordNet>>, Error> {
         Ok(self.wordnet.as_deref().map(WordNet::open).transpose()?)
+    }
+
+    pub(crate) fn genre(&self) -> Result<Option<Genre>, Error> {
+        let name =
+            self.genre.as_deref().map(str::trim).filter(|name| !name.eq_ignore_ascii_case("auto"));
+        name.map(|name| {
+            Genre::from_name(name)
+                .ok_or_else(|| Error::unknown("genre", name, Genre::ALL.map(Genre::name)))
+        })
+        .transpose()
     }
 
     pub(crate) fn interests(&self) -> Result<Vec<(String, f64)>, Error> {

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use gistmill_core::{Budget, Diagnostic, Language, Message, Selector};
+use gistmill_core::{Budget, Diagnostic, Genre, Language, Message, Selector};
 use gistmill_learn::Trained;
 
 use crate::cost::Cost;
@@ -28,6 +28,7 @@ pub struct Plan {
     pub(crate) composer: ComposerKind,
     pub(crate) budget: Budget,
     pub(crate) language: Option<Language>,
+    pub(crate) genre: Option<Genre>,
     pub(crate) to: Option<Language>,
     pub(crate) interests: Vec<(String, f64)>,
 }
@@ -122,6 +123,7 @@ impl Plan {
             composer: method.composer.build(&options.set)?,
             budget: options.budget()?,
             language: options::language(options.language.as_deref())?,
+            genre: options.genre()?,
             to,
             interests: options.interests()?,
             options: options.clone(),

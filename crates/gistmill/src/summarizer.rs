@@ -193,6 +193,7 @@ impl Summarizer {
                 _ => None,
             },
             budget: plan.budget,
+            genre: plan.genre,
             focus: Focus {
                 query: plan.options.query.as_deref().or(own.query),
                 known: &known,

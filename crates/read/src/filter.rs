@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use gistmill_core::language::lists;
 use gistmill_core::split::Splitter;
-use gistmill_core::{Block, BlockKind, Document, Language, Message};
+use gistmill_core::{Block, Document, Language, Message, Section};
 
 use crate::error::ErrorKind;
 
@@ -47,7 +48,7 @@ pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), ErrorKin
     })?;
     let wanted = |offset| page(offset).is_some_and(|page| pages.contains(page));
     let splitter = Splitter::new(text, Language::detect(std::slice::from_ref(document)));
-    let (mut kept, mut heading) = (Vec::<Block>::new(), None);
+    let mut kept = Vec::new();
     for block in document.blocks() {
         let mut spans: Vec<gistmill_core::Span> = Vec::new();
         let mut joins = false;
@@ -61,12 +62,6 @@ pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), ErrorKin
             }
             joins = keep;
         });
-        if block.kind == BlockKind::Heading {
-            heading = spans.is_empty().then(|| block.clone());
-        } else if !spans.is_empty() {
-            // The heading on an earlier page still names the section.
-            kept.extend(heading.take());
-        }
         kept.extend(spans.into_iter().map(|span| Block { span, ..block.clone() }));
     }
     if kept.is_empty() {
@@ -77,34 +72,48 @@ pub fn keep_pages(document: &mut Document, pages: &Pages) -> Result<(), ErrorKin
     Ok(())
 }
 
-/// Keeps the sections with these names; a name that no heading has in full may be part of one. A thread
-/// of mail is a section, under its subject.
+/// Keeps the sections with these names or numbers, with their subsections. A name that no heading has in full may
+/// be part of one. A thread of mail is a section, under its subject.
 pub fn keep_sections(documents: &mut Vec<Document>, names: &[String]) -> Result<(), ErrorKind> {
-    let headings_of = |document: &Document| {
-        let blocks = document.blocks().iter().filter(|block| block.kind == BlockKind::Heading);
-        blocks.map(|block| document.heading(block)).collect::<Vec<_>>()
+    let all = || {
+        documents.iter().enumerate().flat_map(|(index, document)| {
+            document.sections().iter().map(move |section| (index, section))
+        })
     };
-    let headings: Vec<_> = documents.iter().flat_map(headings_of).collect();
-    let mut chosen = std::collections::BTreeSet::new();
+    let mut chosen = vec![Vec::new(); documents.len()];
     for name in names {
         let wanted = words(name);
-        let matching = |test: &dyn Fn(&[String]) -> bool| {
-            headings
-                .iter()
-                .filter(|heading| !wanted.is_empty() && test(&words(heading)))
-                .collect::<Vec<_>>()
+        let is_exact = |document: &Document, section: &Section| {
+            let (text, reference) = (document.text(), words(&document.reference(section)));
+            let spellings = [
+                words(&document.heading(section)),
+                words(&text[section.title]),
+                words(&text[section.number]),
+            ];
+            // `7.2` and `Section 7.2` are the same clause.
+            spellings.contains(&wanted)
+                || !reference.is_empty() && without_keyword(&reference) == without_keyword(&wanted)
         };
-        let mut found = matching(&|heading| {
-            // By its words, by its number, or by both.
-            let number =
-                heading.iter().take_while(|word| word.starts_with(char::is_numeric)).count();
-            [heading, &heading[number..], &heading[..number]].contains(&&wanted[..])
-        });
+        let is_partial = |document: &Document, section: &Section| {
+            words(&document.heading(section)).join(" ").contains(&wanted.join(" "))
+        };
+        let matching =
+            |test: &dyn Fn(&Document, &Section) -> bool| {
+                Vec::from_iter(all().filter(|&(index, section)| {
+                    !wanted.is_empty() && test(&documents[index], section)
+                }))
+            };
+        let found = Some(matching(&is_exact))
+            .filter(|found| !found.is_empty())
+            .unwrap_or_else(|| matching(&is_partial));
         if found.is_empty() {
-            found = matching(&|heading| heading.join(" ").contains(&wanted.join(" ")));
-        }
-        if found.is_empty() {
-            return Err(ErrorKind::NoSuchPart(match &headings[..headings.len().min(20)] {
+            let titled = all().filter(|(_, section)| {
+                section.is_heading || section.level == 1 || !section.title.is_empty()
+            });
+            let headings = Vec::from_iter(
+                titled.take(20).map(|(index, section)| documents[index].heading(section)),
+            );
+            return Err(ErrorKind::NoSuchPart(match &headings[..] {
                 [] => Message::new("it has no headings; ask for no section").option("sections"),
                 some => {
                     format!("it has no section `{name}`; its headings begin: {}", some.join("; "))
@@ -112,36 +121,29 @@ pub fn keep_sections(documents: &mut Vec<Document>, names: &[String]) -> Result<
                 }
             }));
         }
-        chosen.extend(found);
+        found.into_iter().for_each(|(index, section)| chosen[index].push(section.span.start));
     }
-    documents.retain_mut(|document| {
-        let mut open: Option<u8> = None;
-        let within = |block: &&Block| {
-            if block.kind == BlockKind::Heading {
-                let heading = document.heading(block);
-                let level = level(document, block);
-                open = open
-                    .filter(|&outer| level > outer)
-                    .or(chosen.contains(&heading).then_some(level));
-            }
-            open.is_some()
-        };
-        let kept: Vec<_> = document.blocks().iter().filter(within).cloned().collect();
-        document.narrow(kept);
-        !document.blocks().is_empty()
-    });
+    for (document, mut starts) in documents.iter_mut().zip(chosen) {
+        starts.sort_unstable();
+        let is_chosen = |section: &Section| starts.binary_search(&section.span.start).is_ok();
+        let kept = document
+            .blocks()
+            .iter()
+            .filter(|block| document.sections_at(block.span.start).any(is_chosen));
+        document.narrow(kept.cloned().collect());
+    }
+    documents.retain(|document| !document.blocks().is_empty());
     Ok(())
 }
 
-/// A heading's level. Where the format gives none, its `#` marks or its number do, and a bare line is
-/// below all others.
-fn level(document: &Document, heading: &Block) -> u8 {
-    let first = document.text()[heading.span].split_whitespace().next().unwrap_or_default();
-    match heading.level {
-        0 if first.starts_with('#') => first.len().min(9) as u8,
-        0 if first.starts_with(char::is_numeric) => 10 + words(first).len().min(9) as u8,
-        0 => u8::MAX,
-        level => level,
+fn without_keyword(words: &[String]) -> &[String] {
+    match words {
+        [first, rest @ ..]
+            if lists::CLAUSE_WORDS.in_any_language().has(first) && !rest.is_empty() =>
+        {
+            rest
+        }
+        _ => words,
     }
 }
 

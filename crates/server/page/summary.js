@@ -55,7 +55,7 @@ export function card(summary, { side, about, other, actions }) {
   );
   const lists = [];
   summary.passages.forEach((passage, index) => {
-    const heading = passage.heading?.text;
+    const heading = passage.heading && [...(passage.heading.parents ?? []), passage.heading].map(({ text }) => text).join(" › ");
     if (!lists.length || lists.at(-1).heading !== heading) lists.push({ heading, items: [] });
     lists.at(-1).items.push(item(passage, index + 1));
   });

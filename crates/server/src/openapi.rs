@@ -18,7 +18,7 @@ use crate::response::Health;
 #[rustfmt::skip]
 const PUBLIC: &[&str] = &[
     "method", "select", "set", "model", "compress", "verify", "to", "embeddings", "tree", "query", "known", "interests",
-    "liked", "sentences", "words", "chars", "tokens", "ratio", "tokenizer", "language", "explain",
+    "liked", "sentences", "words", "chars", "tokens", "ratio", "tokenizer", "language", "genre", "explain",
     "input_format", "encoding", "pages", "sections",
     "metrics", "against", "compat", "stem", "remove_stop_words", "limit_words", "limit_bytes", "multi_ref", "jackknife",
     "tokenize", "lowercase", "prefix_space", "baseline", "relevance_threshold", "resamples", "confidence", "seed",

@@ -1,6 +1,6 @@
 //! Where writers put their point: at the start, and under a few headings (Edmundson 1969).
 
-use crate::document::{BlockKind, Document};
+use crate::document::Document;
 use crate::language::lists;
 use crate::words::for_each_word;
 
@@ -19,11 +19,15 @@ impl<'a> Depths<'a> {
         Self { document, passed: 0, depth: 0 }
     }
 
-    /// The depth of the next sentence, which stands in this block.
-    pub fn next(&mut self, block: usize) -> usize {
-        let between = &self.document.blocks()[std::mem::replace(&mut self.passed, block)..block];
-        let mut headings = between.iter().filter(|block| block.kind == BlockKind::Heading);
-        let announces = headings.any(|it| announces(&self.document.text()[it.span]));
+    /// The depth of the next sentence, which starts at this offset.
+    pub fn next(&mut self, offset: usize) -> usize {
+        let ahead = &self.document.sections()[self.passed..];
+        let opened =
+            &ahead[..ahead.iter().take_while(|section| section.span.start <= offset).count()];
+        self.passed += opened.len();
+        let announces = opened
+            .iter()
+            .any(|section| section.is_heading && announces(&self.document.text()[section.title]));
         // The document's own opening stays ahead of the section's.
         self.depth = if announces { 1 } else { self.depth + 1 };
         self.depth

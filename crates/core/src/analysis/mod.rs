@@ -15,7 +15,7 @@ pub use sentence_type::SentenceType;
 pub(crate) use term::normalize;
 pub use term::{Term, TermId, TermKey, Token};
 
-use crate::document::{BlockKind, Document, Span, trim};
+use crate::document::{BlockKind, Document, Role, Section, Span, trim};
 use crate::language::Language;
 use crate::sparse::Matrix;
 use crate::split::Splitter;
@@ -95,7 +95,7 @@ impl<'a> Analysis<'a> {
                 for_each_sentence(document, language, &wanted, |block, span| {
                     let position = sentences.len() - first;
                     let tokens = read(document.text(), span);
-                    let depth = depths.next(block).min(position);
+                    let depth = depths.next(span.start).min(position);
                     sentences.push(Sentence {
                         document: index,
                         block,
@@ -182,6 +182,16 @@ impl<'a> Analysis<'a> {
     pub fn kind(&self, sentence: usize) -> BlockKind {
         let sentence = &self.sentences[sentence];
         self.documents[sentence.document].blocks()[sentence.block].kind
+    }
+
+    /// The role of that block.
+    pub fn role(&self, sentence: usize) -> Role {
+        self.document(sentence).roles()[self.sentences[sentence].block]
+    }
+
+    /// The sections that hold a sentence, from the innermost outwards.
+    pub fn sections(&self, sentence: usize) -> impl Iterator<Item = &'a Section> + use<'a> {
+        self.document(sentence).sections_at(self.sentences[sentence].span.start)
     }
 
     /// Who says or sends a sentence.

@@ -198,6 +198,7 @@ impl<'a> Draft<'a> {
             passages,
             language: self.analysis.language(),
             translated_to: None,
+            genre: self.pipeline.genre,
             method: self.pipeline.name.into(),
             decisions: Vec::new(),
             actions: Vec::new(),

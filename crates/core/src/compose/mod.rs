@@ -27,6 +27,7 @@ use crate::analysis::Analysis;
 use crate::budget::Budget;
 use crate::cancel::Cancel;
 use crate::corpus::Corpus;
+use crate::document::Genre;
 use crate::embed::Embedder;
 use crate::error::Error;
 use crate::focus::Focus;
@@ -59,6 +60,8 @@ pub struct Pipeline<'a> {
     pub shortener: Option<&'a dyn Shortener>,
     /// The limit on length.
     pub budget: Budget,
+    /// The input's genre, in place of the one that would be detected.
+    pub genre: Option<Genre>,
     /// The reader.
     pub focus: Focus<'a>,
     /// Texts at large, for the rankers that compare with them.

@@ -12,57 +12,67 @@ use serde::{Deserialize, Serialize};
 use super::{Composer, Draft, Pipeline};
 use crate::analysis::Analysis;
 use crate::budget::Budget;
-use crate::document::{Block, BlockKind, fold_whitespace};
+use crate::document::Section;
 use crate::error::Error;
 use crate::revise::DisfluencyFilter;
 use crate::summary::{Heading, Summary};
 
 /// Without a budget, inner headings are left out until no more sections than this remain.
 const MOST_SECTIONS: usize = 60;
+/// Deeper levels count as this one.
+const DEEPEST: u8 = 7;
 
 /// The outline.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Outline {}
 
-/// A heading of unknown level counts as the innermost.
-fn depth(heading: &Block) -> u8 {
-    if heading.level == 0 { 7 } else { heading.level.min(7) }
+/// The heading of a sentence: that of its innermost section with a title, of this level or an outer one.
+fn heading(analysis: &Analysis, sentence: usize, level: u8) -> Option<Heading> {
+    let (document, several) = (analysis.document(sentence), analysis.documents().len() > 1);
+    let listed = analysis.sections(sentence).filter(|section| is_listed(section, level));
+    // A title stands over the whole outline already.
+    let mut headings = listed
+        .enumerate()
+        .filter(|&(above, section)| above == 0 || several || !document.is_title(section))
+        .map(|(_, section)| Heading {
+            text: document.heading(section),
+            level: section.level,
+            parents: Vec::new(),
+        });
+    let name = document.title.as_ref().or(document.name.as_ref()).filter(|_| several);
+    let own = headings
+        .next()
+        .or_else(|| Some(Heading { text: name?.clone(), level: 1, parents: Vec::new() }))?;
+    let mut parents = Vec::from_iter(headings);
+    parents.reverse();
+    Some(Heading { parents, ..own })
+}
+
+fn is_listed(section: &Section, level: u8) -> bool {
+    (section.is_heading || !section.title.is_empty()) && section.level.min(DEEPEST) <= level
 }
 
 /// The runs of sentences that stand under one heading of this level or an outer one.
 fn sections(analysis: &Analysis, level: u8) -> Vec<(Range<usize>, Option<Heading>)> {
-    let mut sections: Vec<(Range<usize>, _)> = Vec::new();
-    let mut passed = 0;
-    for (i, sentence) in analysis.sentences().iter().enumerate() {
-        let document = analysis.document(i);
-        let between =
-            &document.blocks()[if sentence.position == 0 { 0 } else { passed }..sentence.block];
-        passed = sentence.block;
-        let heading = between
-            .iter()
-            .rfind(|block| block.kind == BlockKind::Heading && depth(block) <= level)
-            .map(|block| {
-                let text = document.text()[block.span].trim_start_matches(['#', ' ']);
-                Heading { text: fold_whitespace(text), level: block.level.max(1) }
-            });
-        match sections.last_mut() {
-            Some((range, _)) if heading.is_none() && sentence.position > 0 => range.end += 1,
-            _ => {
-                let name = document.title.as_ref().or(document.name.as_ref());
-                let name = name.filter(|_| analysis.documents().len() > 1);
-                let of_document = name.map(|text| Heading { text: text.clone(), level: 1 });
-                sections.push((i..i + 1, heading.or(of_document)));
-            }
-        }
-    }
-    sections
+    let own = |&i: &usize| {
+        (
+            analysis.sentences()[i].document,
+            analysis
+                .sections(i)
+                .find(|section| is_listed(section, level))
+                .map(|section| section.span.start),
+        )
+    };
+    let sentences = Vec::from_iter(0..analysis.len());
+    let runs = sentences.chunk_by(|a, b| own(a) == own(b));
+    runs.map(|run| (run[0]..run[0] + run.len(), heading(analysis, run[0], level))).collect()
 }
 
 impl Composer for Outline {
     fn compose(&self, analysis: &Analysis, pipeline: &Pipeline) -> Result<Summary, Error> {
         let draft = Draft::new(analysis, pipeline)?;
         let automatic = draft.limit().is_automatic();
-        let mut levels = (0..=7).rev().map(|level| sections(analysis, level));
+        let mut levels = (0..=DEEPEST).rev().map(|level| sections(analysis, level));
         let mut sections = levels.next().unwrap_or_default();
         while automatic
             && sections.len() > MOST_SECTIONS

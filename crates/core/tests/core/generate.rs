@@ -70,6 +70,7 @@ fn pipeline(budget: Budget) -> Pipeline<'static> {
         ranker: Box::leak(Box::new(rank::Gist::default())),
         selector: Box::leak(Box::new(select::Coherent::default())),
         embedder: None,
+        genre: None,
         cancel: None,
         shortener: None,
         budget,

@@ -109,3 +109,19 @@ fn no_word_is_lost_or_moved_whatever_the_marks() {
         assert!(sentences.iter().all(|s| words::has_words(s) && s.trim() == *s), "{text:?}");
     }
 }
+
+#[test]
+fn citations_and_abbreviations_of_other_languages_stay_in_their_sentence() {
+    check(
+        "en",
+        &[
+            "See Ames v. Birch Co., 88 F. Supp. 3d 12 (9th Cir. 2004), and Fed. R. Evid. 702.| The rule holds.",
+            "It is anticipated by Kerr et al. (EP 1234567) alone.| Rates were cut by the Fed.| Markets rose.",
+            "It was published in Proc. Natl. Acad. Sci. 112 last year.| He moved to Mass.| Winter came.",
+        ],
+    );
+    check("nl", &["De brug kost 12 mld. Japanse yen, excl. Belgische accijns.| Dat is veel."]);
+    check("de", &["Zum 250. Geburtstag kam niemand.| Es waren 250.| Die Feier fiel aus."]);
+    check("tr", &["Köprü yıkıldı (bkz. Şekil 4) ve onarıldı.| Yol açıldı."]);
+    check("lt", &["Tiltas sugriuvo (žr. Priedas 2) pernai.| Kelias atidarytas."]);
+}

@@ -84,7 +84,7 @@ impl SideBySide<'_> {
         let written =
             summary.translated_to.map_or(String::new(), |to| format!(" lang=\"{}\"", to.code()));
         for (entry, anchor) in entries.iter().zip(before + 1..) {
-            if let Some(heading) = &entry.heading {
+            for heading in &entry.headings {
                 let number = anchor - before - 1;
                 writeln!(
                     out,

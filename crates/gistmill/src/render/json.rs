@@ -2,8 +2,8 @@
 
 use gistmill_core::document::fold_whitespace;
 use gistmill_core::{
-    Analysis, Aspect, BlockKind, Document, Explanation, Heading, Location, Passage, PassageKind,
-    Replaced, Span, Summary,
+    Analysis, Aspect, BlockKind, Document, Explanation, Genre, Heading, Location, Passage,
+    PassageKind, Replaced, Role, Span, Summary,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -18,6 +18,7 @@ pub struct SummaryJson<'a> {
     /// The name of each input.
     sources: Vec<Option<&'a str>>,
     language: &'static str,
+    genre: Genre,
     method: &'a str,
     warnings: Vec<String>,
     /// What a meeting or mail thread left to be done.
@@ -110,10 +111,25 @@ struct DocumentJson<'a> {
     name: Option<&'a str>,
     title: Option<String>,
     date: Option<&'a str>,
+    genre: Genre,
     warnings: &'a [String],
     /// What offsets index.
     text: &'a str,
+    /// Its headings and numbered clauses, in order.
+    sections: Vec<SectionJson>,
     sentences: Vec<SentenceJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Section")]
+struct SectionJson {
+    /// What a citation calls it.
+    name: String,
+    level: u8,
+    /// The index of the section that holds it.
+    parent: Option<usize>,
+    #[serde(flatten)]
+    offsets: Offsets,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -123,6 +139,7 @@ pub(crate) struct SentenceJson {
     #[serde(flatten)]
     offsets: Offsets,
     kind: BlockKind,
+    role: Role,
     location: Location,
 }
 
@@ -191,6 +208,7 @@ pub fn json<'a>(summary: &'a Summary, documents: &'a [Document]) -> SummaryJson<
         passages: summary.passages.iter().map(|each| passage(each, offsets)).collect(),
         sources: documents.iter().map(|document| document.name.as_deref()).collect(),
         language: summary.language.code(),
+        genre: summary.genre(documents),
         method: &summary.method,
         warnings: super::warnings(summary, documents),
         decisions: summary.decisions.iter().map(|each| passage(each, offsets)).collect(),
@@ -212,10 +230,29 @@ pub(crate) fn sentences(
             text: fold_whitespace(analysis.text(index)),
             offsets: offsets[sentence.document].span(sentence.span),
             kind: analysis.kind(index),
+            role: analysis.role(index),
             location: locators[sentence.document](sentence.span.start),
         };
         (index, json)
     })
+}
+
+fn sections(document: &Document) -> Vec<SectionJson> {
+    // In their order, each offset is near the last.
+    let mut edges = Vec::from_iter(
+        document.sections().iter().flat_map(|section| [section.span.start, section.span.end]),
+    );
+    edges.sort_unstable();
+    let mut offsets = CodePoints { text: document.text(), byte: 0, count: 0 };
+    let counts = Vec::from_iter(edges.iter().map(|&edge| offsets.at(edge)));
+    let count = |edge| counts[edges.partition_point(|&other| other < edge)];
+    let json = |section: &gistmill_core::Section| SectionJson {
+        name: document.section_name(section),
+        level: section.level,
+        parent: section.parent,
+        offsets: Offsets { start: count(section.span.start), end: count(section.span.end) },
+    };
+    document.sections().iter().map(json).collect()
 }
 
 /// The documents and their sentences, in the form that is serialized.
@@ -224,8 +261,10 @@ pub fn sentences_json<'a>(analysis: &'a Analysis) -> DocumentsJson<'a> {
         name: document.name.as_deref(),
         title: super::title(document),
         date: document.date.as_deref(),
+        genre: Genre::detect(std::slice::from_ref(document), analysis.language()),
         warnings: &document.warnings,
         text: document.text(),
+        sections: sections(document),
         sentences: Vec::new(),
     };
     let mut documents: Vec<_> = analysis.documents().iter().map(document).collect();

@@ -11,8 +11,7 @@ pub fn markdown(summary: &Summary, documents: &[Document]) -> String {
     let title = documents.first().filter(|_| documents.len() == 1).and_then(title);
     title.iter().for_each(|title| out += &format!("# {}\n\n", escape_markdown(title)));
     for entry in entries(summary) {
-        if let Some(heading) =
-            entry.heading.as_ref().filter(|heading| Some(&heading.text) != title.as_ref())
+        for heading in entry.headings.iter().filter(|heading| Some(&heading.text) != title.as_ref())
         {
             let gap = if out.is_empty() || out.ends_with("\n\n") { "" } else { "\n" };
             let marks = "#".repeat(heading.level.clamp(2, 6).into());

@@ -30,8 +30,8 @@ pub fn reading_warnings(document: &Document) -> impl Iterator<Item = String> {
 
 /// A passage as a reader's listing has it.
 struct Entry<'a> {
-    /// The heading that opens with it.
-    heading: Option<Heading>,
+    /// The headings that open with it, from the outermost.
+    headings: Vec<Heading>,
     passage: &'a Passage,
     /// An action's owner and deadline.
     note: String,
@@ -39,8 +39,13 @@ struct Entry<'a> {
 
 /// The summary's passages, then its decisions and action items.
 fn entries(summary: &Summary) -> Vec<Entry<'_>> {
-    let list = |text: &str| Some(Heading { text: text.into(), level: 1 });
-    let plain = |heading, passage| Entry { heading, passage, note: String::new() };
+    let list = |text: &str| Some(Heading { text: text.into(), level: 1, parents: Vec::new() });
+    let plain = |heading: Option<Heading>, passage| {
+        let headings = heading
+            .into_iter()
+            .flat_map(|mut own| std::mem::take(&mut own.parents).into_iter().chain([own]));
+        Entry { headings: headings.collect(), passage, note: String::new() }
+    };
     let passages = summary.passages.iter().map(|passage| plain(passage.heading.clone(), passage));
     let decisions = summary.decisions.iter().map(|passage| plain(list("Decisions"), passage));
     let actions = summary.actions.iter().map(|action| {
@@ -53,11 +58,14 @@ fn entries(summary: &Summary) -> Vec<Entry<'_>> {
         }
     });
     let (mut entries, mut open): (Vec<_>, _) =
-        (passages.chain(decisions).chain(actions).collect(), None);
+        (passages.chain(decisions).chain(actions).collect(), Vec::new());
     for entry in &mut entries {
-        if std::mem::replace(&mut open, entry.heading.clone()) == entry.heading {
-            entry.heading = None;
-        }
+        let before = std::mem::replace(&mut open, entry.headings.clone());
+        let shown = before.iter().zip(&open).take_while(|(a, b)| a == b).count();
+        // Text that follows a subsection has its own heading again.
+        entry
+            .headings
+            .drain(..if before == open { shown } else { shown.min(open.len().saturating_sub(1)) });
     }
     entries
 }
@@ -98,7 +106,12 @@ fn citation(passage: &Passage, documents: &[Document], always_named: bool) -> St
     };
     let mut location = passage.location.clone();
     location.speaker.take_if(|speaker| passage.label.as_deref() == Some(speaker));
-    location.section.take_if(|_| passage.heading.is_some());
+    location.section.take_if(|section| {
+        passage
+            .heading
+            .as_ref()
+            .is_some_and(|heading| heading.text.replace('.', "") == section.replace('.', ""))
+    });
     // A title is no section, but it tells apart the threads of a mailbox.
     location.section.take_if(|section| {
         (documents.len() == 1 || several) && title(document).as_deref() == Some(section)

@@ -29,7 +29,7 @@ pub fn terminal(summary: &Summary, documents: &[Document], styled: bool) -> Stri
     let (dim, plain) = if styled { ("\x1b[2m", "\x1b[0m") } else { ("", "") };
     let (bold, mut out) = (if styled { "\x1b[1m" } else { "" }, String::new());
     for entry in entries(summary) {
-        if let Some(heading) = &entry.heading {
+        for heading in &entry.headings {
             let gap = if out.is_empty() { "" } else { "\n" };
             out += &format!("{gap}{bold}{}{plain}\n", printable(&heading.text));
         }

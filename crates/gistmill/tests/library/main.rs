@@ -11,6 +11,8 @@ mod plan;
 mod properties;
 #[cfg(feature = "documents")]
 mod quality;
+#[cfg(feature = "documents")]
+mod structure;
 #[cfg(feature = "syntax")]
 mod syntax;
 

@@ -21,7 +21,7 @@ pub fn mark_boilerplate(text: &str, blocks: &mut Vec<Block>, spans: &[Span]) {
             let end = end.min(block.span.end);
             let span = trim(text, at..end);
             if !span.is_empty() {
-                blocks.push(Block { span, kind, level: block.level });
+                blocks.push(Block { span, kind, ..block });
             }
             at = end;
         }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use gistmill_core::split::is_punctuated;
-use gistmill_core::{Block, BlockKind};
+use gistmill_core::{Block, BlockKind, Role};
 use memchr::memmem::Finder;
 
 use super::cues::{after, is_name, is_one_of};
@@ -42,6 +42,8 @@ const WHOLE: &[&str] = &[
     "back to top", "next part", "this page intentionally left blank",
 ];
 
+/// What may stand before the first word.
+const MARKS: [char; 4] = ['(', '*', '<', '_'];
 const CONFIDENTIAL: &str = "onfidential";
 const LEGAL: &[&str] = &["privileged", "intended", "prohibited", "addressee", "delete"];
 
@@ -83,7 +85,11 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
         if (block.kind.is_content() || block.kind == BlockKind::Heading && !listed)
             && is_boilerplate(words)
         {
-            block.kind = BlockKind::Boilerplate;
+            block.set_aside(if is_caption(words.trim_start_matches(MARKS)) {
+                Role::Caption
+            } else {
+                Role::Notice
+            });
         }
     }
     let shortest = blocks.iter().map(|block| block.size()).min().unwrap_or(0);
@@ -103,7 +109,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             let confirmed = *piece != CONFIDENTIAL || LEGAL.iter().any(|word| words.contains(word));
             let confirmed = confirmed && (!piece.starts_with('.') || has_leader(&words));
             if confirmed && phrases.iter().any(|phrase| words.contains(phrase)) {
-                block.kind = BlockKind::Boilerplate;
+                block.set_aside(if piece.starts_with('.') { Role::Contents } else { Role::Notice });
             }
         }
     }
@@ -120,7 +126,7 @@ fn is_boilerplate(text: &str) -> bool {
     if text.len() > 900 {
         return false;
     }
-    let bare = text.trim_start_matches(['(', '*', '<', '_']);
+    let bare = text.trim_start_matches(MARKS);
     let head = &bare[..bare.floor_char_boundary(32)];
     let label = memchr::memchr(b':', head.as_bytes()).map(|colon| &head[..colon]);
     let opens = |opening: &&str| {

@@ -4,7 +4,7 @@
 //! the expected content.
 
 use gistmill_core::split::is_punctuated;
-use gistmill_core::{Block, BlockKind};
+use gistmill_core::{Block, BlockKind, Role};
 
 use super::cues::{after, is_one_of, mark_boilerplate};
 
@@ -47,6 +47,7 @@ const PARTS: [(Part, &[&str]); 5] = [
     (Part::Listing, LISTINGS),
     (Part::BackMatter, BACK_MATTER),
 ];
+const NOTES: &[&str] = &["notes", "footnotes", "endnotes"];
 const MAX_ABSTRACT: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,8 +130,18 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
             cover.for_each(|block| block.kind = BlockKind::Boilerplate);
         }
         if boilerplate > 0 {
-            own[0].kind = if lists { BlockKind::Boilerplate } else { BlockKind::Heading };
-            section[..boilerplate].iter_mut().for_each(|block| block.kind = BlockKind::Boilerplate);
+            let role = match part {
+                Part::Citations if is_one_of(name, NOTES) => Role::Footnote,
+                Part::Citations => Role::References,
+                _ if lists => Role::Contents,
+                _ => Role::Boilerplate,
+            };
+            if lists {
+                own[0].set_aside(role)
+            } else {
+                own[0].kind = BlockKind::Heading
+            }
+            section[..boilerplate].iter_mut().for_each(|block| block.set_aside(role));
         }
         seen = index + if lists { boilerplate } else { end };
     }

@@ -3,7 +3,7 @@
 
 use gistmill_core::language::{WordList, lists};
 use gistmill_core::rank::Context;
-use gistmill_core::{Cancel, Error, cues};
+use gistmill_core::{Cancel, Error, cues, document};
 
 use super::promotion::Link;
 use crate::parser::Parser;
@@ -104,7 +104,8 @@ pub fn links(context: &Context, parser: &Parser) -> Result<(Vec<Link>, Vec<usize
             (leaders, said) = (vec![i], says);
             continue;
         }
-        let leans = cues::needs_context(analysis, i) || cues::is_pure_quotation(analysis.text(i));
+        let leans =
+            cues::needs_context(analysis, i) || document::is_pure_quotation(analysis.text(i));
         let relation = root
             .and_then(|root| relation(&tree, root))
             .or((leans || !says).then_some(Relation::Supports));

@@ -4,13 +4,13 @@
 
 mod exact;
 
+use crate::document::is_pure_quotation;
 pub use exact::ExactCoverage;
 use serde::{Deserialize, Serialize};
 
 use super::bigrams::Bigrams;
 use super::lazy::{Objective, maximize, unbounded};
 use super::{Selection, Selector};
-use crate::cues;
 use crate::sparse::Matrix;
 
 /// Greedy concept coverage: by gain for the cost, or by plain gain if that ends better.
@@ -100,7 +100,7 @@ impl Coverage {
         let admitted =
             (0..analysis.len()).filter(|&i| selection.admits(i) && held.columns(i).len() > 0);
         let (whole, slight): (Vec<_>, Vec<_>) = admitted.partition(|&i| {
-            analysis.tokens(i).len() >= self.min_words && !cues::is_pure_quotation(analysis.text(i))
+            analysis.tokens(i).len() >= self.min_words && !is_pure_quotation(analysis.text(i))
         });
         Problem { held, weights, candidates: if whole.is_empty() { slight } else { whole } }
     }

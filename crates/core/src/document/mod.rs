@@ -1,68 +1,22 @@
-//! One immutable text, its blocks, and where each part stood in the source.
+//! One immutable text, its structure, and where each part stood in the source.
+
+mod block;
+mod genre;
+mod numbering;
+mod roles;
+mod sections;
+mod span;
 
 use std::sync::{Arc, OnceLock};
 
+pub use block::{Block, BlockKind, Role};
+pub use genre::Genre;
+pub(crate) use roles::is_definition;
+pub use roles::is_pure_quotation;
 use schemars::JsonSchema;
+pub use sections::Section;
 use serde::Serialize;
-
-/// A range of UTF-8 bytes in a [`Document`]'s text.
-pub type Span = std::range::Range<usize>;
-
-/// The part that a block plays in its document.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum BlockKind {
-    /// Running prose.
-    Paragraph,
-    /// One item of a list, without its marker.
-    ListItem,
-    /// A block quotation.
-    Quotation,
-    /// What one speaker says at a stretch, without the label that names them.
-    Turn,
-    /// The author's own summary, such as a paper's abstract.
-    Abstract,
-    /// A unit that the caller split already; it is never split again.
-    Sentence,
-    /// A title or section heading.
-    Heading,
-    /// Program text.
-    Code,
-    /// A table, or one row of it.
-    Table,
-    /// Anything else that is not content, such as a caption or a footnote.
-    Boilerplate,
-}
-
-impl BlockKind {
-    /// Whether a summary may draw on such a block.
-    pub fn is_content(self) -> bool {
-        !matches!(self, Self::Heading | Self::Code | Self::Table | Self::Boilerplate)
-    }
-}
-
-/// A stretch of text that no sentence crosses. A line break inside it is only white space.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Block {
-    /// Its place in the document's text.
-    pub span: Span,
-    /// What it is.
-    pub kind: BlockKind,
-    /// A heading's level, from 1 for the outermost; 0 where it is not known, and for other kinds.
-    pub level: u8,
-}
-
-impl Block {
-    /// Its length in bytes.
-    pub fn size(&self) -> usize {
-        self.span.end - self.span.start
-    }
-
-    /// A block with no level.
-    pub fn new(span: impl Into<Span>, kind: BlockKind) -> Self {
-        Self { span: span.into(), kind, level: 0 }
-    }
-}
+pub use span::{Span, fold_whitespace, trim};
 
 /// A table of data. Its text is in the document's blocks; this says which part of it is which cell.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -138,7 +92,7 @@ pub struct Location {
     /// When the message was sent, in the form of [`Document::date`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date: Option<Arc<str>>,
-    /// The heading that it stands under.
+    /// The heading or numbered clause that it stands under.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub section: Option<Arc<str>>,
 }
@@ -171,6 +125,8 @@ pub struct Document {
     pub title: Option<String>,
     /// When it was published or first sent: `2020-03-01`, or `2020-03-01T14:05:00Z`. These sort as text.
     pub date: Option<String>,
+    /// Its genre, where its format or its caller says. [`Genre::detect`] tells that of any document.
+    pub genre: Option<Genre>,
     /// What its reader had to leave out, such as scanned pages.
     pub warnings: Vec<String>,
     text: String,
@@ -179,6 +135,8 @@ pub struct Document {
     locations: Vec<(usize, Location)>,
     turns: Vec<Turn>,
     tables: Vec<Table>,
+    sections: OnceLock<Vec<Section>>,
+    roles: OnceLock<Vec<Role>>,
     line_breaks: OnceLock<Vec<usize>>,
 }
 
@@ -220,6 +178,7 @@ impl Document {
 
     /// The text, and its blocks for a reader to divide or mark anew. They must stay in order.
     pub fn blocks_mut(&mut self) -> (&str, &mut Vec<Block>) {
+        (self.sections, self.roles) = Default::default();
         (&self.text, &mut self.blocks)
     }
 
@@ -252,9 +211,11 @@ impl Document {
         }
     }
 
-    /// Narrows the document to these parts of its blocks. Its title and its locations stay as they were.
+    /// Narrows the document to these parts of its blocks. Its title, sections and locations stay as they were.
     pub fn narrow(&mut self, blocks: Vec<Block>) {
         self.title = Some(self.title().unwrap_or_default().into());
+        self.sections();
+        self.roles.take();
         if self.locations.is_empty() {
             let content = self.blocks.iter().filter(|block| block.kind.is_content());
             let numbered = |(block, number): (&Block, _)| {
@@ -281,10 +242,119 @@ impl Document {
             .filter(|it| !it.is_empty())
     }
 
+    /// Its headings and numbered clauses, in order. Each names its parent, so they form a tree.
+    pub fn sections(&self) -> &[Section] {
+        self.sections.get_or_init(|| sections::build(&self.text, &self.blocks))
+    }
+
+    /// The sections that hold this offset, from the innermost outwards.
+    pub fn sections_at(&self, offset: usize) -> impl Iterator<Item = &Section> {
+        let last = self.sections()
+            [..self.sections().partition_point(|section| section.span.start <= offset)]
+            .last();
+        last.into_iter()
+            .flat_map(|last| self.lineage(last))
+            .filter(move |section| offset < section.span.end)
+    }
+
+    /// A section, and then those that hold it.
+    pub fn lineage<'a>(&'a self, section: &'a Section) -> impl Iterator<Item = &'a Section> {
+        std::iter::successors(Some(section), |section| Some(&self.sections()[section.parent?]))
+    }
+
+    /// Whether a section's heading is only the document's title.
+    pub fn is_title(&self, section: &Section) -> bool {
+        section.parent.is_none()
+            && self.title().is_some_and(|title| {
+                fold_whitespace(title.trim_start_matches(['#', ' '])) == self.heading(section)
+            })
+    }
+
+    /// A section's own number and title, on one line.
+    pub fn heading(&self, section: &Section) -> String {
+        let Section { number, title, .. } = *section;
+        fold_whitespace(
+            &self.text[if number.is_empty() { title.start } else { number.start }
+                ..number.end.max(title.end)],
+        )
+    }
+
+    /// How a lawyer would cite a clause: `7.2(b)` for `(b)` under `7.2`.
+    pub fn reference(&self, section: &Section) -> String {
+        let mut reference = String::new();
+        for number in self
+            .lineage(section)
+            .map(|section| self.text[section.number].trim_end_matches(['.', ':']))
+        {
+            let is_partial =
+                number.ends_with(')') || number.len() < 4 && number.starts_with(char::is_lowercase);
+            if !is_partial {
+                return fold_whitespace(number) + &reference;
+            }
+            reference.insert_str(0, &format!("({})", number.trim_matches(['(', ')'])));
+        }
+        reference
+    }
+
+    /// What a citation calls a section: its heading, or a clause's reference with the nearest title.
+    pub fn section_name(&self, section: &Section) -> String {
+        if section.is_heading {
+            return self.heading(section);
+        }
+        let titled = self
+            .lineage(section)
+            .find(|above| !above.title.is_empty())
+            .filter(|above| !self.is_title(above));
+        let (reference, title) =
+            (self.reference(section), titled.map_or("", |above| &self.text[above.title]));
+        fold_whitespace(&if reference.starts_with('(') {
+            format!("{title} {reference}")
+        } else {
+            format!("{reference} {title}")
+        })
+    }
+
+    /// The role of each of its blocks.
+    pub fn roles(&self) -> &[Role] {
+        self.roles.get_or_init(|| {
+            let by_section = |section: &Section| {
+                roles::under_heading(
+                    &self.text[section.title],
+                    section.span.start <= 4000.max(self.text.len() / 4),
+                )
+            };
+            let mut inherited = Vec::<Option<Role>>::new();
+            for section in self.sections() {
+                inherited.push(by_section(section).or_else(|| inherited[section.parent?]));
+            }
+            let title = self.sections().iter().find(|section| self.is_title(section));
+            let role = |(index, block): (usize, &Block)| {
+                if block.kind == BlockKind::Heading
+                    && title.is_some_and(|title| title.span.start == block.span.start)
+                {
+                    return Role::Title;
+                }
+                let section = self
+                    .sections_at(block.span.start)
+                    .next()
+                    .and_then(|section| inherited[self.sections().element_offset(section)?]);
+                let next = self.blocks[index + 1..]
+                    .iter()
+                    .take(2)
+                    .find(|next| next.kind != BlockKind::Boilerplate);
+                roles::of_block(
+                    block,
+                    &self.text[block.span],
+                    section,
+                    next.is_some_and(|next| next.kind == BlockKind::ListItem),
+                )
+            };
+            self.blocks.iter().enumerate().map(role).collect()
+        })
+    }
+
     /// Where each of these offsets stands in the source.
     pub fn locator(&self) -> impl Fn(usize) -> Location + '_ {
-        let headings: Vec<_> =
-            self.blocks.iter().filter(|block| block.kind == BlockKind::Heading).collect();
         let content = self.blocks.iter().filter(|block| block.kind.is_content());
         let paragraphs: Option<Vec<_>> =
             self.locations.is_empty().then(|| content.map(|block| block.span.start).collect());
@@ -298,16 +368,10 @@ impl Document {
             if let Some(line) = &mut location.line {
                 *line += self.breaks_before(offset) - self.breaks_before(start);
             }
-            let above = headings.partition_point(|heading| heading.span.start <= offset);
-            location.section = headings[..above].last().map(|heading| self.heading(heading).into());
+            location.section =
+                self.sections_at(offset).next().map(|section| self.section_name(section).into());
             location
         }
-    }
-
-    /// A heading's words on one line, without the `#` marks that plain text may give it.
-    pub fn heading(&self, block: &Block) -> String {
-        let text = &self.text[block.span];
-        fold_whitespace(text.trim_start_matches('#').strip_prefix(' ').unwrap_or(text))
     }
 
     fn breaks_before(&self, offset: usize) -> usize {
@@ -400,33 +464,4 @@ impl DocumentBuilder {
             ..Document::assemble(self.text, self.blocks, self.locations)
         }
     }
-}
-
-/// The span without white space or a byte-order mark at its ends.
-pub fn trim(text: &str, span: impl Into<Span>) -> Span {
-    let span = span.into();
-    let blank = |c: char| c.is_whitespace() || c == '\u{feff}';
-    let rest = text[span].trim_start_matches(blank);
-    let start = span.end - rest.len();
-    (start..start + rest.trim_end_matches(blank).len()).into()
-}
-
-/// The text with each run of white space as one space.
-pub fn fold_whitespace(text: &str) -> String {
-    let is_odd = |(&a, &b): (&u8, &u8)| (a.wrapping_sub(32) > 94) | (a == b' ') & (b == b' ');
-    let bytes = text.as_bytes();
-    // Most sentences are folded already, which a vectorized pass can tell.
-    if let [b'!'..=b'~', .., b'!'..=b'~'] = bytes
-        && !bytes.iter().zip(&bytes[1..]).fold(false, |odd, pair| odd | is_odd(pair))
-    {
-        return text.into();
-    }
-    let mut folded = String::with_capacity(text.len());
-    for piece in text.split_whitespace() {
-        if !folded.is_empty() {
-            folded.push(' ');
-        }
-        folded.push_str(piece);
-    }
-    folded
 }
