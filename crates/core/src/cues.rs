@@ -26,6 +26,9 @@ fn opening_words<const N: usize>(text: &str, language: Language) -> [String; N] 
 
 /// Whether the sentence opens or closes on a reference to what came before it.
 pub fn needs_context(analysis: &Analysis, sentence: usize) -> bool {
+    if analysis.kind(sentence) == BlockKind::Table {
+        return false;
+    }
     // A message opens anew, as a document does.
     let message =
         |i: usize| analysis.document(i).recorded(analysis.sentences()[i].span.start)?.1.message;
@@ -79,6 +82,13 @@ pub(crate) fn is_fragment(
     answers: bool,
 ) -> bool {
     let text = analysis.text(sentence);
+    if analysis.kind(sentence) == BlockKind::Table {
+        // A row of bare numbers says nothing to someone who has not asked for them.
+        let is_word = |term: usize| !analysis.terms()[term].numeric;
+        return !answers
+            && (analysis.tokens(sentence).len() > 60
+                || !analysis.counts().columns(sentence).any(is_word));
+    }
     let unfinished =
         punctuated && !is_punctuated(text) && analysis.kind(sentence) != BlockKind::Sentence;
     let (words, content) =

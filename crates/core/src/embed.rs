@@ -1,7 +1,6 @@
 //! Sentence embeddings, which compare sentences by meaning and not by their words.
 
 use crate::analysis::Analysis;
-use crate::document::fold_whitespace;
 use crate::error::Error;
 use crate::language::Language;
 use crate::sparse::Matrix;
@@ -53,8 +52,7 @@ impl Embeddings {
         analysis: &Analysis,
         query: Option<&str>,
     ) -> Result<Self, Error> {
-        let texts: Vec<_> =
-            (0..analysis.len()).map(|i| fold_whitespace(analysis.text(i))).collect();
+        let texts: Vec<_> = (0..analysis.len()).map(|i| analysis.line(i)).collect();
         let texts: Vec<_> = texts.iter().map(String::as_str).chain(query).collect();
         let vectors = embedder.embed(&texts, analysis.language())?.into_iter();
         let mut vectors: Vec<_> =

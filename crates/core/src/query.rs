@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use crate::analysis::{Analysis, TermId, TermKey};
 use crate::language::Language;
-use crate::words::for_each_word;
+use crate::words::{for_each_word, for_each_word_in};
 
 /// Of a longer query, only this many of the rarest words count.
 const MOST_TERMS: usize = 64;
@@ -194,21 +194,27 @@ fn subject(words: &[&str], keys: &[TermKey], language: Language) -> Option<Vec<u
     those(&|at| !is_stop(at)).or_else(|| those(&|_| true)).filter(|_| !is_about)
 }
 
-/// The sentences whose heading has words of the subject, each with the share that it has. A title is
-/// over everything, and so tells nothing.
+/// The sentences whose heading, or whose table's headers, have words of the subject, each with the share that they
+/// have. A title is over everything, and so tells nothing.
 fn under_headings(analysis: &Analysis, subject: &HashSet<TermKey>) -> Vec<(usize, f64)> {
     let (mut shares, mut last, mut share) = (Vec::new(), None, 0.0);
-    for i in 0..analysis.len() {
-        let Some(section) = analysis.sections(i).find(|section| !section.title.is_empty()) else {
-            continue;
-        };
-        if last.replace(std::ptr::from_ref(section)) != Some(section) {
-            let (document, mut keys) = (analysis.document(i), HashSet::default());
+    for (i, sentence) in analysis.sentences().iter().enumerate() {
+        let document = analysis.document(i);
+        let section = analysis.sections(i).find(|section| !section.title.is_empty());
+        let table = document.row_at(sentence.span).map(|(table, _)| table);
+        let place = (section.map(std::ptr::from_ref), table.map(std::ptr::from_ref));
+        if last.replace(place) != Some(place) {
             let title =
-                if document.is_title(section) { "" } else { &document.text()[section.title] };
-            for_each_word(title, |word| {
-                _ = keys.insert(TermKey::of(&title[word], analysis.language()))
+                section.filter(|section| !document.is_title(section)).map(|section| section.title);
+            let headers = table.into_iter().flat_map(|table| {
+                (0..table.rows[0].cells.len()).flat_map(|column| table.headers(column))
             });
+            let (text, mut keys) = (document.text(), HashSet::default());
+            for span in title.into_iter().chain(headers) {
+                for_each_word_in(text, span, |word| {
+                    _ = keys.insert(TermKey::of(&text[word], analysis.language()))
+                });
+            }
             share = keys.intersection(subject).count() as f64 / subject.len() as f64;
         }
         shares.extend((share > 0.0).then_some((i, share)));

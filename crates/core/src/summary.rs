@@ -96,6 +96,8 @@ pub enum PassageKind {
     Truncated,
     /// A sentence without some of its words.
     Compressed,
+    /// A row of a table, with its headers.
+    TableRow,
     /// A sentence that a model wrote or translated.
     Generated,
 }

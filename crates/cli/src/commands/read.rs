@@ -3,7 +3,6 @@
 use std::io::{BufWriter, Write};
 
 use gistmill::parallel::thread_count;
-use gistmill::pipeline::document::fold_whitespace;
 use gistmill::{Options, Summarizer, render};
 
 use super::Listing;
@@ -38,11 +37,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             }
             Listing::Text => {
                 for sentence in 0..analysis.len() {
-                    writeln!(
-                        out,
-                        "{}",
-                        render::printable(&fold_whitespace(analysis.text(sentence)))
-                    )?;
+                    writeln!(out, "{}", render::printable(&analysis.line(sentence)))?;
                 }
             }
         }

@@ -15,7 +15,7 @@ pub use sentence_type::SentenceType;
 pub(crate) use term::normalize;
 pub use term::{Term, TermId, TermKey, Token};
 
-use crate::document::{BlockKind, Document, Role, Section, Span, trim};
+use crate::document::{BlockKind, Document, Role, RowText, Section, Span, fold_whitespace, trim};
 use crate::language::Language;
 use crate::sparse::Matrix;
 use crate::split::Splitter;
@@ -176,6 +176,17 @@ impl<'a> Analysis<'a> {
     pub fn text(&self, sentence: usize) -> &'a str {
         let sentence = &self.sentences[sentence];
         &self.documents[sentence.document].text()[sentence.span]
+    }
+
+    /// The same on one line, as it reads by itself: a row of a table comes with its headers.
+    pub fn line(&self, sentence: usize) -> String {
+        self.row_text(sentence).map_or_else(|| fold_whitespace(self.text(sentence)), |row| row.text)
+    }
+
+    /// That line with its sources, if the sentence is a row.
+    pub fn row_text(&self, sentence: usize) -> Option<RowText> {
+        (self.kind(sentence) == BlockKind::Table)
+            .then(|| self.document(sentence).row_text(self.sentences[sentence].span))?
     }
 
     /// The kind of block that a sentence stands in.
@@ -359,10 +370,13 @@ fn for_each_sentence(
 ) {
     let text = document.text();
     let splitter = Splitter::new(text, language);
-    for (index, block) in
-        document.blocks().iter().enumerate().filter(|(_, block)| wanted(block.kind))
-    {
-        if block.kind != BlockKind::Sentence {
+    for (index, block) in document.blocks().iter().enumerate() {
+        // A row of data is content, and is never split.
+        let is_row = block.kind == BlockKind::Table && document.row_text(block.span).is_some();
+        if !wanted(if is_row { BlockKind::Sentence } else { block.kind }) {
+            continue;
+        }
+        if block.kind != BlockKind::Sentence && !is_row {
             splitter.split(text, block.span, |span| visit(index, span));
         } else if has_words(&text[block.span]) {
             visit(index, trim(text, block.span));

@@ -9,6 +9,7 @@ use super::explain::Explainer;
 use super::{Pipeline, highlight, order};
 use crate::analysis::Analysis;
 use crate::budget::Limit;
+use crate::document::BlockKind;
 use crate::error::Error;
 use crate::focus::Focused;
 use crate::query::Query;
@@ -149,7 +150,11 @@ impl<'a> Draft<'a> {
             heading: None,
             document: sentence.document,
             span: sentence.span,
-            kind: if spans.is_empty() { PassageKind::Verbatim } else { PassageKind::Compressed },
+            kind: match analysis.kind(pick.sentence) {
+                _ if spans.is_empty() => PassageKind::Verbatim,
+                BlockKind::Table => PassageKind::TableRow,
+                _ => PassageKind::Compressed,
+            },
             spans,
             matches: Vec::new(),
             score: ranking.scores[pick.sentence],
@@ -216,7 +221,7 @@ impl<'a> Draft<'a> {
             }
             self.warnings.push("no whole sentence fits the budget, so the best one was cut".into());
             let (text, end) = self.limit.truncate(self.analysis.text(sentence))?;
-            passage.text = text;
+            (passage.text, passage.label, passage.spans) = (text, None, Vec::new());
             passage.span.end = passage.span.start + end;
             passage.kind = PassageKind::Truncated;
         }
@@ -234,6 +239,10 @@ impl<'a> Draft<'a> {
                 if let Some(query) = self.query().filter(|_| passage.kind != PassageKind::Generated)
                 {
                     passage.matches = highlight::matches(self.analysis, query, passage);
+                }
+                if passage.kind == PassageKind::TableRow {
+                    // Its headers stand outside its span.
+                    passage.spans.clear();
                 }
             }
         }

@@ -119,6 +119,7 @@ fn fragment(
             break;
         }
     }
+    passage.spans.clear();
     (passage.text, passage.span, passage.kind) = (text(&at), span(&at), PassageKind::Truncated);
     Some(passage)
 }

@@ -6,6 +6,7 @@ mod numbering;
 mod roles;
 mod sections;
 mod span;
+mod table;
 
 use std::sync::{Arc, OnceLock};
 
@@ -17,22 +18,7 @@ use schemars::JsonSchema;
 pub use sections::Section;
 use serde::Serialize;
 pub use span::{Span, fold_whitespace, trim};
-
-/// A table of data. Its text is in the document's blocks; this says which part of it is which cell.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Table {
-    /// Its rows from the top, without those that are empty.
-    pub rows: Vec<Row>,
-}
-
-/// One row of a [`Table`].
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Row {
-    /// Whether it names the columns.
-    pub is_header: bool,
-    /// The text in each column. It is empty for an empty cell, and a merged cell repeats its span.
-    pub cells: Vec<Span>,
-}
+pub use table::{Row, RowText, Table};
 
 /// A time from the start of a recording, in milliseconds. It is serialized as seconds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -185,6 +171,22 @@ impl Document {
     /// Its tables of data, in reading order.
     pub fn tables(&self) -> &[Table] {
         &self.tables
+    }
+
+    /// The row of data that this span is a part of, with its table.
+    pub fn row_at(&self, span: Span) -> Option<(&Table, &Row)> {
+        let is_before =
+            |table: &Table| table.rows.last().is_none_or(|last| last.end() <= span.start);
+        let table = self.tables.get(self.tables.partition_point(is_before))?;
+        let row = table.rows.get(table.rows.partition_point(|row| row.end() <= span.start))?;
+        (!row.is_header
+            && row.cells.iter().any(|cell| cell.start < span.end && span.start < cell.end))
+        .then_some((table, row))
+    }
+
+    /// The cells within this span, with their row's label and their headers; `None` if they hold no data.
+    pub fn row_text(&self, span: Span) -> Option<RowText> {
+        self.row_at(span).and_then(|(table, row)| table.describe(row, span, &self.text))
     }
 
     /// Says which parts of its text are the cells of tables.

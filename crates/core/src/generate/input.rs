@@ -59,7 +59,7 @@ fn join(analysis: &Analysis, sentences: &[usize]) -> String {
         let after = &source[sentence.span.end..next.map_or(source.len(), |next| next.span.start)];
         let goes_on = next.is_none() || sentences.get(at + 1) == Some(&(i + 1));
         text += before.rsplit(['\n', '\r']).next().unwrap_or_default();
-        text += analysis.text(i);
+        text += analysis.row_text(i).as_ref().map_or(analysis.text(i), |row| &row.text);
         if goes_on && !after.contains(['\n', '\r']) {
             text += after;
         } else if at + 1 < sentences.len() && !is_punctuated(analysis.text(i)) {

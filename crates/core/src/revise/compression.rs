@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Reviser, Revision};
 use crate::analysis::{Analysis, TermKey};
-use crate::document::Span;
+use crate::document::{BlockKind, Span};
 use crate::rank::TermWeight;
 use crate::words::for_each_word;
 
@@ -66,7 +66,7 @@ impl Revision {
     /// A wording that was made of this one's text, with its spans traced back to the document. White
     /// space aside, this one's text is its spans' but for letter case and a final mark.
     pub fn narrowed(&self, short: Self, analysis: &Analysis, sentence: usize) -> Self {
-        if short.spans.is_empty() {
+        if short.spans.is_empty() || analysis.kind(sentence) == BlockKind::Table {
             return self.clone();
         }
         let source = analysis.document(sentence).text();

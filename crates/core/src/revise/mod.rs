@@ -9,7 +9,8 @@ pub use disfluency::DisfluencyFilter;
 
 use crate::analysis::Analysis;
 use crate::cues::denying_lead_in;
-use crate::document::{Span, fold_whitespace};
+use crate::document::{BlockKind, RowText, Span, fold_whitespace};
+use crate::split::is_punctuated;
 
 /// Puts a sentence as a summary should have it.
 pub trait Reviser {
@@ -29,16 +30,36 @@ pub struct Revision {
 }
 
 impl Revision {
-    /// The sentence as it is, after any lead-in that it cannot do without.
+    /// The sentence as it is, with what it cannot do without: a list's lead-in, or a table's headers.
     pub fn verbatim(analysis: &Analysis, sentence: usize) -> Self {
+        if let Some(RowText { text, spans }) = analysis.row_text(sentence) {
+            return Self { text, spans, label: None };
+        }
+        let (document, span) = (analysis.document(sentence), analysis.sentences()[sentence].span);
+        let row_label =
+            || {
+                document.row_at(span)?.1.label(document.text()).filter(|label| {
+                    label.end <= span.start && !is_punctuated(&document.text()[*label])
+                })
+            };
         let label = denying_lead_in(analysis, sentence)
-            .map(|lead| fold_whitespace(analysis.text(lead).trim_end_matches(':')));
+            .map(|lead| analysis.sentences()[lead].span)
+            .or_else(row_label);
+        let label =
+            label.map(|label| fold_whitespace(document.text()[label].trim_end_matches(':')));
         Self { text: fold_whitespace(analysis.text(sentence)), spans: Vec::new(), label }
+    }
+
+    /// Whether [`verbatim`](Self::verbatim) may add to the sentence.
+    pub(crate) fn may_add(analysis: &Analysis, sentence: usize) -> bool {
+        !analysis.document(sentence).tables().is_empty()
+            || denying_lead_in(analysis, sentence).is_some()
     }
 
     /// The sentence as the reviser has it, if there is one.
     pub fn by(reviser: Option<&dyn Reviser>, analysis: &Analysis, sentence: usize) -> Self {
-        reviser.map_or_else(
+        // A row has no word to spare.
+        reviser.filter(|_| analysis.kind(sentence) != BlockKind::Table).map_or_else(
             || Self::verbatim(analysis, sentence),
             |reviser| reviser.revise(analysis, sentence),
         )

@@ -8,7 +8,6 @@ use foldhash::HashMap;
 use crate::analysis::Analysis;
 use crate::budget::{Ledger, Limit};
 use crate::cancel::Cancel;
-use crate::cues::denying_lead_in;
 use crate::rank::{Context, Priority, Ranking, TermWeight, normalize};
 use crate::revise::{Reviser, Revision};
 
@@ -116,11 +115,10 @@ impl<'a> Selection<'a> {
     /// The length that a sentence would use.
     pub fn length(&self, sentence: usize) -> usize {
         let analysis = self.analysis();
-        let measure =
-            || match self.reviser.is_some() || denying_lead_in(analysis, sentence).is_some() {
-                true => self.limit().cost(|| Revision::by(self.reviser, analysis, sentence).line()),
-                false => self.limit().cost_of_source(analysis.text(sentence)),
-            };
+        let measure = || match self.reviser.is_some() || Revision::may_add(analysis, sentence) {
+            true => self.limit().cost(|| Revision::by(self.reviser, analysis, sentence).line()),
+            false => self.limit().cost_of_source(analysis.text(sentence)),
+        };
         let length = self.lengths[sentence].get().unwrap_or_else(measure);
         self.lengths[sentence].set(Some(length));
         length

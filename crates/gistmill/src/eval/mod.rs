@@ -190,9 +190,7 @@ impl System {
                 let analysis = Analysis::new(&input.documents, language);
                 let mut chosen = greedy_oracle(&analysis, references, *budget, tokenizer);
                 chosen.sort_unstable();
-                let lines = chosen
-                    .iter()
-                    .map(|&i| gistmill_core::document::fold_whitespace(analysis.text(i)));
+                let lines = chosen.iter().map(|&i| analysis.line(i));
                 if !chosen.is_empty() {
                     return Ok(lines.collect::<Vec<_>>().join("\n"));
                 }

@@ -1,6 +1,5 @@
 //! JSON, whose offsets count code points as Python's do.
 
-use gistmill_core::document::fold_whitespace;
 use gistmill_core::{
     Analysis, Aspect, BlockKind, Document, Explanation, Genre, Heading, Location, Passage,
     PassageKind, Replaced, Role, Span, Summary,
@@ -143,23 +142,33 @@ pub(crate) struct SentenceJson {
     location: Location,
 }
 
-/// Turns byte offsets into code points, at the cost of the distance from the last.
+/// Turns byte offsets into code points, in any order.
 struct CodePoints<'a> {
-    text: &'a str,
-    byte: usize,
-    count: usize,
+    bytes: &'a [u8],
+    /// The count before each stride, as far as has been asked.
+    counts: Vec<usize>,
 }
 
 impl<'a> CodePoints<'a> {
+    const STRIDE: usize = 256;
+
+    fn new(text: &'a str) -> Self {
+        Self { bytes: text.as_bytes(), counts: vec![0] }
+    }
+
     fn of(documents: &'a [Document]) -> Vec<Self> {
-        documents.iter().map(|document| Self { text: document.text(), byte: 0, count: 0 }).collect()
+        documents.iter().map(|document| Self::new(document.text())).collect()
     }
 
     fn at(&mut self, byte: usize) -> usize {
-        let between = self.text[self.byte.min(byte)..self.byte.max(byte)].chars().count();
-        self.count = if byte < self.byte { self.count - between } else { self.count + between };
-        self.byte = byte;
-        self.count
+        let starts = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let stride = byte / Self::STRIDE;
+        for passed in self.counts.len() - 1..stride {
+            self.counts.push(
+                self.counts[passed] + starts(&self.bytes[passed * Self::STRIDE..][..Self::STRIDE]),
+            );
+        }
+        self.counts[stride] + starts(&self.bytes[stride * Self::STRIDE..byte])
     }
 
     fn span(&mut self, span: Span) -> Offsets {
@@ -170,7 +179,7 @@ impl<'a> CodePoints<'a> {
 fn passage<'a>(passage: &'a Passage, offsets: &mut [CodePoints]) -> PassageJson<'a> {
     let mut source =
         |document: usize, span| Source { document, offsets: offsets[document].span(span) };
-    let mut in_text = CodePoints { text: &passage.text, byte: 0, count: 0 };
+    let mut in_text = CodePoints::new(&passage.text);
     PassageJson {
         text: &passage.text,
         source: source(passage.document, passage.span),
@@ -227,7 +236,7 @@ pub(crate) fn sentences(
     indices.map(move |index| {
         let sentence = &analysis.sentences()[index];
         let json = SentenceJson {
-            text: fold_whitespace(analysis.text(index)),
+            text: analysis.line(index),
             offsets: offsets[sentence.document].span(sentence.span),
             kind: analysis.kind(index),
             role: analysis.role(index),
@@ -238,19 +247,12 @@ pub(crate) fn sentences(
 }
 
 fn sections(document: &Document) -> Vec<SectionJson> {
-    // In their order, each offset is near the last.
-    let mut edges = Vec::from_iter(
-        document.sections().iter().flat_map(|section| [section.span.start, section.span.end]),
-    );
-    edges.sort_unstable();
-    let mut offsets = CodePoints { text: document.text(), byte: 0, count: 0 };
-    let counts = Vec::from_iter(edges.iter().map(|&edge| offsets.at(edge)));
-    let count = |edge| counts[edges.partition_point(|&other| other < edge)];
+    let mut offsets = CodePoints::new(document.text());
     let json = |section: &gistmill_core::Section| SectionJson {
         name: document.section_name(section),
         level: section.level,
         parent: section.parent,
-        offsets: Offsets { start: count(section.span.start), end: count(section.span.end) },
+        offsets: offsets.span(section.span),
     };
     document.sections().iter().map(json).collect()
 }

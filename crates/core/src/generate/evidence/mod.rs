@@ -12,7 +12,6 @@ use units::{Unit, closed_up, marked_numerals, units};
 
 use crate::analysis::{Analysis, TermKey};
 use crate::cues::needs_context;
-use crate::document::fold_whitespace;
 use crate::sparse::Matrix;
 
 /// How many holders of each word are looked at, and how many sentences are then read closely.
@@ -70,7 +69,7 @@ impl<'a> EvidenceIndex<'a> {
 
     /// A sentence with its speaker, who is part of what it says.
     fn line(&self, sentence: usize) -> String {
-        let text = fold_whitespace(self.analysis.text(sentence));
+        let text = self.analysis.line(sentence);
         match self.analysis.speaker(sentence) {
             Some(speaker) => format!("{speaker}: {text}"),
             None => text,
