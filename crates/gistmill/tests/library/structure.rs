@@ -281,3 +281,60 @@ fn sentence_that_negates_what_is_known_is_news_in_any_language() {
         assert_eq!(crate::summary(known, given), "");
     }
 }
+
+const RESULTS: &str = "# Results
+
+The firm had a quiet quarter, and the board met twice.
+
+| Item | Q1 2024 | Q2 2024 |
+|---|---|---|
+| Revenue | $12.1 billion | $13.5 billion |
+| Staff | 910 | |
+
+| Site | Warranty |
+|---|---|
+| North | 5 years |
+
+| Topic | Outcome |
+|---|---|
+| Roof | The board will replace the whole roof in August. |
+";
+
+#[test]
+fn row_is_a_candidate_with_its_headers_and_its_own_span() {
+    let documents = markdown(RESULTS, &[]);
+    let summarize =
+        |given| Summarizer::new(&options(given)).unwrap().summarize(&documents).unwrap();
+    assert_eq!(
+        summarize(json!({ "method": "lead", "sentences": 9 })).to_string(),
+        "The firm had a quiet quarter, and the board met twice.\n\
+         Revenue, Q1 2024: $12.1 billion; Q2 2024: $13.5 billion\n\
+         Staff, Q1 2024: 910\n\
+         North, Warranty: 5 years\n\
+         Roof: The board will replace the whole roof in August."
+    );
+    let answer = summarize(json!({ "query": "What was the revenue in Q2?", "sentences": 1 }));
+    let (row, source) = (&answer.passages[0], documents[0].text());
+    assert_eq!(
+        (row.kind, &source[row.span]),
+        (gistmill::PassageKind::TableRow, "Revenue\t$12.1 billion\t$13.5 billion")
+    );
+    assert!(
+        !row.matches.is_empty()
+            && row.matches.iter().all(|found| row.text[found.in_text] == source[found.in_source])
+    );
+    let by_header = summarize(json!({ "query": "warranty", "sentences": 1 }));
+    assert_eq!(by_header.to_string(), "North, Warranty: 5 years");
+}
+
+#[test]
+fn budget_counts_the_headers_of_a_row() {
+    let documents = markdown(RESULTS, &[]);
+    for (words, compress) in
+        (1..30).flat_map(|words| [(words, false), (words, cfg!(feature = "syntax"))])
+    {
+        let given = options(json!({ "query": "revenue", "words": words, "compress": compress }));
+        let summary = Summarizer::new(&given).unwrap().summarize(&documents).unwrap().to_string();
+        assert!(summary.split_whitespace().count() <= words, "{words}: {summary}");
+    }
+}
