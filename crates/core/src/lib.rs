@@ -26,6 +26,7 @@ mod genre;
 pub mod graph;
 pub mod language;
 pub mod model_format;
+pub mod numerals;
 mod parameter;
 pub mod query;
 pub mod rank;

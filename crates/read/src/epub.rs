@@ -6,7 +6,7 @@ use gistmill_core::Document;
 use gistmill_core::document::fold_whitespace;
 
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Role};
+use crate::flow::{BlockStyle, Flow};
 use crate::package::{Package, resolve};
 use crate::{html, time, xml};
 
@@ -53,7 +53,11 @@ pub fn parse(bytes: &[u8], budget: usize) -> Result<Document, ErrorKind> {
             || entry.attribute("linear").is_some_and(|linear| linear == "no")
             || item.attribute("properties").is_some_and(|properties| properties.contains("nav"));
         let chapter = html::visible(&html::close_empty_tags(&package.part(&name)?))?;
-        html::write(&chapter, if boilerplate { Role::BOILERPLATE } else { Role::PROSE }, &mut flow);
+        html::write(
+            &chapter,
+            if boilerplate { BlockStyle::BOILERPLATE } else { BlockStyle::PROSE },
+            &mut flow,
+        );
     }
     let mut document = flow.finish();
     document.title = book.all("title").next().map(|title| fold_whitespace(&title.text()));

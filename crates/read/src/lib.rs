@@ -22,7 +22,6 @@ mod flow;
 mod folder;
 mod format;
 mod guard;
-mod lexicon;
 pub mod limits;
 pub mod markdown;
 mod progress;
@@ -46,8 +45,6 @@ mod mail;
 mod math;
 #[cfg(feature = "documents")]
 mod nesting;
-#[cfg(feature = "documents")]
-mod numerals;
 #[cfg(feature = "documents")]
 mod ocr;
 #[cfg(feature = "documents")]

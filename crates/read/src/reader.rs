@@ -122,6 +122,9 @@ impl Reader {
             #[cfg(not(feature = "documents"))]
             _ => return Err(ErrorKind::NotBuilt("documents")),
         };
+        if matches!(format, Format::Pptx | Format::Odp) {
+            documents[0].genre = Some(gistmill_core::Genre::Slides);
+        }
         documents.retain(|document| has_words(document.text()));
         if documents.is_empty() { Err(ErrorKind::Empty) } else { Ok(documents) }
     }

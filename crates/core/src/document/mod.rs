@@ -419,9 +419,16 @@ impl DocumentBuilder {
 
     /// Ends the block in progress as a heading of this level.
     pub fn end_heading(&mut self, level: u8) {
+        self.end_as(BlockKind::Heading, level, None);
+    }
+
+    /// Ends the block in progress with a level and a role.
+    pub fn end_as(&mut self, kind: BlockKind, level: u8, role: Option<Role>) {
         let before = self.blocks.len();
-        self.end_block(BlockKind::Heading);
-        self.blocks[before..].iter_mut().for_each(|heading| heading.level = level);
+        self.end_block(kind);
+        self.blocks[before..]
+            .iter_mut()
+            .for_each(|block| (block.level, block.role) = (level, role));
     }
 
     /// Ends the block in progress, and adds another document's text, blocks and tables.

@@ -1,6 +1,7 @@
 //! The numbers of sections and clauses: `7.2`, `(b)`, `Article IV`.
 
 use crate::language::lists;
+use crate::numerals::from_roman;
 
 /// How a series of clauses is numbered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,17 +59,6 @@ pub struct Label {
     pub readings: Vec<Number>,
 }
 
-fn roman(text: &str) -> Option<u32> {
-    let digit = |c: char| Some([1, 5, 10, 50]["ivxl".find(c.to_ascii_lowercase())?]);
-    let digits: Vec<i32> = text.chars().map(digit).collect::<Option<_>>()?;
-    let signed = |(at, &digit): (usize, &i32)| {
-        if digits.get(at + 1) > Some(&digit) { -digit } else { digit }
-    };
-    u32::try_from(digits.iter().enumerate().map(signed).sum::<i32>())
-        .ok()
-        .filter(|&value| value > 0)
-}
-
 /// What a numeral without its punctuation may be.
 fn numerals(text: &str) -> Vec<(Numeral, u32)> {
     let upper = text.starts_with(char::is_uppercase);
@@ -77,7 +67,9 @@ fn numerals(text: &str) -> Vec<(Numeral, u32)> {
         _ => None,
     };
     let is_one_case = text.chars().all(|c| c.is_uppercase() == upper);
-    let roman = roman(text).filter(|_| is_one_case).map(|value| (Numeral::Roman { upper }, value));
+    let roman = from_roman(&text.to_ascii_lowercase())
+        .filter(|_| is_one_case)
+        .map(|value| (Numeral::Roman { upper }, value as u32));
     digits(text)
         .map(|value| (Numeral::Digits, value))
         .into_iter()

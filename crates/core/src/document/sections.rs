@@ -95,7 +95,7 @@ impl Builder<'_> {
         let marker = before.filter(|marker| {
             marker.kind == BlockKind::Boilerplate
                 && marker.size() <= 16
-                && block.kind == BlockKind::ListItem
+                && block.kind != BlockKind::Heading
         });
         match marker.and_then(|marker| self.label(marker.span, false)) {
             Some((label, number, rest)) if rest.is_empty() => Some((label, number, span)),

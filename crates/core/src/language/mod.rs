@@ -143,6 +143,15 @@ impl WordList {
             [const { OnceLock::new() }; lists::COUNT];
         WORDS[self.0].get_or_init(|| Words::new(self.entries(|_| true)).into())
     }
+
+    /// Whether any language has this entry, in any letter case.
+    pub fn is_in_any_language(self, entry: &str) -> bool {
+        let (entry, words) = (entry.trim(), self.in_any_language());
+        match entry.is_ascii() {
+            true if words.len() < 24 => words.iter().any(|word| word.eq_ignore_ascii_case(entry)),
+            _ => entry.len() < 80 && words.has(&entry.to_lowercase()),
+        }
+    }
 }
 
 /// Something that is made of each list in each language, when it is first needed.

@@ -1,10 +1,9 @@
 //! What is spoken in a cue: its lines without their tags and their descriptions of sounds.
 
 use gistmill_core::document::fold_whitespace;
+use gistmill_core::language::lists;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::words::has_words;
-
-use crate::lexicon;
 
 const TAGS: &[&str] =
     &["b", "br", "c", "em", "font", "i", "lang", "rt", "ruby", "s", "span", "strong", "u", "v"];
@@ -140,7 +139,7 @@ fn line(text: &str) -> (Option<&str>, String, &str) {
             && !opens
             && !is_shouted
             && !(is_punctuated(&words) && (ends || !is_punctuated(inner)))
-            && !lexicon::has(|it| it.sounds, inner)
+            && !lists::SOUNDS.is_in_any_language(inner)
             || open == '('
                 && opens
                 && !ends
@@ -173,5 +172,5 @@ fn is_speaker(inner: &str) -> bool {
         }
         false => inner.chars().count() <= 5 && !inner.ends_with(['音', '声']),
     };
-    is_name && !lexicon::has(|it| it.sounds, inner)
+    is_name && !lists::SOUNDS.is_in_any_language(inner)
 }

@@ -7,22 +7,30 @@ pub mod symbols;
 mod table;
 
 use gistmill_core::split::is_punctuated;
-use gistmill_core::{BlockKind, Document, DocumentBuilder, Location};
+use gistmill_core::{BlockKind, Document, DocumentBuilder, Location, Role};
 pub use look::{Font, Look, Shift};
 pub use table::{Cell, Extent, Grid};
 
-use crate::structure::{self, Genre};
+use crate::structure::{self, Medium};
 
 /// What stands before an item of a checklist that is not ticked, so that it does not read as a fact.
 pub const UNTICKED: &str = "[ ] ";
 
-/// What a paragraph is: a kind of block, and a heading's level.
+/// What a paragraph is: a kind of block, a heading's level, and why it is set aside, where that is known.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Role(pub BlockKind, pub u8);
+pub struct BlockStyle(pub BlockKind, pub u8, Option<Role>);
 
-impl Role {
-    pub const PROSE: Self = Self(BlockKind::Paragraph, 0);
-    pub const BOILERPLATE: Self = Self(BlockKind::Boilerplate, 0);
+impl BlockStyle {
+    pub const PROSE: Self = Self(BlockKind::Paragraph, 0, None);
+    pub const BOILERPLATE: Self = Self(BlockKind::Boilerplate, 0, None);
+    pub const CAPTION: Self = Self(BlockKind::Boilerplate, 0, Some(Role::Caption));
+    pub const CONTENTS: Self = Self(BlockKind::Boilerplate, 0, Some(Role::Contents));
+    pub const FOOTNOTE: Self = Self(BlockKind::Boilerplate, 0, Some(Role::Footnote));
+    pub const REFERENCES: Self = Self(BlockKind::Boilerplate, 0, Some(Role::References));
+
+    pub fn heading(level: u8) -> Self {
+        Self(BlockKind::Heading, level, None)
+    }
 
     /// The role of something inside this: everything nested in boilerplate or code takes its kind.
     pub fn nest(self, inner: Self) -> Self {
@@ -30,9 +38,9 @@ impl Role {
     }
 }
 
-impl From<BlockKind> for Role {
+impl From<BlockKind> for BlockStyle {
     fn from(kind: BlockKind) -> Self {
-        Self(kind, 0)
+        Self(kind, 0, None)
     }
 }
 
@@ -130,7 +138,7 @@ impl Flow {
     }
 
     /// A hard line break: a wrap within a sentence, or else the end of a unit.
-    pub fn line_break(&mut self, role: Role) {
+    pub fn line_break(&mut self, role: BlockStyle) {
         self.end_script();
         let pending = self.pending();
         let line = pending[pending.floor_char_boundary(pending.len().saturating_sub(200))..]
@@ -147,17 +155,21 @@ impl Flow {
     }
 
     /// Ends the block in progress.
-    pub fn end(&mut self, role: Role) {
+    pub fn end(&mut self, role: BlockStyle) {
         self.end_script();
-        match role {
-            Role(BlockKind::Heading, level) => self.builder.end_heading(level),
-            Role(kind, _) => self.builder.end_block(kind),
-        }
+        let BlockStyle(kind, level, role) = role;
+        self.builder.end_as(kind, level, role);
+    }
+
+    /// Adds the number of the item or clause that follows. It is no part of a sentence, but a section may go by it.
+    pub fn write_number(&mut self, number: &str) {
+        self.write(number);
+        self.end(BlockStyle::BOILERPLATE);
     }
 
     /// Adds the blocks of a part that was read by itself.
     pub fn append(&mut self, part: &Document) {
-        self.end(Role::PROSE);
+        self.end(BlockStyle::PROSE);
         self.builder.append(part);
         part.warnings.iter().for_each(|warning| self.warn(warning));
     }
@@ -191,7 +203,7 @@ impl Flow {
     }
 
     pub fn finish(self) -> Document {
-        structure::annotate(self.into_unmarked(), Genre::Unknown)
+        structure::annotate(self.into_unmarked(), Medium::Unknown)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Raised and lowered text. As plain digits, the exponent of 10⁶ or a footnote marker would change a number.
 
 use super::look::Shift;
-use crate::lexicon;
+use gistmill_core::language::lists;
 
 const PLAIN: &str = "0123456789+-−–=(), ";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾, ";
@@ -17,7 +17,7 @@ pub fn spell(before: &str, script: &str, shift: Shift) -> String {
     let after_word = last.is_alphabetic() && second.is_alphabetic();
     let is_ending = shift == Shift::Raised
         && script.chars().all(char::is_alphabetic)
-        && (after_word || lexicon::has(|it| it.raised_endings, script));
+        && (after_word || lists::RAISED_ENDINGS.is_in_any_language(script));
     let runs_in = (last.is_alphanumeric() || last == ')')
         && script.starts_with(|c: char| c.is_alphanumeric() || "+-−–.(".contains(c))
         && script.chars().count() <= LONGEST;

@@ -6,7 +6,7 @@
 use gistmill_core::document::{Row, Table, fold_whitespace};
 use gistmill_core::{BlockKind, Document, Span};
 
-use super::{Flow, Role};
+use super::{BlockStyle, Flow};
 use crate::structure::tables::{header_rows, is_sentence};
 
 /// A merged cell counts for no more columns or rows than this.
@@ -185,7 +185,7 @@ impl Grid {
 
 impl Flow {
     /// Adds a table that stands within something of this role.
-    pub fn write_table(&mut self, grid: Grid, outer: Role) {
+    pub fn write_table(&mut self, grid: Grid, outer: BlockStyle) {
         self.end(outer);
         let mut rows = grid.rows;
         rows.retain(|row| row.cells().next().is_some());
@@ -224,7 +224,7 @@ impl Flow {
         row: &GridRow,
         above: &[Span],
         is_header: bool,
-        outer: Role,
+        outer: BlockStyle,
     ) -> Vec<Span> {
         let (role, mut cells) = (outer.nest(BlockKind::Table.into()), Vec::<Span>::new());
         for slot in &row.slots {

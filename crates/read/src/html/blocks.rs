@@ -2,19 +2,20 @@
 
 use dom_query::{Document, NodeRef};
 use gistmill_core::BlockKind;
+use gistmill_core::numerals;
 use gistmill_core::split::is_punctuated;
 
 use super::boilerplate::is_boilerplate;
 use super::text::is_block;
 use crate::css;
-use crate::flow::{Extent, Flow, Grid, Look, Role};
+use crate::flow::{BlockStyle, Extent, Flow, Grid, Look};
 
 /// Adds the text of a page that has been reduced to what is visible.
-pub fn write(page: &Document, role: Role, flow: &mut Flow) {
+pub fn write(page: &Document, role: BlockStyle, flow: &mut Flow) {
     page.body().iter().for_each(|body| write_within(body, role, flow));
 }
 
-fn write_within(node: &NodeRef, role: Role, flow: &mut Flow) {
+fn write_within(node: &NodeRef, role: BlockStyle, flow: &mut Flow) {
     let mut writer = Writer { flow, linked: 0 };
     writer.children(node, Context { role, look: Look::default(), in_link: false });
     writer.end(role);
@@ -23,7 +24,7 @@ fn write_within(node: &NodeRef, role: Role, flow: &mut Flow) {
 /// What an element takes from those around it.
 #[derive(Clone, Copy)]
 struct Context {
-    role: Role,
+    role: BlockStyle,
     look: Look,
     in_link: bool,
 }
@@ -36,7 +37,20 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn children(&mut self, node: &NodeRef, context: Context) {
+        let is_numbered = context.role.0.is_content() && node.node_name().as_deref() == Some("ol");
+        let given = |node: &NodeRef, name| {
+            node.attr(name).and_then(|number| number.trim().parse::<u16>().ok()).map(usize::from)
+        };
+        let mut next = is_numbered.then(|| given(node, "start").unwrap_or(1));
         for child in node.children_it(false) {
+            if let Some(number) =
+                next.as_mut().filter(|_| child.node_name().as_deref() == Some("li"))
+            {
+                *number = given(&child, "value").unwrap_or(*number);
+                self.end(context.role);
+                self.flow.write_number(&item_number(node, *number));
+                *number += 1;
+            }
             if child.is_text() {
                 let text = child.text();
                 self.linked += if context.in_link { text.trim().len() } else { 0 };
@@ -64,10 +78,10 @@ impl Writer<'_> {
                 write_table(node, outer, self.flow);
             }
             _ if is_block(name) => {
-                let role = outer.nest(if boilerplate {
-                    Role::BOILERPLATE
-                } else {
-                    block_role(node, name)
+                let role = outer.nest(match name {
+                    "figcaption" | "caption" => BlockStyle::CAPTION,
+                    _ if boilerplate => BlockStyle::BOILERPLATE,
+                    _ => block_role(node, name),
                 });
                 self.end(outer);
                 self.children(node, Context { role, ..context });
@@ -91,19 +105,33 @@ impl Writer<'_> {
         self.linked * 10 > text.len() * if is_punctuated(text) { 9 } else { 6 }
     }
 
-    fn end(&mut self, role: Role) {
-        self.flow.end(if role.0.is_content() && self.is_link() { Role::BOILERPLATE } else { role });
+    fn end(&mut self, role: BlockStyle) {
+        self.flow.end(if role.0.is_content() && self.is_link() {
+            BlockStyle::BOILERPLATE
+        } else {
+            role
+        });
         self.linked = 0;
     }
 }
 
-fn block_role(node: &NodeRef, name: &str) -> Role {
+/// The number that a browser puts before an item of this list.
+fn item_number(list: &NodeRef, number: usize) -> String {
+    let spelled = match list.attr("type").as_deref() {
+        Some("a") => numerals::letters(number),
+        Some("A") => numerals::letters(number).to_uppercase(),
+        Some("i") => numerals::roman(number),
+        Some("I") => numerals::roman(number).to_uppercase(),
+        _ => number.to_string(),
+    };
+    spelled + "."
+}
+
+fn block_role(node: &NodeRef, name: &str) -> BlockStyle {
     match name {
-        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-            Role(BlockKind::Heading, name.as_bytes()[1] - b'0')
-        }
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => BlockStyle::heading(name.as_bytes()[1] - b'0'),
         "dt" | "summary" | "legend" if !node.text().trim_end().ends_with(['.', '。']) => {
-            Role::BOILERPLATE
+            BlockStyle::BOILERPLATE
         }
         "li" => BlockKind::ListItem.into(),
         // Editors indent with a quotation that has no rule beside it.
@@ -112,19 +140,19 @@ fn block_role(node: &NodeRef, name: &str) -> Role {
                 .attr("style")
                 .is_some_and(|style| style.replace(' ', "").contains("border:none")) =>
         {
-            Role::PROSE
+            BlockStyle::PROSE
         }
         "blockquote" => BlockKind::Quotation.into(),
         "pre" => BlockKind::Code.into(),
-        _ => Role::PROSE,
+        _ => BlockStyle::PROSE,
     }
 }
 
-fn write_table(table: &NodeRef, outer: Role, flow: &mut Flow) {
+fn write_table(table: &NodeRef, outer: BlockStyle, flow: &mut Flow) {
     let mut grid = Grid::default();
     for group in table.element_children() {
         if group.has_name("caption") {
-            write_within(&group, Role::BOILERPLATE, flow);
+            write_within(&group, BlockStyle::BOILERPLATE, flow);
             continue;
         }
         for row in group.element_children() {
@@ -137,7 +165,7 @@ fn write_table(table: &NodeRef, outer: Role, flow: &mut Flow) {
                 let mut content = Flow::default();
                 write_within(
                     &cell,
-                    if is_boilerplate(&cell, "td") { Role::BOILERPLATE } else { outer },
+                    if is_boilerplate(&cell, "td") { BlockStyle::BOILERPLATE } else { outer },
                     &mut content,
                 );
                 grid.push(

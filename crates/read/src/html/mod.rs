@@ -19,7 +19,7 @@ use gistmill_core::Document;
 use gistmill_core::document::fold_whitespace;
 
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Role};
+use crate::flow::{BlockStyle, Flow};
 use crate::structure::title;
 use crate::{Encoding, time};
 
@@ -50,12 +50,12 @@ pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Document, ErrorKind> {
         let is_story = metadata.published_time.is_some()
             || reader.doc.select_single("article, meta[content=article]").exists();
         let article = article::extract(reader, is_story);
-        write(&article.page, Role::PROSE, &mut flow);
+        write(&article.page, BlockStyle::PROSE, &mut flow);
         if article.is_lesser_part {
             flow.warn("most of its sentences were left out as comments or sidebars; to read them, save the page as text");
         }
     } else {
-        write(&reader.doc, Role::PROSE, &mut flow);
+        write(&reader.doc, BlockStyle::PROSE, &mut flow);
     }
     let mut document = flow.finish();
     if is_site && !title.is_empty() {

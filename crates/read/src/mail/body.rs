@@ -1,13 +1,14 @@
 //! A message's body. Whatever its parts are, it is put together as plain text, in which the same rules find
 //! its quotations and its signature.
 
+use gistmill_core::language::lists;
 use gistmill_core::{BlockKind, Document, Span, words};
 
 use super::subject::Purpose;
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Role};
-use crate::structure::{Genre, is_attribution, mark_boilerplate};
-use crate::{html, lexicon, text};
+use crate::flow::{BlockStyle, Flow};
+use crate::structure::{Medium, is_attribution, mark_boilerplate};
+use crate::{html, text};
 
 #[derive(Default)]
 pub struct Body {
@@ -73,7 +74,7 @@ impl Body {
 
     pub fn add_html(&mut self, page: &str) -> Result<(), ErrorKind> {
         let mut flow = Flow::default();
-        html::write(&html::visible(page)?, Role::PROSE, &mut flow);
+        html::write(&html::visible(page)?, BlockStyle::PROSE, &mut flow);
         self.add_blocks(&flow.into_unmarked());
         Ok(())
     }
@@ -116,22 +117,22 @@ impl Body {
         let points_below = || {
             let mut words =
                 lines().take(3).flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
-            words.any(|word| lexicon::has(|it| it.pointers, word))
+            words.any(|word| lists::FORWARDING_NOTES.is_in_any_language(word))
         };
-        let genre = match purpose {
-            Purpose::Reply => Genre::Reply,
-            Purpose::New if answers() => Genre::Reply,
-            Purpose::New if !points_below() => Genre::Mail,
-            _ => Genre::Forward,
+        let medium = match purpose {
+            Purpose::Reply => Medium::Reply,
+            Purpose::New if answers() => Medium::Reply,
+            Purpose::New if !points_below() => Medium::Mail,
+            _ => Medium::Forward,
         };
         let (mut text, mut boilerplate) = (String::new(), Vec::<Span>::new());
         for (piece, is_boilerplate) in &self.pieces {
             let start = text.len();
-            text += &if genre.drops_quotations() { piece.clone() } else { unquoted(piece) };
+            text += &if medium.drops_quotations() { piece.clone() } else { unquoted(piece) };
             boilerplate.extend(is_boilerplate.then_some(Span::from(start..text.len())));
             text += "\n\n";
         }
-        let mut document = text::parse_as(text, genre);
+        let mut document = text::parse_as(text, medium);
         let (text, blocks) = document.blocks_mut();
         mark_boilerplate(text, blocks, &boilerplate);
         // The subject is the section; a short line in a mail is seldom one.

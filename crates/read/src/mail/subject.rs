@@ -1,8 +1,7 @@
 //! What a subject's prefixes say: whether the message answers another, or passes one on.
 
 use gistmill_core::document::fold_whitespace;
-
-use crate::lexicon;
+use gistmill_core::language::{Language, lists};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -47,12 +46,14 @@ pub fn parse(subject: &str, refers: bool, has_header: impl Fn(&str) -> bool) -> 
 fn purpose_of(prefix: &str, has_header: impl Fn(&str) -> bool) -> Option<Purpose> {
     // `Re[2]` counts the replies.
     let prefix = prefix.trim_end_matches(|c: char| !c.is_alphabetic()).trim().to_lowercase();
-    let mut answering = lexicon::languages_with(|it| it.reply, &prefix);
-    if !lexicon::has(|it| it.forward, &prefix) {
+    let mut answering =
+        Language::all().filter(|language| language.words(lists::REPLY_PREFIXES).has(&prefix));
+    if !lists::FORWARD_PREFIXES.is_in_any_language(&prefix) {
         return answering.next().map(|_| Purpose::Reply);
     }
     // `VS` forwards in Danish and answers in Finnish.
-    let answers = answering.any(|language| language.sender.iter().any(|name| has_header(name)));
+    let answers = answering
+        .any(|language| language.words(lists::SENDER_HEADERS).iter().any(|name| has_header(name)));
     Some(if answers { Purpose::Reply } else { Purpose::Forward })
 }
 

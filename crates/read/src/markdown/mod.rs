@@ -6,7 +6,7 @@ use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Document, Span};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::flow::{Extent, Flow, Grid, Look, Role, UNTICKED};
+use crate::flow::{BlockStyle, Extent, Flow, Grid, Look, UNTICKED};
 use crate::structure::title;
 use crate::{css, time};
 
@@ -18,7 +18,7 @@ pub fn parse(source: &str) -> Document {
     let mut flow = Flow::default();
     flow.start_line(2);
     flow.write_exactly(settings);
-    flow.end(Role::BOILERPLATE);
+    flow.end(BlockStyle::BOILERPLATE);
     let above = source[..source.len() - body.len()].matches('\n').count();
     write(&extensions::opened(body), above + 1, &mut flow);
     let field = |name| extensions::setting(settings, name);
@@ -42,8 +42,10 @@ fn write(source: &str, first_line: usize, page: &mut Flow) {
         | Options::ENABLE_GFM;
     let breaks: Vec<_> = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
     let line_at = |offset| breaks.partition_point(|&at| at < offset) + first_line;
-    let (mut roles, mut located, mut raw) = (vec![Role::PROSE], 0, String::new());
+    let (mut roles, mut located, mut raw) = (vec![BlockStyle::PROSE], 0, String::new());
     let (mut grid, mut cell) = (Grid::default(), None::<Flow>);
+    // The next number of each open list that has them.
+    let mut numbers = Vec::new();
     // The looks that are in force, each with where it ends.
     let mut looks = Vec::<(Look, usize)>::new();
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
@@ -70,11 +72,19 @@ fn write(source: &str, first_line: usize, page: &mut Flow) {
                 flow.start_line(line_at(range.start));
                 write_html(&std::mem::take(&mut raw), role, flow);
             }
+            Event::Start(Tag::List(first)) => numbers.push(first),
+            Event::End(TagEnd::List(_)) => _ = numbers.pop(),
             Event::Start(tag) if let Some(inner) = block_role(tag.to_end()) => {
-                let is_label =
-                    source[range].trim_start_matches(['#', ' ']).starts_with(extensions::LABEL);
+                let is_label = source[range.clone()]
+                    .trim_start_matches(['#', ' '])
+                    .starts_with(extensions::LABEL);
                 flow.end(role);
-                roles.push(role.nest(if is_label { Role::BOILERPLATE } else { inner }));
+                if let (Tag::Item, Some(Some(number))) = (tag, numbers.last_mut()) {
+                    flow.start_line(line_at(range.start));
+                    flow.write_number(&format!("{number}."));
+                    (*number, located) = (*number + 1, 0);
+                }
+                roles.push(role.nest(if is_label { BlockStyle::BOILERPLATE } else { inner }));
             }
             Event::End(tag) if block_role(tag).is_some() => {
                 flow.end(role);
@@ -125,7 +135,7 @@ fn inline_look(source: &str, tag: Span) -> Option<(Look, usize)> {
 }
 
 /// Writes the text of a block of HTML. One that cannot be parsed is kept as code.
-fn write_html(raw: &str, outer: Role, flow: &mut Flow) {
+fn write_html(raw: &str, outer: BlockStyle, flow: &mut Flow) {
     #[cfg(feature = "documents")]
     if let Ok(page) = crate::html::visible(raw) {
         return crate::html::write(&page, outer, flow);
@@ -135,14 +145,14 @@ fn write_html(raw: &str, outer: Role, flow: &mut Flow) {
 }
 
 /// The role of the block that a tag makes, if it makes one.
-fn block_role(tag: TagEnd) -> Option<Role> {
+fn block_role(tag: TagEnd) -> Option<BlockStyle> {
     Some(match tag {
-        TagEnd::Paragraph | TagEnd::BlockQuote(Some(_)) => Role::PROSE,
-        TagEnd::Heading(level) => Role(BlockKind::Heading, level as u8),
+        TagEnd::Paragraph | TagEnd::BlockQuote(Some(_)) => BlockStyle::PROSE,
+        TagEnd::Heading(level) => BlockStyle::heading(level as u8),
         TagEnd::BlockQuote(None) => BlockKind::Quotation.into(),
         TagEnd::Item => BlockKind::ListItem.into(),
         TagEnd::CodeBlock => BlockKind::Code.into(),
-        TagEnd::FootnoteDefinition => Role::BOILERPLATE,
+        TagEnd::FootnoteDefinition => BlockStyle::FOOTNOTE,
         _ => return None,
     })
 }

@@ -10,7 +10,7 @@ use super::numbering::Numbering;
 use super::part::{self, Embed, Relations};
 use super::styles::{Style, Styles, role_of_paragraph, role_of_style, shift_of_position};
 use crate::error::ErrorKind;
-use crate::flow::{Extent, Flow, Font, Grid, Look, Role, Shift};
+use crate::flow::{BlockStyle, Extent, Flow, Font, Grid, Look, Shift};
 use crate::math;
 use crate::package::Package;
 use crate::xml::{self, Element};
@@ -40,7 +40,7 @@ pub fn write(package: &mut Package, embed: Embed, flow: &mut Flow) -> Result<(),
         package,
         embed,
     };
-    writer.blocks(&xml::parse(&source)?, Role::PROSE, flow)
+    writer.blocks(&xml::parse(&source)?, BlockStyle::PROSE, flow)
 }
 
 /// The list that a paragraph or a style puts its text in, and the level there.
@@ -50,7 +50,7 @@ fn list(element: &Element) -> Option<(String, Option<usize>)> {
 }
 
 /// The role that a paragraph's or a style's own properties give it.
-fn own_role(element: &Element) -> Option<Role> {
+fn own_role(element: &Element) -> Option<BlockStyle> {
     let outline = element.value(&["pPr", "outlineLvl"]).and_then(|level| level.parse().ok());
     role_of_paragraph(outline, list(element).is_some_and(|(list, _)| list != "0"))
 }
@@ -104,18 +104,28 @@ struct Writer<'p, 'a> {
 }
 
 impl Writer<'_, '_> {
-    fn blocks(&mut self, parent: &Element, outer: Role, flow: &mut Flow) -> Result<(), ErrorKind> {
+    fn blocks(
+        &mut self,
+        parent: &Element,
+        outer: BlockStyle,
+        flow: &mut Flow,
+    ) -> Result<(), ErrorKind> {
         parent.elements().try_for_each(|element| self.block(element, outer, flow))
     }
 
-    fn block(&mut self, element: &Element, outer: Role, flow: &mut Flow) -> Result<(), ErrorKind> {
+    fn block(
+        &mut self,
+        element: &Element,
+        outer: BlockStyle,
+        flow: &mut Flow,
+    ) -> Result<(), ErrorKind> {
         match element.name() {
             "p" => self.paragraph(element, outer, flow),
             "tbl" => self.table(element, outer, flow),
             "sdt" if is_unanswered(element) => Ok(()),
             // Word's own tables of contents, covers and bibliographies.
             "sdt" if element.at(&["sdtPr", "docPartObj"]).is_some() => {
-                self.blocks(element, Role::BOILERPLATE, flow)
+                self.blocks(element, BlockStyle::CONTENTS, flow)
             }
             "altChunk" | "OLEObject" if let Some(name) = self.relations.target(element, "id") => {
                 (self.embed)(self.package, name, flow)
@@ -136,13 +146,13 @@ impl Writer<'_, '_> {
     fn paragraph(
         &mut self,
         paragraph: &Element,
-        outer: Role,
+        outer: BlockStyle,
         flow: &mut Flow,
     ) -> Result<(), ErrorKind> {
         let style = paragraph.value(&["pPr", "pStyle"]);
         let style = style.as_deref();
         let role = self.styles.role(style).or_else(|| own_role(paragraph));
-        let (role, look) = (outer.nest(role.unwrap_or(Role::PROSE)), self.styles.look(style));
+        let (role, look) = (outer.nest(role.unwrap_or(BlockStyle::PROSE)), self.styles.look(style));
         let mark = paragraph.at(&["pPr", "rPr"]);
         // Without its mark, a paragraph runs on into the next.
         let runs_on =
@@ -155,7 +165,7 @@ impl Writer<'_, '_> {
         {
             flow.write_run(&(number + " "), look);
             if role.0 != BlockKind::Heading {
-                flow.end(Role::BOILERPLATE);
+                flow.end(BlockStyle::BOILERPLATE);
             }
         }
         let mut anchored = Vec::new();
@@ -171,7 +181,7 @@ impl Writer<'_, '_> {
     fn runs<'e, 'a>(
         &mut self,
         parent: &'e Element<'a>,
-        role: Role,
+        role: BlockStyle,
         look: Look,
         flow: &mut Flow,
         anchored: &mut Vec<&'e Element<'a>>,
@@ -231,7 +241,12 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn table(&mut self, table: &Element, outer: Role, flow: &mut Flow) -> Result<(), ErrorKind> {
+    fn table(
+        &mut self,
+        table: &Element,
+        outer: BlockStyle,
+        flow: &mut Flow,
+    ) -> Result<(), ErrorKind> {
         let mut grid = Grid::default();
         for row in table.all("tr").filter(|row| row.at(&["trPr", "del"]).is_none()) {
             grid.start_row(row.at(&["trPr", "tblHeader"]).is_some_and(Element::is_on));

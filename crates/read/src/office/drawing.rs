@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use gistmill_core::BlockKind;
 
 use crate::error::ErrorKind;
-use crate::flow::{Extent, Flow, Font, Grid, Look, Role, Shift};
+use crate::flow::{BlockStyle, Extent, Flow, Font, Grid, Look, Shift};
 use crate::math;
 use crate::package::Package;
 use crate::xml::{self, Element};
 
 /// Writes the paragraphs within a shape, a cell or a diagram's node.
-pub fn write_text(shape: &Element, role: Role, flow: &mut Flow) {
+pub fn write_text(shape: &Element, role: BlockStyle, flow: &mut Flow) {
     let levels = shape.at(&["txBody", "lstStyle"]);
     for paragraph in shape.all("p") {
         let level = paragraph.at(&["pPr"]).and_then(|it| it.attribute("lvl")?.parse::<u8>().ok());
@@ -82,7 +82,7 @@ pub fn write_table(table: &Element, flow: &mut Flow) {
         for cell in row.all("tc").filter(|cell| !is_set(cell, "hMerge") && !is_set(cell, "vMerge"))
         {
             let mut content = Flow::default();
-            write_text(cell, Role::PROSE, &mut content);
+            write_text(cell, BlockStyle::PROSE, &mut content);
             grid.push(
                 content,
                 Extent::parse(
@@ -92,7 +92,7 @@ pub fn write_table(table: &Element, flow: &mut Flow) {
             );
         }
     }
-    flow.write_table(grid, Role::PROSE);
+    flow.write_table(grid, BlockStyle::PROSE);
 }
 
 /// Writes the nodes of a SmartArt diagram, each before those under it.

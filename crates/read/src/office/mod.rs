@@ -18,7 +18,7 @@ use gistmill_core::Document;
 
 use crate::compound::Compound;
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Role};
+use crate::flow::{BlockStyle, Flow};
 use crate::package::Package;
 use crate::structure::title;
 use crate::xml::{self, Element};
@@ -67,12 +67,12 @@ fn embed(package: &mut Package, name: &str, flow: &mut Flow) -> Result<(), Error
         _ if is_archive => {
             let archive = mail_parser::MessageParser::default().parse(&bytes).unwrap_or_default();
             let page = archive.root().body_html(0).unwrap_or_default();
-            html::write(&html::visible(&page)?, Role::PROSE, &mut part);
+            html::write(&html::visible(&page)?, BlockStyle::PROSE, &mut part);
         }
         Ok(Format::Html) => {
             html::write(
                 &html::visible(&html::decode(&bytes, Encoding::default())?)?,
-                Role::PROSE,
+                BlockStyle::PROSE,
                 &mut part,
             );
         }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::numerals;
 use crate::xml::Element;
+use gistmill_core::numerals;
 
 const LEVELS: usize = 9;
 

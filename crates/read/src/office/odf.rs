@@ -8,7 +8,7 @@ use super::fields::check_box;
 use super::sheet::Sheet;
 use super::styles::{Style, Styles, heading};
 use crate::error::ErrorKind;
-use crate::flow::{Extent, Flow, Font, Grid, Look, Role, Shift};
+use crate::flow::{BlockStyle, Extent, Flow, Font, Grid, Look, Shift};
 use crate::math;
 use crate::package::{Package, resolve};
 use crate::xml::{self, Element, Node};
@@ -29,7 +29,9 @@ pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
     });
     let mut writer =
         Writer { package, styles: styles.collect(), answers: BTreeMap::new(), page: 0 };
-    content.all("body").try_for_each(|body| writer.blocks(body, Role::PROSE, Look::default(), flow))
+    content
+        .all("body")
+        .try_for_each(|body| writer.blocks(body, BlockStyle::PROSE, Look::default(), flow))
 }
 
 fn look(style: &Element) -> Look {
@@ -88,7 +90,7 @@ impl Writer<'_, '_> {
     fn blocks(
         &mut self,
         parent: &Element,
-        outer: Role,
+        outer: BlockStyle,
         look: Look,
         flow: &mut Flow,
     ) -> Result<(), ErrorKind> {
@@ -98,7 +100,7 @@ impl Writer<'_, '_> {
     fn block(
         &mut self,
         element: &Element,
-        outer: Role,
+        outer: BlockStyle,
         look: Look,
         flow: &mut Flow,
     ) -> Result<(), ErrorKind> {
@@ -118,7 +120,7 @@ impl Writer<'_, '_> {
                     _ => self
                         .styles
                         .role(element.attribute("style-name").as_deref())
-                        .unwrap_or(Role::PROSE),
+                        .unwrap_or(BlockStyle::PROSE),
                 };
                 let (role, mut frames) = (outer.nest(role), Vec::new());
                 self.spans(element, role, self.look(element, look), flow, &mut frames)?;
@@ -135,15 +137,17 @@ impl Writer<'_, '_> {
                 Ok(())
             }
             "frame" => self.blocks(element, placeholder(element).unwrap_or(outer), look, flow),
-            "notes" => self.blocks(element, Role::PROSE, look, flow),
+            "notes" => self.blocks(element, BlockStyle::PROSE, look, flow),
             "forms" => {
                 let controls = element.all("form").flat_map(Element::elements);
                 self.answers
                     .extend(controls.filter_map(|it| Some((it.attribute("id")?, answer(it)?))));
                 Ok(())
             }
-            "table-of-content" | "alphabetical-index" | "illustration-index" | "table-index"
-            | "bibliography" => self.blocks(element, Role::BOILERPLATE, look, flow),
+            "table-of-content" | "alphabetical-index" | "illustration-index" | "table-index" => {
+                self.blocks(element, BlockStyle::CONTENTS, look, flow)
+            }
+            "bibliography" => self.blocks(element, BlockStyle::REFERENCES, look, flow),
             "tracked-changes" | "annotation" => Ok(()),
             "section" if is_hidden(element) => Ok(()),
             _ => self.blocks(element, outer, look, flow),
@@ -154,7 +158,7 @@ impl Writer<'_, '_> {
     fn spans<'e, 'a>(
         &mut self,
         parent: &'e Element<'a>,
-        role: Role,
+        role: BlockStyle,
         look: Look,
         flow: &mut Flow,
         frames: &mut Vec<&'e Element<'a>>,
@@ -205,7 +209,7 @@ impl Writer<'_, '_> {
     fn table(
         &mut self,
         table: &Element,
-        outer: Role,
+        outer: BlockStyle,
         look: Look,
         flow: &mut Flow,
     ) -> Result<(), ErrorKind> {
@@ -214,7 +218,7 @@ impl Writer<'_, '_> {
             grid.start_row(is_header);
             for cell in row.elements().filter(|cell| cell.name() == "table-cell") {
                 let mut content = Flow::default();
-                self.blocks(cell, Role::PROSE, look, &mut content)?;
+                self.blocks(cell, BlockStyle::PROSE, look, &mut content)?;
                 let (columns, rows) = (
                     cell.attribute("number-columns-spanned"),
                     cell.attribute("number-rows-spanned"),
@@ -283,7 +287,7 @@ impl Writer<'_, '_> {
                             .map_or(inherited, |name| self.styles.look(Some(&name)));
                         let mut content = Flow::default();
                         if !is_hidden {
-                            self.blocks(cell, Role::PROSE, look, &mut content)?;
+                            self.blocks(cell, BlockStyle::PROSE, look, &mut content)?;
                         }
                         sheet.push(line, at, content.into());
                     }
@@ -293,15 +297,15 @@ impl Writer<'_, '_> {
         sheet.write(&table.attribute("name").unwrap_or_default(), flow);
         table
             .at(&["shapes"])
-            .map_or(Ok(()), |shapes| self.blocks(shapes, Role::PROSE, Look::default(), flow))
+            .map_or(Ok(()), |shapes| self.blocks(shapes, BlockStyle::PROSE, Look::default(), flow))
     }
 }
 
 /// The role that its place in a slide's layout gives a frame.
-fn placeholder(frame: &Element) -> Option<Role> {
+fn placeholder(frame: &Element) -> Option<BlockStyle> {
     match &*frame.attribute("class")? {
         "title" => Some(heading(1)),
-        "footer" | "header" | "date-time" | "page-number" => Some(Role::BOILERPLATE),
+        "footer" | "header" | "date-time" | "page-number" => Some(BlockStyle::BOILERPLATE),
         _ => None,
     }
 }

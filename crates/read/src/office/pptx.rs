@@ -7,7 +7,7 @@ use super::fields::is_equation;
 use super::part::{self, Embed, Relations};
 use super::styles::heading;
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Role};
+use crate::flow::{BlockStyle, Flow};
 use crate::package::Package;
 use crate::xml::{self, Element};
 
@@ -47,7 +47,7 @@ pub fn write(package: &mut Package, embed: Embed, flow: &mut Flow) -> Result<(),
                     }
                     _ => {}
                 }
-                flow.end(Role::BOILERPLATE);
+                flow.end(BlockStyle::BOILERPLATE);
             } else {
                 drawing::write_text(shape, role(shape, BlockKind::ListItem), flow);
             }
@@ -99,12 +99,12 @@ fn collect_shown<'e, 'a>(
     }
 }
 
-fn role(shape: &Element, body: BlockKind) -> Role {
+fn role(shape: &Element, body: BlockKind) -> BlockStyle {
     let placeholder = shape.at(&["nvSpPr", "nvPr", "ph"]).and_then(|place| place.attribute("type"));
     match placeholder.as_deref() {
         Some("ctrTitle") => heading(0),
         Some("title") => heading(1),
-        Some("subTitle" | "ftr" | "hdr" | "dt" | "sldNum") => Role::BOILERPLATE,
+        Some("subTitle" | "ftr" | "hdr" | "dt" | "sldNum") => BlockStyle::BOILERPLATE,
         _ => body.into(),
     }
 }

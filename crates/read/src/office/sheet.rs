@@ -1,7 +1,7 @@
 //! What the spreadsheet formats share: a sheet is a section, and a row's number is its line.
 
 use super::styles::heading;
-use crate::flow::{Cell, Extent, Flow, Grid, Role};
+use crate::flow::{BlockStyle, Cell, Extent, Flow, Grid};
 
 /// The cells of one sheet that show something.
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Sheet {
                     next = at + 1;
                 }
             }
-            flow.write_table(grid, Role::PROSE);
+            flow.write_table(grid, BlockStyle::PROSE);
         }
     }
 }

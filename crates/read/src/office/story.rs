@@ -2,7 +2,7 @@
 //! text stands in a table is known only at its end.
 
 use super::fields::Fields;
-use crate::flow::{Extent, Flow, Grid, Look, Role};
+use crate::flow::{BlockStyle, Extent, Flow, Grid, Look};
 
 /// Turns that stream into paragraphs and tables.
 pub struct Story<'f> {
@@ -33,7 +33,7 @@ impl<'f> Story<'f> {
         self.fields.end(look, &mut self.current);
     }
 
-    pub fn end_paragraph(&mut self, role: Role, in_table: bool) {
+    pub fn end_paragraph(&mut self, role: BlockStyle, in_table: bool) {
         self.fields.end_paragraph();
         self.current.end(role);
         if !in_table {
@@ -41,13 +41,13 @@ impl<'f> Story<'f> {
                 self.end_row(false);
             }
             if let Some(table) = self.table.take() {
-                self.flow.write_table(table, Role::PROSE);
+                self.flow.write_table(table, BlockStyle::PROSE);
             }
             self.flow.append(&std::mem::take(&mut self.current).into_unmarked());
         }
     }
 
-    pub fn end_cell(&mut self, role: Role) {
+    pub fn end_cell(&mut self, role: BlockStyle) {
         self.end_paragraph(role, true);
         self.cells.push(std::mem::take(&mut self.current));
     }
@@ -59,6 +59,6 @@ impl<'f> Story<'f> {
     }
 
     pub fn finish(mut self) {
-        self.end_paragraph(Role::PROSE, false);
+        self.end_paragraph(BlockStyle::PROSE, false);
     }
 }

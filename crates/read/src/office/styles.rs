@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use gistmill_core::BlockKind;
 
-use crate::flow::{Look, Role, Shift};
+use crate::flow::{BlockStyle, Look, Shift};
 
 #[derive(Clone, Default)]
 pub struct Style {
-    pub role: Option<Role>,
+    pub role: Option<BlockStyle>,
     pub look: Look,
     /// The id of the style that it is based on.
     pub parent: Option<String>,
@@ -16,7 +16,7 @@ pub struct Style {
 
 /// The styles of a document by their ids, each with all that it inherits.
 #[derive(Default)]
-pub struct Styles(BTreeMap<String, (Option<Role>, Look)>);
+pub struct Styles(BTreeMap<String, (Option<BlockStyle>, Look)>);
 
 impl FromIterator<(String, Style)> for Styles {
     fn from_iter<T: IntoIterator<Item = (String, Style)>>(styles: T) -> Self {
@@ -36,7 +36,7 @@ impl FromIterator<(String, Style)> for Styles {
 }
 
 impl Styles {
-    pub fn role(&self, id: Option<&str>) -> Option<Role> {
+    pub fn role(&self, id: Option<&str>) -> Option<BlockStyle> {
         self.0.get(id?).map_or_else(|| role_of_style(id?), |style| style.0)
     }
 
@@ -46,30 +46,34 @@ impl Styles {
 }
 
 /// The role of a built-in style. Files keep these names in English, whatever the interface shows.
-pub fn role_of_style(name: &str) -> Option<Role> {
+pub fn role_of_style(name: &str) -> Option<BlockStyle> {
     let name = name.to_lowercase().replace("_20_", "").replace(' ', "");
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     Some(match stem {
-        "title" => Role(BlockKind::Heading, 1),
+        "title" => BlockStyle::heading(1),
         "heading" => heading(name[stem.len()..].parse().ok()?),
         "quote" | "intensequote" | "quotations" | "blocktext" => BlockKind::Quotation.into(),
         "list" | "listbullet" | "listnumber" => BlockKind::ListItem.into(),
         "code" | "sourcecode" | "htmlpreformatted" | "preformattedtext" => BlockKind::Code.into(),
         "abstract" => BlockKind::Abstract.into(),
-        "subtitle" | "author" | "date" | "caption" | "imagecaption" | "tablecaption" | "toc"
-        | "tocheading" | "contents" | "tableoffigures" | "index" | "bibliography" | "header"
-        | "footer" | "footnotetext" | "signature" => Role::BOILERPLATE,
+        "caption" | "imagecaption" | "tablecaption" => BlockStyle::CAPTION,
+        "toc" | "tocheading" | "contents" | "tableoffigures" | "index" => BlockStyle::CONTENTS,
+        "bibliography" => BlockStyle::REFERENCES,
+        "footnotetext" => BlockStyle::FOOTNOTE,
+        "subtitle" | "author" | "date" | "header" | "footer" | "signature" => {
+            BlockStyle::BOILERPLATE
+        }
         _ => return None,
     })
 }
 
 /// A heading of an outline level from 1, which stands below the title.
-pub fn heading(level: u8) -> Role {
-    Role(BlockKind::Heading, level.saturating_add(1))
+pub fn heading(level: u8) -> BlockStyle {
+    BlockStyle::heading(level.saturating_add(1))
 }
 
 /// The role that a paragraph's outline level from 0, or else its place in a list, gives it.
-pub fn role_of_paragraph(outline: Option<u8>, is_listed: bool) -> Option<Role> {
+pub fn role_of_paragraph(outline: Option<u8>, is_listed: bool) -> Option<BlockStyle> {
     // Level 9 is body text.
     let heading = outline.filter(|&level| level < 9).map(|level| heading(level + 1));
     heading.or(is_listed.then_some(BlockKind::ListItem.into()))

@@ -8,7 +8,7 @@ use super::drawing;
 use super::part::{self, Relations};
 use super::sheet::Sheet;
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Font, Look, Role, Shift};
+use crate::flow::{BlockStyle, Flow, Font, Look, Shift};
 use crate::package::Package;
 use crate::xml::{self, Element};
 
@@ -90,7 +90,7 @@ pub fn write(package: &mut Package, flow: &mut Flow) -> Result<(), ErrorKind> {
             let source = package.optional(shapes)?.unwrap_or_default();
             xml::parse(&source)?
                 .all("sp")
-                .for_each(|shape| drawing::write_text(shape, Role::PROSE, flow));
+                .for_each(|shape| drawing::write_text(shape, BlockStyle::PROSE, flow));
         }
     }
     Ok(())
@@ -183,7 +183,7 @@ fn write_string(string: &Element, base: Look, flow: &mut Flow) -> usize {
         };
         for (index, line) in text.replace("_x000D_", "").split('\n').enumerate() {
             if index > 0 {
-                flow.line_break(Role::PROSE);
+                flow.line_break(BlockStyle::PROSE);
             }
             flow.write_run(line, look);
         }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use gistmill_core::numerals;
 use gistmill_core::split::is_punctuated;
 use hayro_interpret::hayro_syntax::Pdf;
 use hayro_interpret::hayro_syntax::object::{self, Array, Dict, Name};
 
 use super::paragraphs::Page;
 use super::strings;
-use crate::numerals;
 
 /// The share of a page's height, at its top and at its foot, in which a folio stands.
 const MARGIN: f32 = 0.25;

@@ -5,7 +5,7 @@ use hayro_interpret::kurbo::Rect;
 
 use super::lines::Line;
 use super::paragraphs::Paragraph;
-use crate::flow::Role;
+use crate::flow::BlockStyle;
 
 /// A page with more paragraphs is a form or a chart.
 const MAX_PARAGRAPHS: usize = 200;
@@ -32,7 +32,7 @@ pub fn mark(page: &mut [Paragraph], before: Option<Rect>) -> Option<Rect> {
         let line = &paragraph.lines[0];
         line.baseline >= baseline && line.left < left + size * 15.0 && line.size < size * 1.05
     };
-    page[first..].iter_mut().take_while(is_note).for_each(|note| note.role = Role::BOILERPLATE);
+    page[first..].iter_mut().take_while(is_note).for_each(|note| note.role = BlockStyle::FOOTNOTE);
     rule
 }
 

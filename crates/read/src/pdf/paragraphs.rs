@@ -9,7 +9,7 @@ use hayro_interpret::kurbo::Rect;
 
 use super::bidi::is_rtl;
 use super::lines::Line;
-use crate::flow::Role;
+use crate::flow::BlockStyle;
 use crate::structure::marker_length;
 
 pub struct Page {
@@ -39,7 +39,7 @@ pub struct Paragraph<'a> {
     pub text: String,
     /// Whether its last line reaches the margin.
     pub ends_full: bool,
-    pub role: Role,
+    pub role: BlockStyle,
 }
 
 impl Paragraph<'_> {
@@ -142,7 +142,7 @@ pub fn group<'a>(pages: &'a [Page], body: &BodyStyle) -> Vec<Paragraph<'a>> {
                 let role = if marker_length(&text).is_some() {
                     BlockKind::ListItem.into()
                 } else {
-                    Role::PROSE
+                    BlockStyle::PROSE
                 };
                 paragraphs.push(Paragraph { page, lines, text, ends_full, role });
             }

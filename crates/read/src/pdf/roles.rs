@@ -7,7 +7,7 @@ use gistmill_core::{BlockKind, words};
 
 use super::footnotes;
 use super::paragraphs::{BodyStyle, Paragraph};
-use crate::flow::Role;
+use crate::flow::BlockStyle;
 use crate::structure::is_caption;
 
 /// The share of a page's height, at its top and at its foot, in which running heads stand.
@@ -50,7 +50,7 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
             text.chars().filter(|c| *c != ' ').count(),
         );
         if is_caption(text) {
-            paragraph.role = Role::BOILERPLATE;
+            paragraph.role = BlockStyle::CAPTION;
         } else if letters * 2 < marks && !(is_punctuated(text) && letters > 8)
             || paragraph.lines.iter().map(|line| line.cells - 1).sum::<usize>()
                 > paragraph.lines.len().max(2) * 2 / 3
@@ -63,7 +63,7 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
     // A row whose cell is a sentence has few gaps for its length, but stands under other rows.
     for at in 1..paragraphs.len() {
         let is_row = |paragraph: &Paragraph| paragraph.lines.iter().all(|line| line.cells > 1);
-        if paragraphs[at].role == Role::PROSE
+        if paragraphs[at].role == BlockStyle::PROSE
             && is_row(&paragraphs[at])
             && paragraphs[at - 1].role.0 == BlockKind::Table
             && is_row(&paragraphs[at - 1])
@@ -88,8 +88,8 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
             .sum::<usize>()
     };
     if length(true) > length(false) * 2 {
-        let loose = paragraphs.iter_mut().filter(|p| p.role == Role::PROSE && !p.is_prose());
-        loose.for_each(|paragraph| paragraph.role = Role::BOILERPLATE);
+        let loose = paragraphs.iter_mut().filter(|p| p.role == BlockStyle::PROSE && !p.is_prose());
+        loose.for_each(|paragraph| paragraph.role = BlockStyle::BOILERPLATE);
     }
 }
 
@@ -119,7 +119,7 @@ fn mark_running_heads(paragraphs: &mut [Paragraph]) {
     }
     for paragraph in paragraphs {
         if key(paragraph).is_some_and(|key| key.0.is_empty() || pages[&key].len() > 1) {
-            paragraph.role = Role::BOILERPLATE;
+            paragraph.role = BlockStyle::BOILERPLATE;
         }
     }
 }
@@ -139,10 +139,10 @@ fn mark_small_print(page: &mut [Paragraph], body: &BodyStyle) {
         };
         let marked = paragraph.text.starts_with(|c: char| !c.is_alphabetic());
         let ratio = paragraph.size() / body.size;
-        if ratio < 0.78
-            || ratio < 0.94 && paragraph.depth() > if marked { 0.4 } else { 0.7 } && is_lowest()
-        {
-            paragraph.role = Role::BOILERPLATE;
+        if ratio < 0.94 && paragraph.depth() > if marked { 0.4 } else { 0.7 } && is_lowest() {
+            paragraph.role = BlockStyle::FOOTNOTE;
+        } else if ratio < 0.78 {
+            paragraph.role = BlockStyle::BOILERPLATE;
         }
     }
 }

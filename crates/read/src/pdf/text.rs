@@ -8,7 +8,7 @@ use gistmill_core::words::{self, is_unspaced};
 use gistmill_core::{Block, BlockKind, Document, Location};
 
 use super::paragraphs::{Page, Paragraph};
-use crate::flow::{Cell, Extent, Flow, Grid, Role};
+use crate::flow::{BlockStyle, Cell, Extent, Flow, Grid};
 use crate::structure::{self, marker_length};
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
@@ -46,7 +46,11 @@ pub fn write(paragraphs: &[Paragraph]) -> Document {
         while let Some((own, mut line)) = lines.next() {
             turn_to(own, &mut page, &mut flow);
             if std::mem::take(&mut marker) {
-                line = &line[marker_length(line).unwrap_or(0)..];
+                let number;
+                (number, line) = line.split_at(marker_length(line).unwrap_or(0));
+                if number.contains(char::is_alphanumeric) {
+                    flow.write_number(number);
+                }
             }
             let (line, separator) =
                 lines.peek().map_or((line, ""), |(_, next)| dehyphenator.join(line, next));
@@ -96,7 +100,7 @@ fn write_table(paragraphs: &[Paragraph], flow: &mut Flow) {
             grid.push(if is_whole { cell.into() } else { Cell::Text(cell.into()) }, Extent::ONE);
         }
     }
-    flow.write_table(grid, Role::PROSE);
+    flow.write_table(grid, BlockStyle::PROSE);
 }
 
 /// A page that was cut from a longer work may open within a sentence.
@@ -134,7 +138,7 @@ fn continuation(paragraphs: &[Paragraph], index: usize) -> Option<usize> {
     let (found, next) = later.take_while(|(_, next)| next.page.number <= open.page.number + 2).find(|(_, next)| {
         next.role.0 == BlockKind::Heading || next.role.0.is_content() && is_alike(next)
             // The last few words of a sentence look like a stray label.
-            || next.role == Role::BOILERPLATE && is_alike(next) && next.text.starts_with(char::is_lowercase) && open.text.ends_with(HYPHENS)
+            || next.role.0 == BlockKind::Boilerplate && is_alike(next) && next.text.starts_with(char::is_lowercase) && open.text.ends_with(HYPHENS)
     })?;
     let last = &open.lines[open.lines.len() - 1];
     let moved = next.page.number > open.page.number

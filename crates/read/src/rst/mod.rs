@@ -8,7 +8,7 @@ mod tables;
 use gistmill_core::{BlockKind, Document};
 
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Role};
+use crate::flow::{BlockStyle, Flow};
 use crate::structure::marker_length;
 use crate::time;
 
@@ -30,7 +30,7 @@ const MAX_DEPTH: usize = 32;
 pub fn parse(source: &str) -> Result<Document, ErrorKind> {
     let source = crate::decode::with_line_feeds(source).replace('\t', "        ");
     let mut writer = Writer::default();
-    writer.blocks(&Vec::from_iter(source.lines().map(str::trim_end)), 1, Role::PROSE, 0)?;
+    writer.blocks(&Vec::from_iter(source.lines().map(str::trim_end)), 1, BlockStyle::PROSE, 0)?;
     let mut document = writer.flow.finish();
     (document.title, document.date) = (writer.title.or(document.title), writer.date);
     Ok(document)
@@ -74,7 +74,7 @@ impl Writer {
         &mut self,
         lines: &[&str],
         first: usize,
-        role: Role,
+        role: BlockStyle,
         depth: usize,
     ) -> Result<(), ErrorKind> {
         if depth > MAX_DEPTH {
@@ -168,7 +168,7 @@ impl Writer {
                         if is_literal { text[..text.len() - 1].trim_suffix(" :") } else { &text };
                     self.flow.start_line(number);
                     inline::write(if text == ":" { "" } else { text }, &mut self.flow);
-                    self.flow.end(if is_term { Role::BOILERPLATE } else { role });
+                    self.flow.end(if is_term { BlockStyle::BOILERPLATE } else { role });
                 }
                 length
             };
@@ -176,17 +176,17 @@ impl Writer {
         Ok(())
     }
 
-    fn heading(&mut self, text: &str, line: usize, adornment: (u8, bool), outer: Role) {
+    fn heading(&mut self, text: &str, line: usize, adornment: (u8, bool), outer: BlockStyle) {
         if !self.adornments.contains(&adornment) {
             self.adornments.push(adornment);
         }
         let level = self.adornments.iter().take_while(|known| **known != adornment).count() + 1;
         self.flow.start_line(line);
         inline::write(text, &mut self.flow);
-        self.flow.end(outer.nest(Role(BlockKind::Heading, level as u8)));
+        self.flow.end(outer.nest(BlockStyle::heading(level as u8)));
     }
 
-    fn exactly(&mut self, lines: &[&str], first: usize, role: Role) {
+    fn exactly(&mut self, lines: &[&str], first: usize, role: BlockStyle) {
         self.flow.start_line(first);
         self.flow.write_exactly(&lines.join("\n"));
         self.flow.end(role);
@@ -202,7 +202,7 @@ impl Writer {
                 _ => {}
             }
         }
-        self.exactly(lines, first, Role::BOILERPLATE);
+        self.exactly(lines, first, BlockStyle::BOILERPLATE);
     }
 
     /// A directive or a note, without its two dots. A comment and a link's target show nothing.
@@ -210,13 +210,13 @@ impl Writer {
         &mut self,
         lines: &[&str],
         first: usize,
-        role: Role,
+        role: BlockStyle,
         depth: usize,
     ) -> Result<(), ErrorKind> {
         let directive = lines[0].split_once("::").filter(|(name, _)| !name.contains([' ', '|']));
         let Some((name, argument)) = directive else {
             if lines[0].starts_with('[') {
-                self.exactly(lines, first, Role::BOILERPLATE);
+                self.exactly(lines, first, BlockStyle::FOOTNOTE);
             }
             return Ok(());
         };
@@ -225,7 +225,7 @@ impl Writer {
         if CODE.contains(&name) {
             self.exactly(body, line, role.nest(BlockKind::Code.into()));
         } else if APPARATUS.contains(&name) {
-            self.exactly(body, line, Role::BOILERPLATE);
+            self.exactly(body, line, BlockStyle::BOILERPLATE);
         } else if name == "list-table" {
             let has_header = lines[1..=options]
                 .iter()
@@ -234,7 +234,7 @@ impl Writer {
         } else if ADMONITIONS.contains(&name) && options == 0 {
             self.blocks(&[&[argument.trim()], body].concat(), first, role, depth + 1)?;
         } else {
-            self.exactly(&[argument], first, Role::BOILERPLATE);
+            self.exactly(&[argument], first, BlockStyle::BOILERPLATE);
             self.blocks(body, line, role, depth + 1)?;
         }
         Ok(())

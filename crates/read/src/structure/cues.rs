@@ -1,6 +1,7 @@
 //! The matching and marking that the detectors share.
 
 use gistmill_core::document::trim;
+use gistmill_core::language::{WordList, lists};
 use gistmill_core::{Block, BlockKind, Span};
 
 /// Marks these spans as boilerplate, splitting the blocks that they cross. They must be sorted by start.
@@ -43,19 +44,13 @@ pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 /// Whether the text is one of the phrases, in any case and without the punctuation around it.
-pub fn is_one_of(text: &str, phrases: &[&str]) -> bool {
-    let text = text.trim_matches(|c: char| !c.is_alphabetic());
-    if text.is_ascii() {
-        phrases.iter().any(|phrase| phrase.eq_ignore_ascii_case(text))
-    } else {
-        text.len() < 80 && phrases.contains(&&*text.to_lowercase())
-    }
+pub fn is_one_of(text: &str, phrases: WordList) -> bool {
+    phrases.is_in_any_language(text.trim_matches(|c: char| !c.is_alphabetic()))
 }
 
 /// Whether every word could be part of a name.
 pub fn is_name(text: &str) -> bool {
-    const PARTICLES: &[&str] =
-        &["and", "of", "the", "for", "de", "da", "del", "la", "le", "van", "von", "der", "bin"];
-    text.split_whitespace()
-        .all(|word| !word.starts_with(char::is_lowercase) || PARTICLES.contains(&word))
+    text.split_whitespace().all(|word| {
+        !word.starts_with(char::is_lowercase) || lists::NAME_PARTICLES.in_any_language().has(word)
+    })
 }

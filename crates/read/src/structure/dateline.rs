@@ -1,15 +1,10 @@
 //! Boilerplate inside a news story's paragraphs: the leading dateline and the trailing sources.
 
+use gistmill_core::language::lists;
 use gistmill_core::{Block, Span};
 
 use super::cues::{is_name, is_one_of, mark_boilerplate};
 
-/// Agencies, for datelines that have no dash to show them.
-#[rustfmt::skip]
-const AGENCIES: &[&str] = &[
-    "ap", "afp", "reuters", "upi", "cnn", "bloomberg", "xinhua", "dpa", "efe", "ansa", "pti", "ians",
-    "kyodo", "yonhap", "tass",
-];
 const MAX_LENGTH: usize = 90;
 
 pub fn mark(text: &str, blocks: &mut Vec<Block>) {
@@ -48,7 +43,7 @@ fn after_agency<'a>(text: &'a str, head: &str) -> Option<&'a str> {
         agency.trim().starts_with(char::is_uppercase) && is_name(agency) && agency.len() < 30;
     let story = match after_dash(rest) {
         Some(story) if named => story,
-        story if is_one_of(agency, AGENCIES) => story.unwrap_or(rest.trim_start()),
+        story if is_one_of(agency, lists::NEWS_AGENCIES) => story.unwrap_or(rest.trim_start()),
         _ => return None,
     };
     (is_place && !(cased && story.starts_with(char::is_lowercase))).then_some(story)

@@ -5,6 +5,7 @@ use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind, words};
 
 use super::cues::is_name;
+use super::lists::marker_length;
 use super::turns::has_speaker_label;
 
 /// Contracts give whole clauses a heading's style, for its numbering. Those are prose, after their number
@@ -49,6 +50,7 @@ pub fn unmark_prose(text: &str, blocks: &mut Vec<Block>) {
             span: trim(text, start..start + length),
             kind,
             level: if name.is_some() { block.level } else { 0 },
+            role: None,
         };
         [
             (length > 0).then_some(head),
@@ -69,6 +71,8 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             && !is_punctuated(line)
             && !line.ends_with([',', ';', ':', '—', '，', '：'])
             && !line.starts_with(char::is_lowercase)
+// An item of a clause may end in `; or`.
+&& !(marker_length(line).is_some_and(|length| line[length..].starts_with(char::is_lowercase)))
             && words::count(line) <= 16
             && !has_speaker_label(line)
     };
@@ -82,7 +86,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
             let body = &text[blocks[index].span];
             let is_body = blocks[index].kind != BlockKind::Paragraph
                 || body.len() >= 240
-                || body.ends_with(':')
+                || body.ends_with([':', ';'])
                 || is_punctuated(body);
             if is_body && !has_speaker_label(body) {
                 blocks[index - run..index]

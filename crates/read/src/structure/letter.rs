@@ -1,14 +1,14 @@
 //! The boilerplate of a letter or an email: headers, greeting, sign-off, signature and the quoted history.
 
+use gistmill_core::language::lists;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, Span, words};
 
 use super::cues::{after, is_name, is_one_of, mark_boilerplate};
-use crate::lexicon;
 
 /// What the reader knows the text to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Genre {
+pub enum Medium {
     /// Anything.
     Unknown,
     /// The body of a message that answers another, so weaker signs of a signature or a quotation are enough.
@@ -19,28 +19,13 @@ pub enum Genre {
     Forward,
 }
 
-impl Genre {
+impl Medium {
     /// Whether a line that is marked as quoted is someone else's earlier message.
     pub fn drops_quotations(self) -> bool {
         matches!(self, Self::Unknown | Self::Reply)
     }
 }
 
-#[rustfmt::skip]
-const GREETINGS: &[&str] = &[
-    "hi", "hello", "hey", "dear", "greetings", "good morning", "good afternoon", "good evening", "hallo",
-    "liebe", "lieber", "sehr geehrte", "sehr geehrter", "bonjour", "hola", "ciao",
-];
-#[rustfmt::skip]
-const CLOSINGS: &[&str] = &[
-    "thanks", "thank you", "many thanks", "thanks again", "thanks a lot", "thanks in advance", "thx",
-    "thanks and regards", "regards", "best regards", "kind regards", "warm regards", "best", "cheers",
-    "best wishes", "all the best", "sincerely", "yours", "yours sincerely", "sincerely yours",
-    "yours faithfully", "yours truly", "respectfully", "take care", "mit freundlichen grüßen",
-    "viele grüße", "gruß", "cordialement", "bien à vous", "saludos", "un saludo", "atentamente",
-    "с уважением",
-];
-const EVERYONE: &[&str] = &["all", "there", "team", "everyone", "everybody", "folks", "guys"];
 /// A signature is at most this many lines.
 const SIGNATURE: usize = 14;
 
@@ -75,17 +60,17 @@ fn header(line: &str) -> Option<(&str, &str)> {
 
 /// Marks the runs of lines that are a message's headers. In any language, those open with an address and give
 /// a time. Known names are enough, but in a mail's body they must be more than a timetable's `From` and `To`.
-fn mark_headers(text: &str, lines: &mut [(Line, Span)], genre: Genre) {
+fn mark_headers(text: &str, lines: &mut [(Line, Span)], medium: Medium) {
     let mut at = 0;
     while at < lines.len() {
         let fields = lines[at..]
             .iter()
             .map_while(|(kind, span)| header(&text[*span]).filter(|_| *kind == Line::Text));
         let fields: Vec<_> = fields.collect();
-        let is_sender = |name: &str| lexicon::has(|it| it.sender, name);
-        let is_own = |name: &str| lexicon::has(|it| it.mail_headers, name);
+        let is_sender = |name: &str| lists::SENDER_HEADERS.is_in_any_language(name);
+        let is_own = |name: &str| lists::MAIL_HEADERS.is_in_any_language(name);
         let is_known = |name: &str| {
-            is_sender(name) || is_own(name) || lexicon::has(|it| it.other_headers, name)
+            is_sender(name) || is_own(name) || lists::MEMO_HEADERS.is_in_any_language(name)
         };
         let opens = |(name, value): &(&str, &str)| is_known(name) || value.contains('@');
         let first =
@@ -108,7 +93,7 @@ fn mark_headers(text: &str, lines: &mut [(Line, Span)], genre: Genre) {
             {
                 run.len()
             }
-            () if known > 1 && (is_mail || genre == Genre::Unknown && at < 8) => known,
+            () if known > 1 && (is_mail || medium == Medium::Unknown && at < 8) => known,
             () => 0,
         };
         lines[at + first..][..length].iter_mut().for_each(|(kind, _)| *kind = Line::Header);
@@ -123,16 +108,16 @@ pub fn is_attribution(line: &str) -> bool {
         && (line.contains('@')
             && line.contains(char::is_numeric)
             && line.trim_end_matches([':', ' ']).ends_with('>')
-            || lexicon::all(|it| it.wrote).any(|verb| line.contains(verb)))
+            || lists::WROTE.in_any_language().iter().any(|verb| line.contains(verb)))
 }
 
-fn classify(line: &str, above: &str, genre: Genre) -> Line {
-    if genre.drops_quotations() && is_quoted(line, above) {
+fn classify(line: &str, above: &str, medium: Medium) -> Line {
+    if medium.drops_quotations() && is_quoted(line, above) {
         return Line::Quoted;
     }
     if is_attribution(line) {
         let addressed =
-            genre != Genre::Unknown || line.contains(|c: char| c == '@' || c.is_numeric());
+            medium != Medium::Unknown || line.contains(|c: char| c == '@' || c.is_numeric());
         return if addressed { Line::Attribution } else { Line::Text };
     }
     if line.len() > 90 {
@@ -145,26 +130,29 @@ fn classify(line: &str, above: &str, genre: Genre) -> Line {
             let whom = rest.split_whitespace().count();
             !rest.starts_with(char::is_alphanumeric)
                 && whom <= 5
-                && (rest.ends_with([',', ':']) || is_one_of(rest, EVERYONE) || is_name(rest))
+                && (rest.ends_with([',', ':']) || is_one_of(rest, lists::EVERYONE) || is_name(rest))
         })
     };
     let (closing, name) = line.split_once([',', '!']).unwrap_or((line, ""));
-    if line == "--" || ruled && genre != Genre::Unknown && line.len() > 9 && !words::has_words(line)
+    if line == "--"
+        || ruled && medium != Medium::Unknown && line.len() > 9 && !words::has_words(line)
     {
         Line::Delimiter
-    } else if ruled && lexicon::has(|it| it.original, marker) {
+    } else if ruled && lists::ORIGINAL_MESSAGE.is_in_any_language(marker) {
         Line::Original
     } else if ruled && {
         let marker = marker.to_lowercase();
-        lexicon::all(|it| it.forwarded).any(|words| marker.starts_with(words))
-    } || line.ends_with(':') && lexicon::has(|it| it.forwarded, marker)
+        lists::FORWARDED_MESSAGE.in_any_language().iter().any(|words| marker.starts_with(words))
+    } || line.ends_with(':') && lists::FORWARDED_MESSAGE.is_in_any_language(marker)
     {
         Line::Forwarded
     } else if line.len() > 48 {
         Line::Text
-    } else if GREETINGS.iter().any(greets) {
+    } else if lists::GREETINGS.in_any_language().iter().any(greets) {
         Line::Greeting
-    } else if line.starts_with(char::is_alphabetic) && is_one_of(closing, CLOSINGS) && is_name(name)
+    } else if line.starts_with(char::is_alphabetic)
+        && is_one_of(closing, lists::CLOSINGS)
+        && is_name(name)
     {
         Line::Closing
     } else {
@@ -190,18 +178,20 @@ pub fn is_quoted(line: &str, above: &str) -> bool {
     rest.next().is_some() && !compares && !goes_on()
 }
 
-pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
+pub fn mark(text: &str, blocks: &mut Vec<Block>, medium: Medium) {
     let (mut above, mut lines) = ("", Vec::new());
     for span in super::cues::lines(text, (0..text.len()).into()) {
-        lines
-            .push((classify(&text[span], std::mem::replace(&mut above, &text[span]), genre), span));
+        lines.push((
+            classify(&text[span], std::mem::replace(&mut above, &text[span]), medium),
+            span,
+        ));
     }
-    mark_headers(text, &mut lines, genre);
+    mark_headers(text, &mut lines, medium);
     let kind = |index: usize| lines.get(index).map(|(kind, _)| *kind);
     let is_header = |index: usize| kind(index) == Some(Line::Header);
     // A text that opens with headers is a whole thread, whose later messages are no mere history.
-    let mut keeps_history = genre == Genre::Forward || is_header(0) && is_header(1);
-    let (mut spans, mut is_letter, mut next) = (Vec::new(), genre != Genre::Unknown, 0);
+    let mut keeps_history = medium == Medium::Forward || is_header(0) && is_header(1);
+    let (mut spans, mut is_letter, mut next) = (Vec::new(), medium != Medium::Unknown, 0);
     let mut has_text = false;
     while let Some((line, span)) = lines.get(next) {
         let (index, mut span) = (next, *span);
@@ -221,7 +211,9 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
             Line::Forwarded => keeps_history = true,
             Line::Original => history = true,
             Line::Header => history = is_letter,
-            Line::Attribution if !genre.drops_quotations() && !text[span].contains('@') => continue,
+            Line::Attribution if !medium.drops_quotations() && !text[span].contains('@') => {
+                continue;
+            }
             Line::Attribution => {
                 // A long one is wrapped.
                 if let Some((_, above)) = lines[..index].last()
@@ -229,7 +221,9 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>, genre: Genre) {
                     && !is_punctuated(&text[*above])
                 {
                     span.start = above.start;
-                } else if genre == Genre::Unknown && kind(next) != Some(Line::Quoted) && !is_letter
+                } else if medium == Medium::Unknown
+                    && kind(next) != Some(Line::Quoted)
+                    && !is_letter
                 {
                     continue;
                 }
@@ -273,7 +267,7 @@ fn signature_length(text: &str, lines: &[(Line, Span)], is_letter: bool) -> usiz
     let own: Vec<_> = own.map(|(_, span)| &text[*span]).collect();
     let is_footer = |line: &&str| {
         let line = line.to_lowercase();
-        lexicon::all(|it| it.footer).any(|words| line.contains(words))
+        lists::LIST_FOOTERS.in_any_language().iter().any(|words| line.contains(words))
             && own.iter().any(|line| has_address(line))
     };
     let is_signature = match opener {

@@ -1,5 +1,6 @@
 //! List items whose numbers or bullets were typed, and not marked up.
 
+use gistmill_core::numerals::from_roman;
 use gistmill_core::{Block, BlockKind};
 
 use super::cues::mark_boilerplate;
@@ -26,7 +27,10 @@ pub fn marker_length(line: &str) -> Option<usize> {
     let numbered = label.is_some_and(|label| {
         let number =
             (1..=2).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_digit());
-        number || marker.ends_with(')') && label.len() == 1 && label.starts_with(char::is_lowercase)
+        let is_letter = label.len() == 1
+            && (label.starts_with(char::is_lowercase)
+                || marker.starts_with('(') && label.starts_with(char::is_uppercase));
+        number || marker.ends_with(')') && (is_letter || from_roman(label).is_some())
     });
     let bullet = matches!(marker, "-" | "*" | "+" | "•" | "◦" | "▪" | "‣" | "·" | "●" | "○");
     (numbered || bullet).then(|| line.len() - line[marker.len()..].trim_start().len())

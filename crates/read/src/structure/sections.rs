@@ -3,51 +3,19 @@
 //! A heading alone is weak evidence (a manual may explain "References"), so its section must also have
 //! the expected content.
 
+use gistmill_core::language::{WordList, lists};
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind, Role};
 
-use super::cues::{after, is_one_of, mark_boilerplate};
+use super::cues::{is_one_of, mark_boilerplate};
 
-#[rustfmt::skip]
-const ABSTRACTS: &[&str] = &[
-    "abstract", "executive summary", "zusammenfassung", "kurzfassung", "résumé", "resumen", "resumo",
-    "аннотация", "摘要", "要旨", "초록",
+const PARTS: [(Part, WordList); 5] = [
+    (Part::Abstract, lists::ABSTRACT_HEADINGS),
+    (Part::Citations, lists::REFERENCE_HEADINGS),
+    (Part::Contents, lists::CONTENTS_HEADINGS),
+    (Part::Listing, lists::LISTING_HEADINGS),
+    (Part::BackMatter, lists::BACK_MATTER_HEADINGS),
 ];
-#[rustfmt::skip]
-const CITATIONS: &[&str] = &[
-    "references", "reference", "bibliography", "works cited", "literature cited", "sources", "notes",
-    "footnotes", "endnotes", "further reading", "citations", "literatur", "literaturverzeichnis",
-    "quellen", "einzelnachweise", "références", "bibliographie", "referencias", "bibliografía",
-    "referências", "bibliografia", "литература", "список литературы", "参考文献", "出典", "情報源",
-    "참고문헌",
-];
-#[rustfmt::skip]
-const CONTENTS: &[&str] = &[
-    "contents", "table of contents", "inhalt", "inhaltsverzeichnis", "sommaire", "table des matières",
-    "índice", "содержание", "оглавление", "目录", "目次", "목차",
-];
-#[rustfmt::skip]
-const LISTINGS: &[&str] = &[
-    "index", "list of figures", "list of tables", "illustrations",
-    "list of illustrations", "see also", "external links", "related", "related articles",
-    "related stories", "related posts", "related content", "more stories", "most read", "most popular",
-    "trending", "tags", "weblinks", "siehe auch",
-];
-#[rustfmt::skip]
-const BACK_MATTER: &[&str] = &[
-    "acknowledgments", "acknowledgements", "acknowledgment", "acknowledgement", "about the author",
-    "about the authors", "author contributions", "competing interests", "conflict of interest",
-    "conflicts of interest", "keywords", "ccs concepts", "media contact", "danksagung", "remerciements",
-    "agradecimientos", "благодарности", "致谢", "謝辞",
-];
-const PARTS: [(Part, &[&str]); 5] = [
-    (Part::Abstract, ABSTRACTS),
-    (Part::Citations, CITATIONS),
-    (Part::Contents, CONTENTS),
-    (Part::Listing, LISTINGS),
-    (Part::BackMatter, BACK_MATTER),
-];
-const NOTES: &[&str] = &["notes", "footnotes", "endnotes"];
 const MAX_ABSTRACT: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +43,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
         let name = text[heading.span].trim_start_matches(|c: char| !c.is_alphabetic());
         let name =
             name.split_once(". ").filter(|(n, _)| n.len() < 5).map_or(name, |(_, rest)| rest);
-        let Some(&(part, _)) = PARTS.iter().find(|(_, names)| is_one_of(name, names)) else {
+        let Some(&(part, _)) = PARTS.iter().find(|(_, names)| is_one_of(name, *names)) else {
             continue;
         };
         let lists = matches!(part, Part::Contents | Part::Listing);
@@ -131,7 +99,7 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) {
         }
         if boilerplate > 0 {
             let role = match part {
-                Part::Citations if is_one_of(name, NOTES) => Role::Footnote,
+                Part::Citations if is_one_of(name, lists::NOTE_HEADINGS) => Role::Footnote,
                 Part::Citations => Role::References,
                 _ if lists => Role::Contents,
                 _ => Role::Boilerplate,
@@ -172,7 +140,11 @@ fn split_run_in_abstract(text: &str, blocks: &mut Vec<Block>) {
     let early = blocks.iter().take_while(|block| block.span.start < MAX_ABSTRACT);
     let found = early.enumerate().find_map(|(index, block)| {
         let words = &text[block.span];
-        let rest = ["abstract", "Аннотация", "摘要"].iter().find_map(|name| after(words, name))?;
+        let rest = {
+            let (name, _) = words[..words.floor_char_boundary(40)]
+                .split_once([':', '.', '—', '–', '-', '：'])?;
+            lists::ABSTRACT_HEADINGS.is_in_any_language(name).then(|| &words[name.len()..])?
+        };
         let body = rest.trim_start().strip_prefix([':', '.', '—', '–', '-', '：'])?.trim_start();
         (body.len() > 80).then_some((index, block.span.end - body.len()))
     });

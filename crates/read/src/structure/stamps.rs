@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use gistmill_core::document::Time;
+use gistmill_core::language::lists;
 
-use crate::lexicon;
 use crate::time::timestamp;
 
 /// No stamp is longer.
@@ -37,7 +37,7 @@ pub fn leading(line: &str) -> Option<(Time, &str)> {
             || is_zone
             || is_dash
             || is_bracketed
-            || bare.len() < 10 && lexicon::has(|it| it.day_periods, bare))
+            || bare.len() < 10 && lists::DAY_PERIODS.is_in_any_language(bare))
         {
             break;
         }
@@ -88,7 +88,7 @@ fn clock(piece: &str, follows_date: bool) -> Option<Time> {
     let digits = start[..start.len() - rest.len()].trim_end_matches([':', '.', ',']);
     let is_end = rest.is_empty()
         || rest.starts_with(['Z', '+', '-'])
-        || lexicon::has(|it| it.day_periods, rest);
+        || lists::DAY_PERIODS.is_in_any_language(rest);
     let dotted =
         || timestamp(&digits.replace('.', ":")).filter(|_| follows_date && digits.len() <= 8);
     timestamp(digits).or_else(dotted).filter(|_| is_end)

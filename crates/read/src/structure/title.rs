@@ -1,11 +1,11 @@
 //! A document's title, where the heading that opens it is not that: a court's name, `Exhibit 10.1`, `Introduction`.
 
 use gistmill_core::document::fold_whitespace;
+use gistmill_core::language::lists;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{BlockKind, Document, words};
 
 use super::cues::{after, is_name, lines};
-use crate::lexicon;
 
 /// The title stands among this many lines, above the first long paragraph.
 const OPENING: usize = 40;
@@ -70,11 +70,11 @@ fn names_nothing(heading: &str) -> bool {
     is_file
         || is_field
         || !words::has_words(heading)
-        || lexicon::has(|it| it.untitled, heading.trim_matches(|c: char| !c.is_alphabetic()))
+        || lists::NOT_TITLES.is_in_any_language(heading.trim_matches(|c: char| !c.is_alphabetic()))
 }
 
 fn is_court(line: &str) -> bool {
-    lexicon::all(|it| it.courts).any(|court| after(line, court).is_some())
+    lists::COURTS.in_any_language().iter().any(|court| after(line, court).is_some())
         && words::count(line) <= 12
         && !line.contains(" v")
 }
@@ -85,7 +85,9 @@ fn names_kind(line: &str) -> bool {
         && !line.ends_with([':', ','])
         && (2..=16).contains(&words::count(line))
         && is_name(&line.replace(" to ", " "))
-        && lower_words(line).next_back().is_some_and(|word| lexicon::has(|it| it.kinds, &word))
+        && lower_words(line)
+            .next_back()
+            .is_some_and(|word| lists::DOCUMENT_KINDS.is_in_any_language(&word))
 }
 
 /// What follows `Title:`, or stands under `Title`.
@@ -108,7 +110,7 @@ fn case(opening: &[&str]) -> Option<String> {
     }));
     let is_name = |cell: &&&str| {
         let is_other =
-            |word: String| lexicon::has(|it| it.caption_words, word.trim_end_matches('s'));
+            |word: String| lists::CAPTION_WORDS.is_in_any_language(word.trim_end_matches('s'));
         !is_court(cell)
             && !cell.split(',').next().is_some_and(|name| name.contains(char::is_numeric))
             && !lower_words(cell).any(is_other)

@@ -3,32 +3,19 @@
 use std::collections::BTreeMap;
 
 use gistmill_core::document::{Time, Turn};
+use gistmill_core::language::lists;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::{Block, BlockKind, Span};
 
 use super::cues::{is_name, is_one_of, lines, mark_boilerplate};
 use super::stamps;
-use crate::lexicon;
 use crate::time::{cue_times, timestamp};
 
 const MAX_LABEL: usize = 160;
 
-/// Labels of forms, mail and manuals.
-#[rustfmt::skip]
-const NOT_SPEAKERS: &[&str] = &[
-    "from", "to", "cc", "bcc", "sent", "date", "time", "subject", "re", "title", "author", "name",
-    "location", "place", "attendees", "present", "agenda", "note", "nb", "example", "examples", "tip",
-    "warning", "caution", "important", "source", "update", "step", "figure", "fig", "table", "photo",
-    "see", "input", "output", "default", "type", "returns", "usage", "description", "status", "action",
-    "owner", "due", "decision", "pros", "cons", "phone", "tel", "fax", "email", "e-mail", "address",
-    "background", "objective", "methods", "results", "conclusion", "conclusions", "problem", "solution",
-    "chapter", "section", "part", "day", "error", "summary", "keywords", "ps", "price", "files",
-    "info", "debug",
-];
-
 /// Whether a label is that of a form, a mail or a manual.
 pub fn is_field(name: &str) -> bool {
-    is_one_of(name, NOT_SPEAKERS)
+    is_one_of(name, lists::NOT_SPEAKERS)
 }
 
 /// A speaker label.
@@ -251,7 +238,7 @@ fn is_minutes(text: &str, blocks: &[Block], turns: &[Turn]) -> bool {
             && line
                 .split(|c: char| !c.is_alphabetic())
                 .chain([line])
-                .any(|word| lexicon::has(|it| it.minutes, word))
+                .any(|word| lists::MINUTES_OPENINGS.is_in_any_language(word))
     };
     turns[0].time.is_none() && head.flat_map(|block| lines(text, block.span)).any(names_minutes)
 }

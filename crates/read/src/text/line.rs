@@ -6,7 +6,7 @@ use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Span};
 
 use crate::structure::turns::has_speaker_label;
-use crate::structure::{Genre, is_quoted, marker_length};
+use crate::structure::{Medium, is_quoted, marker_length};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -35,7 +35,7 @@ pub struct Line {
 }
 
 /// The text's lines, under any convention for line ends.
-pub fn classify(text: &str, genre: Genre) -> Vec<Line> {
+pub fn classify(text: &str, medium: Medium) -> Vec<Line> {
     let bytes = text.as_bytes();
     let ends = memchr::memchr3_iter(b'\n', b'\r', 0x0c, bytes);
     let ends = ends.filter(|&at| bytes[at] != b'\r' || bytes.get(at + 1) != Some(&b'\n'));
@@ -44,7 +44,7 @@ pub fn classify(text: &str, genre: Genre) -> Vec<Line> {
     for end in ends.chain([text.len()]) {
         let span = trim(text, start..end);
         let line = &text[span];
-        let is_quoted = genre.drops_quotations()
+        let is_quoted = medium.drops_quotations()
             && is_quoted(line, lines.last().map_or("", |above| &text[above.span]));
         let mut shape =
             if is_quoted { Shape::Block(BlockKind::Boilerplate) } else { shape(line, span.start) };

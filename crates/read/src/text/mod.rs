@@ -10,16 +10,16 @@ use gistmill_core::words::has_words;
 use gistmill_core::{Block, BlockKind, Document};
 use line::{Line, Shape};
 
-use crate::structure::{self, Genre};
+use crate::structure::{self, Medium};
 
 /// Reads plain text.
 pub fn parse(text: impl Into<String>) -> Document {
-    parse_as(text.into(), Genre::Unknown)
+    parse_as(text.into(), Medium::Unknown)
 }
 
 /// Reads plain text of a known kind.
-pub(crate) fn parse_as(text: String, genre: Genre) -> Document {
-    let lines = line::classify(&text, genre);
+pub(crate) fn parse_as(text: String, medium: Medium) -> Document {
+    let lines = line::classify(&text, medium);
     let (mut blocks, mut tables) = (Vec::new(), Vec::new());
     let is_row = |line: &Line| line.shape == Shape::Block(BlockKind::Table);
     let is_ruled_row = |line: &Line| is_row(line) || line.shape == Shape::Rule;
@@ -42,12 +42,12 @@ pub(crate) fn parse_as(text: String, genre: Genre) -> Document {
     }
     let mut document = Document::verbatim(text, blocks);
     document.set_tables(tables);
-    structure::annotate(document, genre)
+    structure::annotate(document, medium)
 }
 
 /// Reads a log. Each line that opens with a time is a record of its own, unless it is a chat's.
 pub(crate) fn parse_log(text: String) -> Document {
-    let lines = line::classify(&text, Genre::Unknown);
+    let lines = line::classify(&text, Medium::Unknown);
     let filled = lines.iter().filter(|line| has_words(&text[line.span]));
     let (mut blocks, mut stamps, mut nicks) = (Vec::new(), 0, 0);
     for line in filled {

@@ -3,6 +3,7 @@
 //! A wrap leaves a line too full for the next word, in text that ends its sentences. A list or a chat
 //! has ragged lines and no end punctuation.
 
+use gistmill_core::language::lists;
 use gistmill_core::split::{is_punctuated, is_terminal};
 use gistmill_core::words::is_unspaced;
 
@@ -108,7 +109,10 @@ fn ends_in_title(line: &str) -> bool {
 
 /// Whether no sentence could end so.
 fn ends_open(line: &str) -> bool {
-    const OPEN: [&str; 10] = ["the", "a", "an", "of", "and", "or", "but", "its", "their", "than"];
     line.ends_with([',', '，', '、'])
-        || line.contains(' ') && OPEN.iter().any(|word| word.eq_ignore_ascii_case(last_word(line)))
+        || line.contains(' ')
+            && lists::LINE_CONTINUERS
+                .in_any_language()
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(last_word(line)))
 }

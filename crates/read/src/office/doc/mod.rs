@@ -10,7 +10,7 @@ use super::fields::check_box;
 use super::story::Story;
 use crate::compound::{Compound, number};
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Look, Role};
+use crate::flow::{BlockStyle, Flow, Look};
 use crate::limits;
 
 /// The places, in the header's list, of the tables that are read.
@@ -114,7 +114,7 @@ impl Writer<'_> {
     fn write(&mut self, text: &str, run: Run, paragraph: Paragraph) -> Result<(), ErrorKind> {
         let look =
             Look { struck: run.is_deleted.then_some(true), ..Look::default() }.over(run.look);
-        let (story, role) = (&mut self.story, paragraph.role.unwrap_or(Role::PROSE));
+        let (story, role) = (&mut self.story, paragraph.role.unwrap_or(BlockStyle::PROSE));
         for piece in text.split_inclusive(|c| c < ' ') {
             let words = piece.trim_end_matches(|c| c < ' ');
             match run.symbol {

@@ -1,7 +1,7 @@
 //! The formatting of a Word 97 file: lists of property changes ("sprms"), by place and by style.
 
 use crate::compound::number;
-use crate::flow::{Font, Look, Role, Shift};
+use crate::flow::{BlockStyle, Font, Look, Shift};
 use crate::office::styles::{
     Style, Styles, heading, role_of_paragraph, role_of_style, shift_of_position,
 };
@@ -40,7 +40,7 @@ pub struct Run {
 /// The formatting of a paragraph.
 #[derive(Clone, Copy, Default)]
 pub struct Paragraph {
-    pub role: Option<Role>,
+    pub role: Option<BlockStyle>,
     pub look: Look,
     pub in_table: bool,
     pub ends_row: bool,

@@ -14,7 +14,7 @@ use super::fields::{check_box, is_equation};
 use super::story::Story;
 use super::styles::{role_of_paragraph, role_of_style, shift_of_position};
 use crate::error::ErrorKind;
-use crate::flow::{Flow, Font, Look, Role, Shift};
+use crate::flow::{BlockStyle, Flow, Font, Look, Shift};
 use crate::{limits, math, xml};
 
 /// Destinations that hold no body text, though nothing marks them so.
@@ -82,7 +82,7 @@ struct Reader<'a, 'f> {
     encoding: &'static Encoding,
     default_font: i32,
     fonts: BTreeMap<i32, (Font, Option<&'static Encoding>)>,
-    roles: BTreeMap<i32, Role>,
+    roles: BTreeMap<i32, BlockStyle>,
     /// Text that is not decoded yet, since a character may take several tokens.
     bytes: Vec<u8>,
     units: Vec<u16>,
@@ -233,9 +233,9 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn role(&self) -> Role {
+    fn role(&self) -> BlockStyle {
         let own = || role_of_paragraph(self.group.outline, self.group.is_listed);
-        self.roles.get(&self.group.style).copied().or_else(own).unwrap_or(Role::PROSE)
+        self.roles.get(&self.group.style).copied().or_else(own).unwrap_or(BlockStyle::PROSE)
     }
 
     fn control(&mut self, word: &'a [u8], number: Option<i32>) {
