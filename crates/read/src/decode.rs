@@ -75,7 +75,7 @@ impl Encoding {
 
 /// The text with a line feed at the end of each line, whatever ended them.
 pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
         text.into()

@@ -65,7 +65,14 @@ fn words(value: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 fn has_word(value: &str, names: &[&str]) -> bool {
-    words(value).any(|word| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+    words(value).any(|word| {
+        let first = word.as_bytes()[0] | 0x20;
+        names.iter().any(|name| {
+            name.len() == word.len()
+                && name.as_bytes()[0] == first
+                && name.eq_ignore_ascii_case(word)
+        })
+    })
 }
 
 /// Whether the element is boilerplate.

@@ -2,6 +2,7 @@
 //! can make many nodes of one tag, so each is bounded.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use dom_query::{Document, NodeData, NodeId, NodeRef};
 use html5ever::tendril::TendrilSink;
@@ -30,17 +31,22 @@ pub fn tree(source: &str) -> Result<Document, ErrorKind> {
     if source.len() > limits::HTML {
         return Err(ErrorKind::TooLarge(limits::HTML));
     }
-    if has_crowded_tag(source.as_bytes()) {
-        return Err(ErrorKind::TooComplex);
-    }
+    let scripts = scan(source.as_bytes())?;
     let mut options = html5ever::ParseOpts::default();
     options.tree_builder.scripting_enabled = false;
     let mut parser = html5ever::parse_document(Document::default(), options);
-    let mut rest = source;
-    while !rest.is_empty() {
-        let (chunk, tail) = rest.split_at(rest.floor_char_boundary(CHUNK));
+    let kept = scripts.into_iter().chain(Some(source.len()..source.len()));
+    let kept = kept
+        .scan(0, |start, script| Some(&source[std::mem::replace(start, script.end)..script.start]));
+    let chunks = kept.flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let chunk;
+            (chunk, rest) = rest.split_at(rest.floor_char_boundary(CHUNK));
+            (!chunk.is_empty()).then_some(chunk)
+        })
+    });
+    for chunk in chunks {
         parser.process(chunk.into());
-        rest = tail;
         let (builder, open) = (&parser.tokenizer.sink, Open::default());
         builder.trace_handles(&open);
         if open.0.get() > 2 * limits::NESTING {
@@ -69,8 +75,10 @@ fn text_length(node: &NodeRef) -> usize {
     })
 }
 
-/// Whether a tag, outside comments and scripts, has more attributes than any page needs.
-fn has_crowded_tag(mut rest: &[u8]) -> bool {
+/// Refuses a tag with more attributes than any page needs. It returns the code of the longer scripts,
+/// which is most of many pages, and which the parser need not see.
+fn scan(source: &[u8]) -> Result<Vec<Range<usize>>, ErrorKind> {
+    let (mut rest, mut scripts) = (source, Vec::new());
     let past = |rest: &[u8], end: &[u8]| {
         memchr::memmem::find(rest, end).map_or(rest.len(), |at| at + end.len())
     };
@@ -79,7 +87,23 @@ fn has_crowded_tag(mut rest: &[u8]) -> bool {
         if rest.starts_with(b"!--") {
             rest = &rest[past(rest, b"-->")..];
         } else if rest.get(..6).is_some_and(|name| name.eq_ignore_ascii_case(b"script")) {
-            rest = &rest[past(rest, &[b"</", &rest[..6]].concat())..];
+            let (script, after) = rest.split_at(past(rest, &[b"</", &rest[..6]].concat()));
+            let (tag, code) = script.split_at(past(script, b">"));
+            let has =
+                |part: &[u8], mark: &str| memchr::memmem::find(part, mark.as_bytes()).is_some();
+            let is_code = matches!(tag[6..], [b' ' | b'>', ..])
+                && !has(tag, "ld+json")
+                && !has(tag, "math/tex");
+            // A comment in a script, or a `>` in an attribute, changes where its parts end.
+            let is_plain = tag.iter().filter(|&&byte| byte == b'"' || byte == b'\'').count() % 2
+                == 0
+                && !has(code, "<!--")
+                && !has(code, "</S");
+            if code.len() > 200 && !after.is_empty() && is_code && is_plain {
+                let end = source.len() - after.len();
+                scripts.push(end - code.len()..end - "</script".len());
+            }
+            rest = after;
         } else if rest.first().is_some_and(u8::is_ascii_alphabetic) {
             let mut attributes = 0;
             loop {
@@ -96,9 +120,9 @@ fn has_crowded_tag(mut rest: &[u8]) -> bool {
                 };
             }
             if attributes > limits::ATTRIBUTES {
-                return true;
+                return Err(ErrorKind::TooComplex);
             }
         }
     }
-    false
+    Ok(scripts)
 }

@@ -64,11 +64,11 @@ impl Body {
     }
 
     pub fn add_text(&mut self, text: &str) {
-        let signed = text
-            .split_once("SIGNED MESSAGE-----")
-            .and_then(|(_, rest)| rest.trim_start().split_once('\n'));
+        let find = |text: &str, mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes());
+        let signed = find(text, "SIGNED MESSAGE-----")
+            .and_then(|at| text[at..].split_once('\n')?.1.trim_start().split_once('\n'));
         let text = signed.map_or(text, |(_hash, words)| words);
-        let text = text.split("-----BEGIN PGP SIGNATURE").next().unwrap_or(text);
+        let text = &text[..find(text, "-----BEGIN PGP SIGNATURE").unwrap_or(text.len())];
         self.pieces.push((without_links(text), false));
     }
 
@@ -167,15 +167,19 @@ fn unquoted(text: &str) -> String {
 
 /// Mail programs write a link's address after its words, as in `the agenda<https://...>`.
 fn without_links(text: &str) -> String {
-    let kept = |piece: &'_ str| {
-        let address = piece.rfind(['<', '[']).filter(|&at| {
-            let inner = &piece[at + 1..];
-            ["http://", "https://", "mailto:", "cid:", "tel:"]
-                .iter()
-                .any(|scheme| inner.starts_with(scheme))
-                && !inner.contains(char::is_whitespace)
-        });
-        address.map_or(piece, |at| piece[..at].trim_end_matches(' ')).to_owned()
-    };
-    text.split_inclusive(['>', ']']).map(kept).collect()
+    let (mut kept, mut start) = (String::with_capacity(text.len()), 0);
+    for open in memchr::memchr2_iter(b'<', b'[', text.as_bytes()) {
+        let inner = &text[open + 1..];
+        let is_address = ["http://", "https://", "mailto:", "cid:", "tel:"]
+            .iter()
+            .any(|scheme| inner.starts_with(scheme));
+        let end = || inner.find(|c: char| c.is_whitespace() || "<>[]".contains(c));
+        if let Some(end) =
+            is_address.then(end).flatten().filter(|&end| inner[end..].starts_with(['>', ']']))
+        {
+            kept += text[start..open].trim_end_matches(' ');
+            start = open + end + 2;
+        }
+    }
+    kept + &text[start..]
 }

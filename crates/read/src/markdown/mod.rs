@@ -87,6 +87,7 @@ fn write(source: &str, first_line: usize, page: &mut Flow) {
                 roles.push(role.nest(if is_label { BlockStyle::BOILERPLATE } else { inner }));
             }
             Event::End(tag) if block_role(tag).is_some() => {
+                located = 0;
                 flow.end(role);
                 roles.pop();
             }
@@ -104,7 +105,11 @@ fn write(source: &str, first_line: usize, page: &mut Flow) {
                 flow.start_line(line_at(range.start));
                 flow.write(UNTICKED);
             }
-            Event::SoftBreak | Event::HardBreak => flow.write_exactly("\n"),
+            Event::SoftBreak | Event::HardBreak => {
+                // A location's line advances with the text's.
+                located += 1;
+                flow.write_exactly("\n");
+            }
             Event::InlineHtml(tag)
                 if tag.get(..3).is_some_and(|tag| tag.eq_ignore_ascii_case("<br")) =>
             {

@@ -69,7 +69,9 @@ impl Budget {
         resources: &Resources,
         depth: usize,
     ) -> Result<usize, ErrorKind> {
-        let may_draw = !resources.x_objects.is_empty() && depth < MAX_FORM_DEPTH;
+        let may_draw = !resources.x_objects.is_empty()
+            && depth < MAX_FORM_DEPTH
+            && memmem::find(content, b"Do").is_some();
         if !may_draw && content.len() < 2 * SAVED_STATES {
             return Ok(0);
         }

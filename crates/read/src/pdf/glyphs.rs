@@ -67,6 +67,7 @@ impl<'a> Interpreter<'a> {
             fonts: &mut self.fonts,
             turned: Default::default(),
             runs: Vec::new(),
+            meanings: [(0, ' '); 256],
             paint: Paint::default(),
             clips: Vec::new(),
             opacities: Vec::new(),
@@ -157,6 +158,9 @@ struct GlyphCollector<'f> {
     /// The glyphs, by the quarter turns of their direction.
     turned: [Vec<Glyph>; 4],
     runs: Vec<Run>,
+    /// The character of each short code, which is slow to find, and `drawn` for the run in which it was.
+    /// Only within a run is the font known to be the same.
+    meanings: [(usize, char); 256],
     paint: Paint,
     /// The bounds of each clip, and whether it is a rectangle.
     clips: Vec<(Rect, bool)>,
@@ -192,7 +196,14 @@ impl GlyphCollector<'_> {
     /// The colour, if the paint is plain and opaque, and whether it shows at all.
     fn ink(&self, props: &DrawProps) -> (Option<Colour>, bool) {
         let Ink::Color(colour) = &props.paint else { return (None, true) };
-        let [red, green, blue, alpha] = colour.to_rgba().to_rgba8();
+        let [red, green, blue, alpha] = match *colour.components() {
+            // To convert CMYK exactly, the parser first builds a table, for longer than a page takes.
+            [c, m, y, k] => {
+                let light = |ink: f32| ((1.0 - ink) * (1.0 - k) * 255.0) as u8;
+                [light(c), light(m), light(y), 255]
+            }
+            _ => colour.to_rgba().to_rgba8(),
+        };
         let opacity = f32::from(alpha) / 255.0 * self.opacities.last().unwrap_or(&1.0);
         let is_plain = opacity > 0.97
             && props.soft_mask.is_none()
@@ -302,7 +313,16 @@ impl<'a> Device<'a> for GlyphCollector<'_> {
                     is_tied,
                 })
             };
-            match glyph.as_unicode() {
+            let meaning = match self.meanings.get_mut(glyph.char_code() as usize) {
+                Some((run, c)) if *run == self.drawn => Some(BfString::Char(*c)),
+                Some(known) => glyph.as_unicode().inspect(|meaning| {
+                    if let BfString::Char(c) = meaning {
+                        *known = (self.drawn, *c);
+                    }
+                }),
+                None => glyph.as_unicode(),
+            };
+            match meaning {
                 Some(BfString::Char(c)) => add(c, false),
                 Some(BfString::String(text)) => {
                     text.char_indices().for_each(|(at, c)| add(c, at > 0))
@@ -359,7 +379,9 @@ impl<'a> Device<'a> for GlyphCollector<'_> {
         if bounds.size().min_side() > THIN && is_filled {
             let is_box = is_plain_clip && is_rectangle(path, props.transform);
             self.outlines += usize::from(!is_box && bounds.height() < 30.0);
-            self.paint.fill(bounds.intersect(clip), is_box.then(|| self.ink(&props).0).flatten());
+            let rough = is_box.then(|| self.ink(&props).0).flatten();
+            let exact = if let Ink::Color(exact) = props.paint { Some(exact) } else { None };
+            self.paint.fill(bounds.intersect(clip), rough.zip(exact));
         } else if path.elements().len() < 200 && is_straight() {
             // One path may hold the lines through several words.
             for line in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {

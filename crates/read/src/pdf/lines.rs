@@ -61,11 +61,12 @@ fn is_mostly_rtl(glyphs: &[Glyph]) -> bool {
 }
 
 fn line(run: &[Glyph], extent: Glyph, on_rtl_page: bool) -> Option<Line> {
-    let mut sizes: Vec<_> = run
-        .iter()
-        .filter(|glyph| !glyph.c.is_whitespace())
-        .map(|glyph| (glyph.size, glyph.baseline))
-        .collect();
+    let mut sizes = Vec::with_capacity(run.len());
+    sizes.extend(
+        run.iter()
+            .filter(|glyph| !glyph.c.is_whitespace())
+            .map(|glyph| (glyph.size, glyph.baseline)),
+    );
     // Most of a line is neither a subscript nor an ornament.
     let usual = sizes.len() * 2 / 3;
     let (size, baseline) = *sizes.select_nth_unstable_by(usual, |a, b| a.0.total_cmp(&b.0)).1;

@@ -2,6 +2,7 @@
 //!
 //! Shapes are taken by their bounds. Where that leaves doubt, as over a picture, the glyph is kept.
 
+use hayro_interpret::color::Color;
 use hayro_interpret::kurbo::{Point, Rect};
 
 /// Only so many of a page's shapes are compared with its text. A page with more is a map or a chart.
@@ -12,9 +13,15 @@ pub type Colour = [u8; 3];
 
 struct Shape {
     bounds: Rect,
-    /// Its colour, if it is a plain rectangle that hides what is under it.
-    colour: Option<Colour>,
+    /// Its colour, if it is a plain rectangle that may hide what is under it: roughly, and as the file gives it.
+    colour: Option<(Colour, Color)>,
     is_picture: bool,
+}
+
+impl Shape {
+    fn is_opaque(&self) -> bool {
+        self.colour.as_ref().is_some_and(|(_, exact)| exact.to_rgba().to_rgba8()[3] > 247)
+    }
 }
 
 /// The shapes of a page, in the order in which they were painted.
@@ -33,7 +40,7 @@ impl Paint {
         self.shapes.len()
     }
 
-    pub fn fill(&mut self, bounds: Rect, colour: Option<Colour>) {
+    pub fn fill(&mut self, bounds: Rect, colour: Option<(Colour, Color)>) {
         self.add(Shape { bounds, colour, is_picture: false });
     }
 
@@ -68,10 +75,10 @@ impl Paint {
         let (under, over) = self.shapes.split_at(depth);
         let mut is_partial = false;
         for shape in over.iter().filter(|shape| shape.colour.is_some()).filter(touches) {
-            if shape.bounds.contains_rect(bounds) {
+            if shape.bounds.contains_rect(bounds) && shape.is_opaque() {
                 return Some(true);
             }
-            is_partial = true;
+            is_partial |= !shape.bounds.contains_rect(bounds);
         }
         let Some(colour) = colour.filter(|_| depth < MAX_SHAPES) else {
             return (!is_partial).then_some(false);
@@ -79,7 +86,8 @@ impl Paint {
         let is_alike = |other: Colour| colour.iter().zip(other).all(|(a, b)| a.abs_diff(b) < 12);
         for shape in under.iter().rev().filter(touches) {
             if shape.bounds.contains_rect(bounds) {
-                let is_lost = shape.colour.is_some_and(is_alike);
+                let is_lost = shape.colour.as_ref().is_some_and(|(rough, _)| is_alike(*rough))
+                    && shape.is_opaque();
                 return (!is_partial).then_some(is_lost);
             }
             is_partial = true;

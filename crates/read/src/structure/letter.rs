@@ -73,8 +73,11 @@ fn mark_headers(text: &str, lines: &mut [(Line, Span)], medium: Medium) {
             is_sender(name) || is_own(name) || lists::MEMO_HEADERS.is_in_any_language(name)
         };
         let opens = |(name, value): &(&str, &str)| is_known(name) || value.contains('@');
-        let first =
-            fields.iter().position(opens).filter(|_| fields.len() > 1).unwrap_or(fields.len());
+        let first = fields
+            .iter()
+            .take(fields.len().saturating_sub(1))
+            .position(opens)
+            .unwrap_or(fields.len());
         let run = &fields[first..fields.len().min(first + 8)];
         let has_time = |value: &str| {
             value.as_bytes().array_windows().any(|window| {
@@ -115,10 +118,10 @@ fn classify(line: &str, above: &str, medium: Medium) -> Line {
     if medium.drops_quotations() && is_quoted(line, above) {
         return Line::Quoted;
     }
-    if is_attribution(line) {
-        let addressed =
-            medium != Medium::Unknown || line.contains(|c: char| c == '@' || c.is_numeric());
-        return if addressed { Line::Attribution } else { Line::Text };
+    let is_addressed =
+        || medium != Medium::Unknown || line.contains(|c: char| c == '@' || c.is_numeric());
+    if line.ends_with([':', '：']) && is_addressed() && is_attribution(line) {
+        return Line::Attribution;
     }
     if line.len() > 90 {
         return Line::Text;
@@ -310,15 +313,16 @@ fn has_case(line: &str) -> bool {
 /// A name, a job title or an address, and not a sentence.
 fn is_signature_line(line: &str) -> bool {
     let pieces = line.split_whitespace().filter(|piece| words::has_words(piece));
-    let count: usize = pieces.map(words::count).sum();
+    let count: usize =
+        pieces.take(13).map(|piece| if piece.is_ascii() { 1 } else { words::count(piece) }).sum();
+    if count > 12 {
+        return false;
+    }
     let is_sentence = is_punctuated(line)
         && (count > 3 || !line.ends_with('.') || !line.contains(char::is_uppercase));
     let named = is_name(line) && has_case(line)
         || !is_sentence && (line.contains(['@', '|']) || line.contains("  "));
-    count <= 12
-        && (named
-            || count <= 7 && !is_punctuated(line)
-            || !is_sentence && is_name(line) && count <= 3)
+    (named || count <= 7 && !is_punctuated(line) || !is_sentence && is_name(line) && count <= 3)
         && after(line, "ps").is_none()
         && after(line, "p.s").is_none()
 }

@@ -66,13 +66,13 @@ pub fn label(line: &str) -> Option<Label<'_>> {
         name = name.split('(').next()?.trim_end();
     }
     let name = name.trim_matches(['[', ']', '<', '>', '*', '#', '-', ' ']);
-    let count = name.split_whitespace().count();
+    let count = name.split_whitespace().take(7).count();
     let named = (count == 1 && name.chars().count() <= 24 || count <= 6 && is_name(name))
         && name.starts_with(char::is_alphabetic)
         && !name.contains(['?', '!', '"', '“', ';', '=', '/', '。', '，']);
     // Alone on its line, `Ingredients:` opens a list.
     let speaks = !words.is_empty() || time.is_some() || !name.contains(char::is_lowercase);
-    match loose_label(line).filter(|_| is_stamped) {
+    match is_stamped.then(|| loose_label(line)).flatten() {
         _ if named && speaks && !name.starts_with('~') => Some(Label { name, time, words }),
         // After a chat's stamp, a name may be a number, a handle or an emoji.
         loose => loose.map(|(name, words)| Label { name, time, words }),

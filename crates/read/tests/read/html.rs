@@ -143,6 +143,19 @@ fn comments_are_a_ticket_s_text_and_a_story_s_warning() {
 }
 
 #[test]
+fn long_script_ends_where_a_browser_ends_it() {
+    let code = "if (a < b) { c = '<p>No.</p>'; }".repeat(10);
+    for script in [
+        "<script>@</script>",
+        "<SCRIPT id='a>b'>@</SCRIPT >",
+        "<script><!--<script>@</script>@--></script>",
+    ] {
+        let page = format!("<p>It held.</p>{}<p>It fell.", script.replace('@', &code));
+        assert_eq!(content(&read("a.html", page)), ["It held.", "It fell."], "{script}");
+    }
+}
+
+#[test]
 fn stray_byte_spoils_no_page() {
     let page = ["<meta charset=utf-8><p>The café".as_bytes(), b"\x92s door is open."].concat();
     assert_eq!(content(&read("a.html", page)), ["The café’s door is open."]);

@@ -149,6 +149,8 @@ fn text_that_cannot_be_seen_is_left_out() {
     for hiding in [
         "3 Tr @",
         "1 g @",
+        "0 0 0 0 k @",
+        "@ 0 0 0 1 k 50 590 200 30 re f",
         "0 0 1 rg 50 590 200 30 re f @",
         "@ 50 590 200 30 re f",
         "0 0 9 9 re W n @",
