@@ -64,13 +64,13 @@ static CUES: LazyLock<HashMap<&str, Vec<(Place, usize)>>> = LazyLock::new(|| {
     cues
 });
 
-/// For each genre, the sum of `weight` over the counts of its cues in these texts; and their number of words.
+/// For each genre, the sum of `weight` over the counts of its cues in these texts.
 fn tally<'a>(
     texts: impl IntoIterator<Item = &'a str>,
     place: Place,
     weight: fn(f64) -> f64,
-) -> (Scores, usize) {
-    let (mut counts, mut words) = (std::collections::BTreeMap::<&str, f64>::new(), 0);
+) -> Scores {
+    let mut counts = std::collections::BTreeMap::<&str, f64>::new();
     for text in texts {
         let (mut lower, mut starts) = (String::new(), Vec::new());
         for_each_word(text, |word| {
@@ -83,7 +83,6 @@ fn tally<'a>(
             }
             lower.push(' ');
         });
-        words += starts.len();
     }
     let mut scores = Scores::default();
     for (phrase, count) in counts {
@@ -92,7 +91,7 @@ fn tally<'a>(
             .filter(|cue| cue.0 == place)
             .for_each(|&(_, genre)| scores[genre] += weight(count));
     }
-    (scores, words)
+    scores
 }
 
 /// What the document's form says for a genre.
@@ -131,21 +130,18 @@ fn scores(document: &Document) -> Scores {
     let (head, rest) = text.split_at(start(text, HEAD));
     let tail = &rest[rest.ceil_char_boundary(rest.len().saturating_sub(TAIL))..];
     let titles = document.sections().iter().map(|section| &text[section.title]);
-    let (title, _) =
+    let title =
         tally(document.title().map(|title| &title[..start(title, 200)]), Place::Title, |_| 1.0);
-    let (opening, _) = tally([&text[..start(text, 240)]], Place::Title, |_| 1.0);
-    let (headings, _) =
+    let opening = tally([&text[..start(text, 240)]], Place::Title, |_| 1.0);
+    let headings =
         tally(titles.filter(|title| title.len() < 60).take(200), Place::Heading, |_| 1.0);
-    let (body, words) = tally([head, tail], Place::Anywhere, |count| count.min(20.0).ln_1p());
-    // A longer text has more cues of every genre.
-    let length = (words.max(300) as f64 / 1000.0).powf(0.15);
+    let body = tally([head, tail], Place::Anywhere, |count| count.min(20.0).ln_1p());
     std::array::from_fn(|at| {
         // One telling heading may be chance.
         let headings = if headings[at] > 1.0 { headings[at].sqrt() } else { headings[at] / 2.0 };
-        let cues = 2.5 * title[at].min(1.0)
-            + 1.5 * opening[at].min(1.0)
-            + 1.8 * headings
-            + 0.4 * body[at] / length;
+        // A speech about money is a speech, however many words of finance it has.
+        let body = 10.0 * (body[at] / 20.0).tanh();
+        let cues = 3.0 * title[at].min(1.0) + 1.5 * opening[at].min(1.0) + 2.2 * headings + body;
         cues + by_form(document, GENRES[at].0)
     })
 }

@@ -125,6 +125,14 @@ impl Reader {
         if matches!(format, Format::Pptx | Format::Odp) {
             documents[0].genre = Some(gistmill_core::Genre::Slides);
         }
+        if format == Format::Log
+            && documents[0]
+                .blocks()
+                .iter()
+                .all(|block| block.kind != gistmill_core::BlockKind::Turn)
+        {
+            documents[0].genre = Some(gistmill_core::Genre::Other);
+        }
         documents.retain(|document| has_words(document.text()));
         if documents.is_empty() { Err(ErrorKind::Empty) } else { Ok(documents) }
     }

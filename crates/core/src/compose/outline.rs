@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Composer, Draft, Pipeline};
 use crate::analysis::Analysis;
 use crate::budget::Budget;
-use crate::document::Section;
+use crate::document::{Document, Section};
 use crate::error::Error;
 use crate::revise::DisfluencyFilter;
 use crate::summary::{Heading, Summary};
@@ -29,7 +29,7 @@ pub struct Outline {}
 /// The heading of a sentence: that of its innermost section with a title, of this level or an outer one.
 fn heading(analysis: &Analysis, sentence: usize, level: u8) -> Option<Heading> {
     let (document, several) = (analysis.document(sentence), analysis.documents().len() > 1);
-    let listed = analysis.sections(sentence).filter(|section| is_listed(section, level));
+    let listed = analysis.sections(sentence).filter(|section| is_listed(document, section, level));
     // A title stands over the whole outline already.
     let mut headings = listed
         .enumerate()
@@ -48,8 +48,14 @@ fn heading(analysis: &Analysis, sentence: usize, level: u8) -> Option<Heading> {
     Some(Heading { parents, ..own })
 }
 
-fn is_listed(section: &Section, level: u8) -> bool {
-    (section.is_heading || !section.title.is_empty()) && section.level.min(DEEPEST) <= level
+/// A clause with no title is listed under its parent, if there is one to list.
+fn is_listed(document: &Document, section: &Section, level: u8) -> bool {
+    let is_outermost = || {
+        section.parent.is_none_or(|parent| document.is_title(&document.sections()[parent]))
+            && !document.text()[section.number].ends_with(')')
+    };
+    section.level.min(DEEPEST) <= level
+        && (section.is_heading || !section.title.is_empty() || is_outermost())
 }
 
 /// The runs of sentences that stand under one heading of this level or an outer one.
@@ -59,7 +65,7 @@ fn sections(analysis: &Analysis, level: u8) -> Vec<(Range<usize>, Option<Heading
             analysis.sentences()[i].document,
             analysis
                 .sections(i)
-                .find(|section| is_listed(section, level))
+                .find(|section| is_listed(analysis.document(i), section, level))
                 .map(|section| section.span.start),
         )
     };

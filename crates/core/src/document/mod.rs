@@ -309,10 +309,13 @@ impl Document {
             .filter(|above| !self.is_title(above));
         let (reference, title) =
             (self.reference(section), titled.map_or("", |above| &self.text[above.title]));
-        fold_whitespace(&if reference.starts_with('(') {
-            format!("{title} {reference}")
-        } else {
-            format!("{reference} {title}")
+        // A number that is no part of its heading's follows that heading.
+        let follows =
+            titled.is_some_and(|above| above.number.is_empty()) && !reference.contains('.');
+        fold_whitespace(&match follows {
+            true if reference.starts_with('(') => format!("{title} {reference}"),
+            true => format!("{title}, {reference}"),
+            false => format!("{reference} {title}"),
         })
     }
 

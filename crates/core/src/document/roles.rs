@@ -56,13 +56,15 @@ pub(super) fn of_block(
             .filter(|(label, _)| label.len() < 3)
             .map_or(&*lower, |(_, rest)| rest);
         // A lower-case `Whereas the old pump leaked, ...` only draws a contrast.
-        list.in_any_language().iter().filter_map(|phrase| opening.strip_prefix(phrase)).any(
-            |rest| {
+        let joined = opening.replacen(", ", " ", 1);
+        list.in_any_language()
+            .iter()
+            .filter_map(|phrase| opening.strip_prefix(phrase).or(joined.strip_prefix(phrase)))
+            .any(|rest| {
                 rest.starts_with([',', ':'])
                     || rest.starts_with(' ')
                         && (!words.ends_with('.') || !words.chars().take(7).any(char::is_lowercase))
-            },
-        )
+            })
     };
     let has = |list: WordList| {
         let lower = super::span::fold_whitespace(&lower());

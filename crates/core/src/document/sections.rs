@@ -12,6 +12,9 @@ const DEEPEST: usize = 24;
 /// How many numbers a series may skip, where a clause was struck out or is not at the start of a block.
 const GAP: u32 = 3;
 
+/// A numbered paragraph of this many bytes is more than an item of a list.
+const LONG_CLAUSE: usize = 160;
+
 /// A heading or a numbered clause, with all that stands under it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -61,9 +64,12 @@ pub(super) fn build(text: &str, blocks: &[Block]) -> Vec<Section> {
 /// The title that opens a clause, as in `Late Payment. The tenant shall`.
 fn run_in_title(text: &str, body: Span) -> Span {
     let opening = &text[body][..text[body].floor_char_boundary(80)];
-    let end = opening
-        .find(['.', ':', '—', '。'])
-        .or((opening.len() == body.end - body.start).then_some(opening.len()));
+    // The dot in `Schedule 5.1` ends nothing.
+    let is_stop = |&(at, mark): &(usize, &str)| {
+        mark != "." || !opening[at + 1..].starts_with(char::is_alphanumeric)
+    };
+    let stop = opening.match_indices(['.', ':', '—', '。']).find(is_stop).map(|(at, _)| at);
+    let end = stop.or((opening.len() == body.end - body.start).then_some(opening.len()));
     let title = &opening[..end.unwrap_or(0)];
     let is_minor = |word: &str| word.len() <= 4 && word.starts_with(char::is_lowercase);
     let mut words = title.split_whitespace();
@@ -151,14 +157,20 @@ impl Builder<'_> {
             let (depth, reading) = self.place(&label, !title.is_empty())?;
             let is_under_number =
                 self.open[..depth].last().is_some_and(|parent| parent.number.is_some());
-            // Without a title, `3.` is an item of a list, and `A.` an initial or an answer.
+            // Without a title, a short `3.` is an item of a list, and `A.` an initial or an answer.
             let is_clause = match reading.style {
                 _ if !title.is_empty()
                     && (title.end + 1 < block.span.end || block.kind != BlockKind::ListItem) =>
                 {
                     true
                 }
-                Style::Decimal => !reading.prefix.is_empty(),
+                Style::Decimal => {
+                    let continues =
+                        self.open.get(depth).and_then(|open| open.number.as_ref()).is_some_and(
+                            |own| reading.steps_from(own).is_some_and(|steps| steps > 0),
+                        );
+                    !reading.prefix.is_empty() || continues || block.size() >= LONG_CLAUSE
+                }
                 Style::Dotted(_) | Style::Bracketed(Numeral::Digits) => is_under_number,
                 _ => true,
             };

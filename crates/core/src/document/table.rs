@@ -5,6 +5,8 @@ use super::span::{Span, fold_whitespace};
 /// A longer first cell is no label, and a longer header is cut, so that a row's line stays near its own size.
 const LONGEST_LABEL: usize = 120;
 const MOST_HEADER_ROWS: usize = 3;
+/// How many rows away a row's group is looked for.
+const NEAR: usize = 24;
 
 /// A table of data. Its text is in the document's blocks; this says which part of it is which cell.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -47,7 +49,7 @@ impl Row {
     }
 
     /// Its first cell, if that names what the row is about.
-    pub fn label(&self, text: &str) -> Option<Span> {
+    fn label(&self, text: &str) -> Option<Span> {
         let is_name = |cell: &Span| {
             (1..=LONGEST_LABEL).contains(&text[*cell].len())
                 && text[*cell].trim_start_matches(['(', '"', '“']).starts_with(char::is_alphabetic)
@@ -67,10 +69,47 @@ impl Table {
         headers
     }
 
+    /// A row's label. One that a row nearby has too comes after that of its group, such as `Cost of sales:`.
+    fn labels(&self, row: &Row, text: &str) -> impl Iterator<Item = Span> {
+        let (label, at) = (row.label(text), self.rows.element_offset(row).unwrap_or(0));
+        let near = &self.rows[at.saturating_sub(NEAR)..self.rows.len().min(at + NEAR)];
+        let is_group = |above: &&Row| {
+            !above.is_header
+                && above.cells.iter().all(|cell| cell.is_empty() || *cell == above.cells[0])
+        };
+        let is_repeated = |own: Span| {
+            near.iter()
+                .filter_map(|other| other.cells.first())
+                .any(|&other| other != own && text[other] == text[own])
+        };
+        let group =
+            near[..at.min(NEAR)].iter().rfind(is_group).filter(|_| label.is_some_and(is_repeated));
+        group.and_then(|group| group.label(text)).into_iter().chain(label)
+    }
+
+    /// What a sentence in a cell cannot be read without: its row's label, and its header where that tells columns
+    /// apart, as `Myth` does from `Fact`.
+    pub fn context(&self, row: &Row, sentence: Span, text: &str) -> Vec<Span> {
+        let is_label = |label: &Span| {
+            label.end <= sentence.start && !text[*label].ends_with(['.', '?', '!', '。'])
+        };
+        let mut context = Vec::from_iter(self.labels(row, text).filter(is_label));
+        if let Some(column) = row.cells.iter().position(|cell| cell.contains(&sentence.start))
+            && row.cells.len() > 1 + usize::from(!context.is_empty())
+        {
+            context.extend(
+                self.headers(column)
+                    .into_iter()
+                    .filter(|header| text[*header].len() <= LONGEST_LABEL),
+            );
+        }
+        context
+    }
+
     pub(super) fn describe(&self, row: &Row, span: Span, text: &str) -> Option<RowText> {
         let (label, mut line, mut last) =
             (row.label(text), RowText::default(), None::<(Vec<Span>, Span)>);
-        label.into_iter().for_each(|label| line.push("", label, text));
+        self.labels(row, text).for_each(|label| line.push(", ", label, text));
         for (column, &cell) in row.cells.iter().enumerate() {
             // A cell that reaches down from the row above is that row's text, and still a part of this one.
             let is_own = span.start <= cell.start && cell.end <= span.end

@@ -10,7 +10,6 @@ pub use disfluency::DisfluencyFilter;
 use crate::analysis::Analysis;
 use crate::cues::denying_lead_in;
 use crate::document::{BlockKind, RowText, Span, fold_whitespace};
-use crate::split::is_punctuated;
 
 /// Puts a sentence as a summary should have it.
 pub trait Reviser {
@@ -36,17 +35,15 @@ impl Revision {
             return Self { text, spans, label: None };
         }
         let (document, span) = (analysis.document(sentence), analysis.sentences()[sentence].span);
-        let row_label =
-            || {
-                document.row_at(span)?.1.label(document.text()).filter(|label| {
-                    label.end <= span.start && !is_punctuated(&document.text()[*label])
-                })
-            };
-        let label = denying_lead_in(analysis, sentence)
-            .map(|lead| analysis.sentences()[lead].span)
-            .or_else(row_label);
+        let context = match denying_lead_in(analysis, sentence) {
+            Some(lead) => vec![analysis.sentences()[lead].span],
+            None => document
+                .row_at(span)
+                .map_or_default(|(table, row)| table.context(row, span, document.text())),
+        };
+        let words = |span: &Span| fold_whitespace(document.text()[*span].trim_end_matches(':'));
         let label =
-            label.map(|label| fold_whitespace(document.text()[label].trim_end_matches(':')));
+            (!context.is_empty()).then(|| Vec::from_iter(context.iter().map(words)).join(", "));
         Self { text: fold_whitespace(analysis.text(sentence)), spans: Vec::new(), label }
     }
 

@@ -338,3 +338,68 @@ fn budget_counts_the_headers_of_a_row() {
         assert!(summary.split_whitespace().count() <= words, "{words}: {summary}");
     }
 }
+
+#[test]
+fn numbered_line_above_prose_is_a_heading_and_the_last_item_of_a_list_is_not() {
+    let document = text::parse(
+        "1. FEES\n\n1.1 The buyer pays in May.\n1.2 The seller ships in June.\n\n2. Governing law\n\nThe law of Wales applies.\n\n\
+         1. Eggs\n2. Milk\n\nThe list is closed.",
+    );
+    assert_eq!(section(&document, "ships"), "1.2 FEES");
+    assert_eq!(section(&document, "Wales"), "2. Governing law");
+    assert_eq!(section(&document, "closed"), "2. Governing law");
+}
+
+#[test]
+fn clause_without_a_title_closes_the_one_before_and_nested_items_keep_their_parent() {
+    let terms = "# Terms\n\n1. **Fees.** Fees are due monthly.\n    1. The buyer pays by card.\n    2. **Refunds.** None is due.\n2. either side may end this.\n";
+    let document = &markdown(terms, &[])[0];
+    let cited = ["by card", "None is", "either side"].map(|words| section(document, words));
+    assert_eq!(cited, ["1.1 Fees", "1.2 Refunds", "2"]);
+}
+
+#[test]
+fn wrapped_clause_and_page_furniture_are_no_headings() {
+    let document = text::parse(
+        "7.1 Delays. These count as delays:\n\n(a) a failure to approve any of the Construction\nDocuments on or before the day that the Lessor has named for the\nWork; or\n\n\
+         Annex C\nPage 1 of 7\n\n<PAGE> 2\n(b) a late payment.",
+    );
+    assert_eq!(
+        [section(&document, "Work"), section(&document, "late")],
+        ["7.1(a) Delays", "7.1(b) Delays"]
+    );
+}
+
+#[test]
+fn cells_keep_the_headers_and_labels_that_are_theirs() {
+    let all = |documents: &[Document]| {
+        Summarizer::new(&options(json!({ "method": "lead", "sentences": 9 })))
+            .unwrap()
+            .summarize(documents)
+            .unwrap()
+            .to_string()
+    };
+    assert_eq!(
+        all(&markdown("| | |\n|-|-|\n| Owner | Mill Ltd |\n| Rent | $900 |\n", &[])),
+        "Owner: Mill Ltd\nRent: $900"
+    );
+    assert_eq!(
+        all(&markdown(
+            "| Myth | Fact |\n|-|-|\n| The wheel is made of oak. | The wheel is made of iron. |\n",
+            &[]
+        )),
+        "Myth: The wheel is made of oak.\nFact: The wheel is made of iron."
+    );
+    assert_eq!(
+        all(&markdown(
+            "| | 2024 |\n|-|-|\n| Sales: | |\n| Flour | 50 |\n| Costs: | |\n| Flour | 30 |\n| Profit | 20 |\n",
+            &[]
+        )),
+        "Sales, Flour, 2024: 50\nCosts, Flour, 2024: 30\nProfit, 2024: 20"
+    );
+    let spaced = "           Spring     Summer     Autumn\nFlour      12         13         14\nBran                  7          8\n";
+    assert_eq!(
+        all(&[text::parse(spaced)]),
+        "Flour, Spring: 12; Summer: 13; Autumn: 14\nBran, Summer: 7; Autumn: 8"
+    );
+}

@@ -188,6 +188,9 @@ impl Flow {
     pub fn write_table(&mut self, grid: Grid, outer: BlockStyle) {
         self.end(outer);
         let mut rows = grid.rows;
+        // Markdown needs a header, so a table without one has it empty.
+        let has_none =
+            rows.first().is_some_and(|row| row.is_header && row.cells().next().is_none());
         rows.retain(|row| row.cells().next().is_some());
         let is_layout = rows.iter().flat_map(GridRow::cells).any(Cell::lays_out_page);
         // A cell that stands alone above the rest is a title or a note.
@@ -206,6 +209,7 @@ impl Flow {
         let marked = rows.iter().take_while(|row| row.is_header).count();
         let headers = match marked {
             1.. if marked < rows.len() => marked,
+            _ if has_none => 0,
             _ => header_rows(&Vec::from_iter(rows.iter().take(8).map(GridRow::texts))),
         };
         let mut table = Table::default();

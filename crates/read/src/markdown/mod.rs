@@ -80,9 +80,15 @@ fn write(source: &str, first_line: usize, page: &mut Flow) {
                     .starts_with(extensions::LABEL);
                 flow.end(role);
                 if let (Tag::Item, Some(Some(number))) = (tag, numbers.last_mut()) {
+                    *number += 1;
+                    // The second item under item 7 is cited as 7.2.
+                    let path =
+                        numbers.iter().rev().take(4).map_while(|next| {
+                            next.map(|next| format!("{}.", next.saturating_sub(1)))
+                        });
                     flow.start_line(line_at(range.start));
-                    flow.write_number(&format!("{number}."));
-                    (*number, located) = (*number + 1, 0);
+                    flow.write_number(&Vec::from_iter(path).into_iter().rev().collect::<String>());
+                    located = 0;
                 }
                 roles.push(role.nest(if is_label { BlockStyle::BOILERPLATE } else { inner }));
             }

@@ -77,6 +77,14 @@ impl Numbering {
         counts[at] = restart.or(counts[at].map(|count| count + 1)).or(Some(levels[at].start));
         counts[at + 1..].fill(None);
         let mut label = levels[at].pattern.clone();
+        // The second item under item 7 is cited as 7.2, though Word shows only its own number.
+        if at == 1
+            && label == "%2."
+            && counts[0].is_some()
+            && levels[..2].iter().all(|level| level.format == "decimal")
+        {
+            label.insert_str(0, "%1.");
+        }
         for (index, (level, count)) in levels.iter().zip(*counts).enumerate().take(at + 1) {
             let count = count.unwrap_or(level.start);
             let number = match &*level.format {

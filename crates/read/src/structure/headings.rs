@@ -62,8 +62,9 @@ pub fn unmark_prose(text: &str, blocks: &mut Vec<Block>) {
 
 /// A short, unpunctuated line that stands above punctuated prose is its heading. Many such lines in a
 /// row are a list or a chat instead.
-pub fn mark(text: &str, blocks: &mut [Block]) {
+pub fn mark(text: &str, blocks: &mut Vec<Block>) {
     const MAX_RUN: usize = 3;
+    mark_numbered(text, blocks);
     let could_head = |block: &Block| {
         let line = &text[block.span];
         block.kind == BlockKind::Paragraph
@@ -74,6 +75,7 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
 // An item of a clause may end in `; or`.
 && !(marker_length(line).is_some_and(|length| line[length..].starts_with(char::is_lowercase)))
             && words::count(line) <= 16
+&& line.contains(char::is_alphabetic)
             && !has_speaker_label(line)
     };
     let mut run = 0;
@@ -96,4 +98,43 @@ pub fn mark(text: &str, blocks: &mut [Block]) {
         }
         run = 0;
     }
+}
+
+/// `3. GOVERNING LAW` has the form of an item. It is a heading if it is alone in its list, and prose or lettered
+/// clauses follow it.
+fn mark_numbered(text: &str, blocks: &mut Vec<Block>) {
+    let number = |at: usize| {
+        let marker = blocks
+            .get(at)
+            .filter(|marker| marker.kind == BlockKind::Boilerplate && marker.size() <= 8)?;
+        blocks
+            .get(at + 1)
+            .filter(|item| item.kind == BlockKind::ListItem)
+            .map(|_| &text[marker.span])
+    };
+    let is_decimal = |at: usize| {
+        number(at).is_some_and(|number| {
+            number.strip_suffix('.').is_some_and(|digits| digits.parse::<u8>().is_ok())
+        })
+    };
+    let is_heading = |&at: &usize| {
+        let title = &text[blocks[at + 1].span];
+        let has_body = !is_decimal(at + 2)
+            && (number(at + 2).is_some()
+                || blocks.get(at + 2).is_some_and(|next| next.kind == BlockKind::Paragraph));
+        title.starts_with(char::is_uppercase)
+            && words::count(title) <= 10
+            && (!is_punctuated(title) && !title.ends_with([':', ';', ','])
+                || title.ends_with('.') && is_name(title) && !title.contains(". "))
+            && has_body
+            && !at.checked_sub(2).is_some_and(is_decimal)
+    };
+    let headings =
+        Vec::from_iter((0..blocks.len()).filter(|&at| is_decimal(at)).filter(is_heading));
+    for &at in &headings {
+        blocks[at + 1] =
+            Block::new(blocks[at].span.start..blocks[at + 1].span.end, BlockKind::Heading);
+    }
+    let mut at = 0..;
+    blocks.retain(|_| at.next().is_some_and(|at| headings.binary_search(&at).is_err()));
 }

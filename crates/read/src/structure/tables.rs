@@ -30,7 +30,7 @@ pub fn header_rows(rows: &[Vec<&str>]) -> usize {
     let columns = first.iter().filter(|cell| !cell.is_empty()).count();
     let values = below.iter().filter(|row| row.iter().any(is_value)).count();
     let is_form = first.iter().any(|cell| cell.ends_with(':') || is_date(cell));
-    if columns == 2 && first.len() == 2 && (values * 2 <= below.len() || is_form) {
+    if columns == 2 && first.len() == 2 && (values < below.len() || is_form) {
         return 0;
     }
     // Under a header that spans several columns, or leaves them empty, stands one for each.

@@ -1,6 +1,7 @@
 //! What a line of plain text is, by its shape.
 
 use gistmill_core::document::trim;
+use gistmill_core::language::lists;
 use gistmill_core::split::is_punctuated;
 use gistmill_core::words::has_words;
 use gistmill_core::{BlockKind, Span};
@@ -50,7 +51,7 @@ pub fn classify(text: &str, medium: Medium) -> Vec<Line> {
             if is_quoted { Shape::Block(BlockKind::Boilerplate) } else { shape(line, span.start) };
         let indented = text[start..end].starts_with("    ") || text[start..end].starts_with('\t');
         let above = lines.last().map_or(Shape::Blank, |above| above.shape);
-        let stands_apart = |at: Option<usize>| at.is_none_or(|at| !lines[at].shape.is_prose());
+        let above_is_alone = lines.len() < 2 || !lines[lines.len() - 2].shape.is_prose();
         if is_fence(line) {
             shape = Shape::Block(BlockKind::Code);
             // Only a closed fence makes code of what it holds.
@@ -62,17 +63,24 @@ pub fn classify(text: &str, medium: Medium) -> Vec<Line> {
                     .for_each(|line| line.shape = shape),
                 None => fence = Some(lines.len()),
             }
-        } else if shape == Shape::Rule
-            && above.is_prose()
-            && is_underline(line)
-            && stands_apart(lines.len().checked_sub(2))
-        {
+        } else if shape == Shape::Rule && above.is_prose() && is_underline(line) && above_is_alone {
             if let Some(heading) = lines.last_mut().filter(|above| !text[above.span].ends_with('.'))
             {
                 heading.shape = Shape::Block(BlockKind::Heading);
             }
         } else if shape == Shape::Prose && is_code(line, indented, above) {
             shape = Shape::Block(BlockKind::Code);
+        }
+        if shape == Shape::Block(BlockKind::Boilerplate)
+            && !is_quoted
+            && above == Shape::Prose
+            && above_is_alone
+            && let Some(foot) = lines
+                .last_mut()
+                .filter(|above| text[above.span].len() < 60 && !is_punctuated(&text[above.span]))
+        {
+            // A running foot stands alone above its page number.
+            foot.shape = shape;
         }
         lines.push(Line { span, shape });
         start = (end + 1).min(text.len());
@@ -91,11 +99,25 @@ fn shape(line: &str, offset: usize) -> Shape {
         && !line.ends_with('.')
     {
         Shape::Block(BlockKind::Heading)
+    } else if is_page_number(line) {
+        Shape::Block(BlockKind::Boilerplate)
     } else if is_table_row(line) && !has_speaker_label(line) {
         Shape::Block(BlockKind::Table)
     } else {
         marker_length(line).map_or(Shape::Prose, |length| Shape::Item { content: offset + length })
     }
+}
+
+/// `Page 2 of 7`, or a filing's `<PAGE> 2`.
+fn is_page_number(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    let (first, is_number) =
+        (words.next().unwrap_or_default(), |word: &str| word.parse::<u16>().is_ok());
+    line.len() < 24
+        && (first == "<PAGE>"
+            || line.ends_with(char::is_numeric)
+                && lists::PAGE_WORDS.is_in_any_language(first)
+                && words.step_by(2).all(is_number))
 }
 
 /// Cells between bars, tabs or wide gaps.

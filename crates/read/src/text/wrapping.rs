@@ -51,7 +51,7 @@ impl Layout {
         let width = wrappable.map(|line| line.chars().count()).max().unwrap_or(0);
         let mut layout = Self {
             width,
-            punctuated: texts.last().is_some_and(|last| is_punctuated(last) || last.ends_with(':')),
+            punctuated: texts.last().is_some_and(|last| is_punctuated(last) || ends_clause(last)),
             even: false,
             chat: texts.iter().filter(|line| has_speaker_label(line)).count() * 2 > texts.len(),
             items: lines.iter().filter(|line| line.shape != Shape::Prose).count(),
@@ -79,7 +79,7 @@ impl Layout {
             // A dash or a number can land at the start of a wrapped line.
             return self.items == 1 && self.even && full && !ended && self.width >= 30;
         }
-        if self.chat && has_speaker_label(next) {
+        if self.chat && has_speaker_label(next) || (ended || !full) && opens_clause(next) {
             return false;
         }
         let lower = next.starts_with(char::is_lowercase);
@@ -96,7 +96,23 @@ impl Layout {
                     || self.even && self.width >= USUAL_WRAP && lower)
             || lower && self.punctuated && (capitalized || self.items > 0)
             || lower && self.items > 0 && full
+// The first line of an indented clause is short by its indent.
+|| self.items == 1 && self.punctuated && line.len() >= USUAL_WRAP - 10 && self.width <= WIDEST_WRAP
     }
+}
+
+/// Whether it ends as a lead-in or an item of a clause does.
+fn ends_clause(line: &str) -> bool {
+    line.ends_with(':') || line.trim_suffix(" and").trim_suffix(" or").ends_with(';')
+}
+
+/// `2.4.1 The parties`, but not `2.4 million`.
+fn opens_clause(line: &str) -> bool {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let number = line[..line.len() - rest.len()].trim_matches('.');
+    number.contains('.')
+        && rest.starts_with([' ', '\t'])
+        && rest.trim_start().starts_with(|c: char| c.is_uppercase() || "\"“".contains(c))
 }
 
 fn last_word(line: &str) -> &str {
