@@ -267,6 +267,7 @@ impl Document {
     /// Whether a section's heading is only the document's title.
     pub fn is_title(&self, section: &Section) -> bool {
         section.parent.is_none()
+            && !self.text[section.number].starts_with(char::is_numeric)
             && self.title().is_some_and(|title| {
                 fold_whitespace(title.trim_start_matches(['#', ' '])) == self.heading(section)
             })

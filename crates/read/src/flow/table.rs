@@ -194,7 +194,18 @@ impl Flow {
         rows.retain(|row| row.cells().next().is_some());
         let is_layout = rows.iter().flat_map(GridRow::cells).any(Cell::lays_out_page);
         // A cell that stands alone above the rest is a title or a note.
-        let first = rows.iter().position(|row| row.cells().nth(1).is_some()).filter(|_| !is_layout);
+        let first = rows
+            .iter()
+            .position(|row| {
+                row.cells().nth(1).is_some()
+                    || row.is_header
+                        && row
+                            .slots
+                            .first()
+                            .and_then(Slot::cell)
+                            .is_some_and(|corner| corner.text().is_empty())
+            })
+            .filter(|_| !is_layout);
         let (loose, rows) = rows.split_at(first.unwrap_or(rows.len()));
         for row in loose {
             for cell in row.cells() {

@@ -47,12 +47,24 @@ impl Numbering {
             }
             Some((definition.attribute("abstractNumId")?, (levels, [None; LEVELS])))
         };
+        // A definition may only link to a list style, which another one defines.
+        let linked = |part: &Element, link| {
+            let linked =
+                |own: &Element| Some((own.attribute("abstractNumId")?, own.value(&[link])?));
+            Vec::from_iter(part.all("abstractNum").filter_map(linked))
+        };
+        let styles = BTreeMap::from_iter(
+            linked(part, "styleLink").into_iter().map(|(id, style)| (style, id)),
+        );
+        let links = BTreeMap::from_iter(linked(part, "numStyleLink"));
+        let resolve =
+            |id: String| links.get(&id).and_then(|style| styles.get(style)).cloned().unwrap_or(id);
         let list = |list: &Element| {
             let restart = |level| {
                 Some((index(level)?, level.value(&["startOverride"])?.parse::<u16>().ok()?.into()))
             };
             let restarts = list.all("lvlOverride").filter_map(restart).collect();
-            Some((list.attribute("numId")?, (list.value(&["abstractNumId"])?, restarts)))
+            Some((list.attribute("numId")?, (resolve(list.value(&["abstractNumId"])?), restarts)))
         };
         Self {
             lists: part.all("num").filter_map(list).collect(),

@@ -33,7 +33,13 @@ pub fn mark(document: &mut Document) {
             .filter(|line| line.len() < 240),
     );
     let current = document.title();
-    let is_wrong = current.is_none_or(|title| names_nothing(title) || is_court(title));
+    // A party's name may stand above the name of its agreement.
+    let head = document.blocks().iter().skip_while(|block| block.kind == BlockKind::Boilerplate);
+    let mut head = head.take_while(|block| block.kind == BlockKind::Heading && block.level == 0);
+    let is_letterhead = document.title.is_none()
+        && head.position(|block| names_kind(&text[block.span])).is_some_and(|at| at > 0);
+    let is_wrong =
+        is_letterhead || current.is_none_or(|title| names_nothing(title) || is_court(title));
     if !is_wrong || opening.is_empty() {
         return;
     }

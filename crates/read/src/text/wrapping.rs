@@ -77,7 +77,12 @@ impl Layout {
         }
         if next_shape != Shape::Prose {
             // A dash or a number can land at the start of a wrapped line.
-            return self.items == 1 && self.even && full && !ended && self.width >= 30;
+            let is_reference = next.starts_with(char::is_numeric)
+                && lists::CLAUSE_WORDS.is_in_any_language(last_word(line));
+            return full
+                && !ended
+                && self.width >= 30
+                && (self.items == 1 && self.even || is_reference);
         }
         if self.chat && has_speaker_label(next) || (ended || !full) && opens_clause(next) {
             return false;
