@@ -48,9 +48,10 @@ enum Place {
 
 type Scores = [f64; GENRES.len()];
 
-/// The genres that each phrase, of up to three words, is a cue of, and where.
-static CUES: LazyLock<HashMap<&str, Vec<(Place, usize)>>> = LazyLock::new(|| {
-    let mut cues = HashMap::<_, Vec<_>>::default();
+/// The genres that a phrase of up to three words is a cue of, and where, by its [`key`]. The start of a phrase has
+/// an entry too, so most words take one look-up.
+static CUES: LazyLock<HashMap<u64, Vec<(Place, usize)>>> = LazyLock::new(|| {
+    let mut cues = HashMap::<_, Vec<_>>::with_capacity_and_hasher(2048, Default::default());
     for (genre, (_, list)) in GENRES.iter().enumerate() {
         for entry in list.in_any_language().iter() {
             let (place, phrase) = match entry.split_once(':') {
@@ -58,11 +59,27 @@ static CUES: LazyLock<HashMap<&str, Vec<(Place, usize)>>> = LazyLock::new(|| {
                 Some((_, phrase)) => (Place::Heading, phrase),
                 None => (Place::Anywhere, *entry),
             };
-            cues.entry(phrase).or_default().push((place, genre));
+            let mut start = 0;
+            for word in phrase.split(' ') {
+                start = key(start, word);
+                cues.entry(start).or_default();
+            }
+            cues.entry(start).or_default().push((place, genre));
         }
     }
     cues
 });
+
+/// The hash of a phrase in any letter case, from its last word and the hash of the words before it, or 0.
+fn key(before: u64, word: &str) -> u64 {
+    let mix = |hash: u64, c: u32| {
+        (hash.rotate_left(7) ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    match word.is_ascii() {
+        true => word.bytes().map(|byte| byte.to_ascii_lowercase().into()).fold(!before, mix),
+        false => word.chars().flat_map(char::to_lowercase).map(u32::from).fold(!before, mix),
+    }
+}
 
 /// For each genre, the sum of `weight` over the counts of its cues in these texts.
 fn tally<'a>(
@@ -70,26 +87,23 @@ fn tally<'a>(
     place: Place,
     weight: fn(f64) -> f64,
 ) -> Scores {
-    let mut counts = std::collections::BTreeMap::<&str, f64>::new();
+    let (cues, mut found) = (&*CUES, Vec::new());
     for text in texts {
-        let (mut lower, mut starts) = (String::new(), Vec::new());
+        // The phrases that end at the last word, by their number of words.
+        let mut open = [None; 3];
         for_each_word(text, |word| {
-            starts.push(lower.len());
-            lower.extend(text[word].chars().flat_map(char::to_lowercase));
-            for &start in starts.iter().rev().take(3) {
-                if let Some((&phrase, _)) = CUES.get_key_value(&lower[start..]) {
-                    *counts.entry(phrase).or_default() += 1.0;
-                }
-            }
-            lower.push(' ');
+            open = [Some(0), open[0], open[1]].map(|before| {
+                let key = key(before?, &text[word]);
+                found.extend((!cues.get(&key)?.is_empty()).then_some(key));
+                Some(key)
+            });
         });
     }
+    found.sort_unstable();
     let mut scores = Scores::default();
-    for (phrase, count) in counts {
-        CUES[phrase]
-            .iter()
-            .filter(|cue| cue.0 == place)
-            .for_each(|&(_, genre)| scores[genre] += weight(count));
+    for same in found.chunk_by(|a, b| a == b) {
+        let genres = cues[&same[0]].iter().filter(|cue| cue.0 == place);
+        genres.for_each(|&(_, genre)| scores[genre] += weight(same.len() as f64));
     }
     scores
 }

@@ -28,9 +28,16 @@ impl Splitter {
     /// A splitter for blocks of this text.
     pub fn new(text: &str, language: Language) -> Self {
         let (mut upper, mut lower) = (0, 0);
-        for c in text.chars().take(600) {
-            upper += usize::from(c.is_uppercase());
-            lower += usize::from(c.is_lowercase());
+        let head = &text.as_bytes()[..text.len().min(600)];
+        if head.is_ascii() {
+            // The compiler vectorizes this.
+            upper = head.iter().filter(|byte| byte.is_ascii_uppercase()).count();
+            lower = head.iter().filter(|byte| byte.is_ascii_lowercase()).count();
+        } else {
+            for c in text.chars().take(600) {
+                upper += usize::from(c.is_uppercase());
+                lower += usize::from(c.is_lowercase());
+            }
         }
         Self { language, cased: upper * 300 > lower && lower * 4 > upper }
     }

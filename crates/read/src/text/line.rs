@@ -110,14 +110,16 @@ fn shape(line: &str, offset: usize) -> Shape {
 
 /// `Page 2 of 7`, or a filing's `<PAGE> 2`.
 fn is_page_number(line: &str) -> bool {
+    if line.len() >= 24 {
+        return false;
+    }
     let mut words = line.split_whitespace();
     let (first, is_number) =
         (words.next().unwrap_or_default(), |word: &str| word.parse::<u16>().is_ok());
-    line.len() < 24
-        && (first == "<PAGE>"
-            || line.ends_with(char::is_numeric)
-                && lists::PAGE_WORDS.is_in_any_language(first)
-                && words.step_by(2).all(is_number))
+    first == "<PAGE>"
+        || line.ends_with(char::is_numeric)
+            && lists::PAGE_WORDS.is_in_any_language(first)
+            && words.step_by(2).all(is_number)
 }
 
 /// Cells between bars, tabs or wide gaps.

@@ -86,6 +86,8 @@ impl<'a> Utterance<'a> {
         let is_possible =
             pattern.steps.iter().all(|step| step.is_optional || step.bits & self.all_bits != 0);
         let places = 0..if is_possible { self.words.len() } else { 0 };
+        let first = &pattern.steps[0];
+        let places = places.filter(move |&at| first.is_optional || first.bits & self.bits[at] != 0);
         places.filter_map(move |at| Some(at..self.matches(at, pattern)?))
     }
 
