@@ -17,6 +17,18 @@ impl Sheet {
         }
     }
 
+    /// A label that stands alone above a table says more than the sheet's name does.
+    fn take_title(&mut self) -> Option<String> {
+        let [(_, cells), below @ ..] = &self.0[..] else { return None };
+        let [(_, Cell::Text(title))] = &cells[..] else { return None };
+        let is_title = title.contains(char::is_alphabetic)
+            && !title.ends_with(':')
+            && below.iter().any(|(_, cells)| cells.len() > 1);
+        let title = is_title.then(|| title.clone())?;
+        self.0.remove(0);
+        Some(title)
+    }
+
     pub fn write(mut self, name: &str, flow: &mut Flow) {
         // `Sheet1` names nothing, in any language.
         let stem = name.trim_end_matches(char::is_numeric);
@@ -24,10 +36,14 @@ impl Sheet {
             || name.len() < 5
             || stem.is_empty()
             || !stem.chars().all(char::is_alphabetic);
-        if let Some((first, _)) = self.0.first().filter(|_| is_named) {
-            flow.start_line(*first);
-            flow.write(name);
-            flow.end(heading(1));
+        if let Some(&(first, _)) = self.0.first().filter(|_| is_named) {
+            let title = self.take_title();
+            let name = Some(name).filter(|name| title.as_deref() != Some(name));
+            for (text, level) in title.as_deref().into_iter().chain(name).zip(1..) {
+                flow.start_line(first);
+                flow.write(text);
+                flow.end(heading(level));
+            }
         }
         // After an empty row, a row of another width begins another table.
         for rows in self.0.chunk_by_mut(|a, b| {

@@ -128,7 +128,7 @@ fn join(row: &[Line], rtl: bool) -> Line {
             line.text.push(' ');
         }
         line.text += &piece.text;
-        line.cells += usize::from(is_cell);
+        line.cells.add((piece.left, piece.right), is_cell);
         line.fonts |= piece.fonts;
         (line.left, line.right) = (line.left.min(piece.left), line.right.max(piece.right));
     }

@@ -7,6 +7,7 @@ use gistmill_core::split::is_punctuated;
 use hayro_interpret::hayro_syntax::Pdf;
 use hayro_interpret::hayro_syntax::object::{self, Array, Dict, Name};
 
+use super::lines::Line;
 use super::paragraphs::Page;
 use super::strings;
 
@@ -74,15 +75,17 @@ fn label(range: &Dict, index: usize) -> Option<String> {
         .filter(|label| label.len() <= 12 && !label.contains(|c: char| c.is_control() || c == ' '))
 }
 
-/// A number in the margin is a folio if one on a page nearby is as far from its own place in the file.
+/// A number in the margin is a folio if those on pages nearby are as far from their own places in the file.
 fn assign_printed(pages: &mut [Page]) {
     let offsets: Vec<_> = pages.iter().map(offsets).collect();
+    // Among many pages, two agree by chance.
+    let least = if pages.len() > 4 { 2 } else { 1 };
     let agreed = |at: usize| {
-        let near = (at.saturating_sub(2)..offsets.len().min(at + 3)).filter(|&other| other != at);
+        let near = (at.saturating_sub(4)..offsets.len().min(at + 5)).filter(|&other| other != at);
         let votes = |offset: &&(bool, isize)| {
             near.clone().filter(|&other| offsets[other].contains(offset)).count()
         };
-        offsets[at].iter().filter(|offset| votes(offset) > 0).max_by_key(votes).copied()
+        offsets[at].iter().filter(|offset| votes(offset) >= least).max_by_key(votes).copied()
     };
     let agreed: Vec<_> = (0..pages.len()).map(agreed).collect();
     for (at, page) in pages.iter_mut().enumerate() {
@@ -97,33 +100,28 @@ fn assign_printed(pages: &mut [Page]) {
     }
 }
 
-/// For each number at an end of the page's outermost lines: whether it is Roman, and how far it is from the page's place.
+/// For each number in the page's outermost lines that may be a folio: whether it is Roman, and how far it
+/// is from the page's place.
 fn offsets(page: &Page) -> Vec<(bool, isize)> {
     let baselines = page.lines.iter().map(|line| line.baseline);
     let (top, foot) = (baselines.clone().fold(f32::MAX, f32::min), baselines.fold(0.0, f32::max));
-    let lines = page.lines.iter().filter(|line| {
-        let is_low =
-            line.baseline > foot - line.size * 1.5 && line.baseline > page.height * (1.0 - MARGIN);
-        let is_high = line.baseline < top + line.size * 1.5 && line.baseline < page.height * MARGIN;
-        // A footnote opens with a number too.
-        (is_low || is_high) && (line.cells > 1 || !is_punctuated(&line.text))
-    });
-    let words = lines.take(16).flat_map(|line| {
-        let words = Vec::from_iter(
-            line.text
-                .split([' ', '\t', '/', '|'])
-                .filter(|word| word.contains(char::is_alphanumeric)),
-        );
-        // `Page 3 of 12`
-        let inner = words
-            .len()
-            .checked_sub(3)
-            .filter(|_| words.last().is_some_and(|last| last.parse::<u32>().is_ok()));
-        [Some(0), words.len().checked_sub(1), inner]
-            .into_iter()
-            .flatten()
-            .filter_map(move |at| words.get(at).copied())
-    });
+    let is_outermost = |line: &&Line| {
+        line.baseline > foot - line.size * 1.5 && line.baseline > page.height * (1.0 - MARGIN)
+            || line.baseline < top + line.size * 1.5 && line.baseline < page.height * MARGIN
+    };
+    // A running head has a left, a middle and a right at most, and no rows like it beside it.
+    let is_row = |line: &Line| {
+        let is_alike = |other: &&Line| {
+            other.cells.count() == line.cells.count()
+                && (other.baseline - line.baseline).abs() < line.size * 5.0
+        };
+        line.cells.count() > 3
+            || line.cells.count() > 1 && page.lines.iter().filter(is_alike).count() > 2
+    };
+    let lines = page.lines.iter().filter(is_outermost).take(16);
+    // A footnote opens with a number too.
+    let lines = lines
+        .filter(|line| !is_row(line) && (line.cells.count() > 1 || !is_punctuated(&line.text)));
     let number = |word: &str| {
         let word = word.trim_matches(['-', '–', '[', ']', '(', ')']);
         word.parse::<u16>()
@@ -131,8 +129,37 @@ fn offsets(page: &Page) -> Vec<(bool, isize)> {
             .map(|number| (false, usize::from(number)))
             .or_else(|| Some((true, numerals::from_roman(word)?)))
     };
-    words
+    lines
+        .flat_map(|line| line.text.split(['\t', '|']))
+        .flat_map(candidates)
         .filter_map(number)
         .map(|(is_roman, number)| (is_roman, number as isize - page.number as isize))
         .collect()
+}
+
+/// The words of a cell that stand where a folio does: at its ends, or before the count of pages.
+fn candidates(cell: &str) -> Vec<&str> {
+    let words = cell.split(' ').filter(|word| word.contains(char::is_alphanumeric));
+    let words = Vec::from_iter(words);
+    let is_year = |word: &str| word.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
+    let is_count = |word: &str| word.parse::<u16>().is_ok() && !is_year(word);
+    match words[..] {
+        [] => Vec::new(),
+        // `7 July 2015`
+        [_, _, year] if is_year(year) => Vec::new(),
+        // `3/12`, which has one stroke fewer than a date.
+        [.., last]
+            if let Some((page, count)) = last.split_once('/')
+                && is_count(count) =>
+        {
+            vec![page]
+        }
+        // `3 / 12`
+        [.., page, count] if cell.contains(" / ") && is_count(page) && is_count(count) => {
+            vec![page]
+        }
+        // `Page 3 of 12`
+        [.., page, _, last] if is_count(last) => vec![words[0], page, last],
+        [first, ..] => vec![first, words[words.len() - 1]],
+    }
 }

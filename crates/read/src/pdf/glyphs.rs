@@ -289,7 +289,10 @@ impl<'a> Device<'a> for GlyphCollector<'_> {
         let size = ((a * d - b * c).abs() / scale * EM) as f32;
         let (upright, start) = (rotation(turns, self.bounds), self.turned[turns].len());
         for glyph in run.glyphs() {
-            let origin = props.transform * glyph.transform().translation().to_point();
+            // A font that stands in for a missing one has each glyph squeezed to its own width.
+            let [a, b, c, d, x, y] = (props.transform * glyph.transform()).as_coeffs();
+            let scale = if vertical { c.abs().max(d.abs()) } else { a.abs().max(b.abs()) };
+            let origin = Point::new(x, y);
             if !self.bounds.contains(origin) {
                 continue;
             }

@@ -22,8 +22,25 @@ pub struct Line {
     pub size: f32,
     /// A bit for each font of its letters.
     pub fonts: u64,
-    /// How many pieces with wide gaps between them it was joined from.
-    pub cells: usize,
+    pub cells: Cells,
+}
+
+/// The left and right ends of the pieces with wide gaps between them that a line was joined from.
+#[derive(Debug, Clone, Default)]
+pub struct Cells(pub Vec<(f32, f32)>);
+
+impl Cells {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds a piece as a cell of its own, or to the last one.
+    pub fn add(&mut self, (left, right): (f32, f32), is_apart: bool) {
+        match self.0.last_mut() {
+            Some(last) if !is_apart => *last = (last.0.min(left), last.1.max(right)),
+            _ => self.0.push((left, right)),
+        }
+    }
 }
 
 pub fn group(glyphs: &[Glyph]) -> Vec<Line> {
@@ -91,8 +108,8 @@ fn line(run: &[Glyph], extent: Glyph, on_rtl_page: bool) -> Option<Line> {
         _ => spell(run, size, baseline),
     };
     let text = if text.is_ascii() { text } else { normalize(&text) };
-    let line =
-        Line { text, left: extent.left, right: extent.right, baseline, size, fonts, cells: 1 };
+    let Glyph { left, right, .. } = extent;
+    let line = Line { text, left, right, baseline, size, fonts, cells: Cells(vec![(left, right)]) };
     (!line.text.trim().is_empty() && size > 0.0 && (size + line.right).is_finite()).then_some(line)
 }
 

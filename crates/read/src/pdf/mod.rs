@@ -24,6 +24,7 @@ mod raster;
 mod roles;
 mod scans;
 mod strings;
+mod tables;
 mod text;
 
 use gistmill_core::Document;

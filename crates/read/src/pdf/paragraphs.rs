@@ -88,7 +88,7 @@ impl BodyStyle {
             .filter_map(usual)
             .fold(0, |all, fonts| all | fonts);
         let widths = lines()
-            .filter(|line| is_body(line) && line.cells == 1)
+            .filter(|line| is_body(line) && line.cells.count() == 1)
             .map(|line| (((line.right - line.left) / 20.0) as u32, line.text.len()));
         let width = mode(widths).unwrap_or(0) as f32 * 20.0;
         Self { size, width, leading: leading.unwrap_or(12) as f32 / 10.0, fonts }
@@ -105,12 +105,12 @@ impl BodyStyle {
         let wraps = (above.left - below.left).abs() < below.size * 1.5
             && (above.right - below.right).abs() < 2.0
             && (above.text.ends_with('-')
-                || above.text.starts_with(char::is_lowercase) && below.cells == 1);
+                || above.text.starts_with(char::is_lowercase) && below.cells.count() == 1);
         (0.3..self.leading.max(1.2) * 1.25).contains(&step)
             && (above.size / below.size - 1.0).abs() < 0.07
             && above.left < below.right
             && below.left < above.right
-            && ((above.cells > 2) == (below.cells > 2) || wraps)
+            && ((above.cells.count() > 2) == (below.cells.count() > 2) || wraps)
     }
 }
 
@@ -137,7 +137,7 @@ pub fn group<'a>(pages: &'a [Page], body: &BodyStyle) -> Vec<Paragraph<'a>> {
                     (body.width * 0.85).max(last.size * 12.0)
                 };
                 let ends_full = room(last) < (right - left) * 0.2
-                    && last.cells == 1
+                    && last.cells.count() == 1
                     && last.right - last.left > least;
                 let role = if marker_length(&text).is_some() {
                     BlockKind::ListItem.into()

@@ -52,7 +52,7 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
         if is_caption(text) {
             paragraph.role = BlockStyle::CAPTION;
         } else if letters * 2 < marks && !(is_punctuated(text) && letters > 8)
-            || paragraph.lines.iter().map(|line| line.cells - 1).sum::<usize>()
+            || paragraph.lines.iter().map(|line| line.cells.count() - 1).sum::<usize>()
                 > paragraph.lines.len().max(2) * 2 / 3
             || is_formula(text)
         {
@@ -62,7 +62,8 @@ pub fn assign(paragraphs: &mut [Paragraph], body: &BodyStyle) {
     mark_headings(paragraphs, body);
     // A row whose cell is a sentence has few gaps for its length, but stands under other rows.
     for at in 1..paragraphs.len() {
-        let is_row = |paragraph: &Paragraph| paragraph.lines.iter().all(|line| line.cells > 1);
+        let is_row =
+            |paragraph: &Paragraph| paragraph.lines.iter().all(|line| line.cells.count() > 1);
         if paragraphs[at].role == BlockStyle::PROSE
             && is_row(&paragraphs[at])
             && paragraphs[at - 1].role.0 == BlockKind::Table
@@ -152,12 +153,13 @@ fn mark_headings(paragraphs: &mut [Paragraph], body: &BodyStyle) {
     let (mut heads_text, mut heads_table) = (false, false);
     for paragraph in paragraphs.iter_mut().rev() {
         if !paragraph.role.0.is_content() {
-            heads_table |= paragraph.role.0 == BlockKind::Table && paragraph.lines[0].cells > 1;
+            heads_table |=
+                paragraph.role.0 == BlockKind::Table && paragraph.lines[0].cells.count() > 1;
             continue;
         }
         let (text, ratio) = (&paragraph.text, paragraph.size() / body.size);
         // A table's header is in a font of its own too.
-        let tabular = std::mem::take(&mut heads_table) || paragraph.lines[0].cells > 1;
+        let tabular = std::mem::take(&mut heads_table) || paragraph.lines[0].cells.count() > 1;
         let is_numbered = text.starts_with(char::is_numeric)
             || text.split(' ').next().is_some_and(|first| {
                 first.len() <= 5 && first.ends_with('.') && first.chars().all(|c| !c.is_lowercase())
@@ -192,7 +194,7 @@ fn looks_like_heading(paragraph: &Paragraph, body: &BodyStyle) -> bool {
     let most_words = if ratio > 1.15 { 30 } else { 14 };
     (set_off || numbered)
         && lines.len() <= 3
-        && lines[0].cells <= 2
+        && lines[0].cells.count() <= 2
         && words::count(text) <= most_words
         && !text.starts_with(|c: char| c.is_lowercase() || "•◦▪-–".contains(c))
         && !text.ends_with(['.', ',', ';', '。'])

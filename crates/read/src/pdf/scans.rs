@@ -5,7 +5,7 @@ use hayro_interpret::hayro_syntax::page::Page as Source;
 use gistmill_core::words::is_unspaced;
 
 use super::glyphs::Interpreter;
-use super::lines::Line;
+use super::lines::{Cells, Line};
 use super::paragraphs::Page;
 use super::raster::Raster;
 use crate::error::ErrorKind;
@@ -96,19 +96,20 @@ fn line(element: &Element, (width, height): (f32, f32), scale: f32) -> Option<(L
     let [left, top, right, foot] = upright(element)?;
     let [size] = property(element, "x_size").unwrap_or([foot - top]);
     let [slope, offset] = property(element, "baseline").unwrap_or([0.0, 0.0]);
-    let (mut text, mut confidence, mut cells, mut last) = (String::new(), 0.0, 1, None::<[f32; 4]>);
+    let (mut text, mut confidence, mut cells, mut last) =
+        (String::new(), 0.0, Cells::default(), None::<[f32; 4]>);
     for word in element.elements() {
         let (letters, bounds) = (word.text(), upright(word)?);
         let gap =
             last.replace(bounds).map_or(0.0, |last| (bounds[0] - last[2]).max(last[0] - bounds[2]));
         if gap > size * 2.0 {
             text.push('\t');
-            cells += 1;
         } else if !text.is_empty()
             && !(text.ends_with(is_unspaced) && letters.starts_with(is_unspaced))
         {
             text.push(' ');
         }
+        cells.add((bounds[0] * scale, bounds[2] * scale), text.ends_with('\t'));
         text += letters.trim();
         confidence +=
             property(word, "x_wconf").map_or(0.0, |[sure]| sure) * (letters.len() + 1) as f32;

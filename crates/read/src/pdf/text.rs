@@ -8,7 +8,8 @@ use gistmill_core::words::{self, is_unspaced};
 use gistmill_core::{Block, BlockKind, Document, Location};
 
 use super::paragraphs::{Page, Paragraph};
-use crate::flow::{BlockStyle, Cell, Extent, Flow, Grid};
+use super::tables;
+use crate::flow::Flow;
 use crate::structure::{self, marker_length};
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
@@ -26,13 +27,13 @@ pub fn write(paragraphs: &[Paragraph]) -> Document {
         let is_rows = |it: &&Paragraph| {
             it.role.0 == BlockKind::Table
                 && it.page.number == paragraphs[first].page.number
-                && it.lines.iter().any(|line| line.cells > 1)
+                && it.lines.iter().any(|line| line.cells.count() > 1)
         };
         let table =
             &paragraphs[first..first + paragraphs[first..].iter().take_while(is_rows).count()];
         if !table.is_empty() {
             turn_to(table[0].page, &mut page, &mut flow);
-            write_table(table, &mut flow);
+            tables::write(table, &mut flow);
             written[first..first + table.len()].fill(true);
             continue;
         }
@@ -80,27 +81,6 @@ fn turn_to(page: &Page, current: &mut usize, flow: &mut Flow) {
         let page_label = page.label.as_deref().map(Into::into);
         flow.locate(Location { page: Some(page.number), page_label, ..Location::default() });
     }
-}
-
-/// Writes each line as a row. One that is short of cells has no label, or is a header above the values.
-fn write_table(paragraphs: &[Paragraph], flow: &mut Flow) {
-    let lines = paragraphs.iter().flat_map(|paragraph| paragraph.lines);
-    let (left, columns) = lines.clone().fold((f32::MAX, 0), |(left, columns), line| {
-        (line.left.min(left), line.cells.max(columns))
-    });
-    let mut grid = Grid::default();
-    for line in lines {
-        grid.start_row(false);
-        if line.cells < columns && line.left > left + line.size * 4.0 {
-            grid.skip(1);
-        }
-        for cell in line.text.split('\t').map(str::trim) {
-            // A cell that wraps gives only a piece of its sentence to each line.
-            let is_whole = cell.starts_with(char::is_uppercase) && is_punctuated(cell);
-            grid.push(if is_whole { cell.into() } else { Cell::Text(cell.into()) }, Extent::ONE);
-        }
-    }
-    flow.write_table(grid, BlockStyle::PROSE);
 }
 
 /// A page that was cut from a longer work may open within a sentence.

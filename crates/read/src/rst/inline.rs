@@ -1,13 +1,21 @@
 //! The inline markup of reStructuredText.
 
+use super::substitutions::Substitutions;
 use crate::css;
 use crate::flow::{Flow, Look};
 
 /// Writes a paragraph without its markup. Its line breaks stay, so that its lines can be counted.
-pub fn write(text: &str, flow: &mut Flow) {
+pub fn write(text: &str, substitutions: &Substitutions, flow: &mut Flow) {
     let (mut rest, mut may_open) = (text, true);
     while let Some(first) = rest.chars().next() {
         let (shown, look, tail) = match markup(rest).filter(|_| may_open) {
+            Some((name, look, tail))
+                if first == '|'
+                    && let Some(text) = substitutions.get(name) =>
+            {
+                write(text, &Substitutions::default(), flow);
+                ("", look, tail.trim_start_matches('_'))
+            }
             Some(found) => found,
             None if first == '\\' => {
                 let (escaped, tail) =

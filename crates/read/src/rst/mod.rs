@@ -3,10 +3,12 @@
 //! Every Sphinx project adds directives and roles of its own, so one that is not known is read as prose.
 
 mod inline;
+mod substitutions;
 mod tables;
 
 use gistmill_core::{BlockKind, Document};
 
+use self::substitutions::Substitutions;
 use crate::error::ErrorKind;
 use crate::flow::{BlockStyle, Flow};
 use crate::structure::marker_length;
@@ -20,17 +22,19 @@ pub const ADMONITIONS: &[&str] = &[
 #[rustfmt::skip]
 const CODE: &[&str] = &[
     "code", "code-block", "sourcecode", "math", "raw", "doctest", "testcode", "testoutput", "parsed-literal",
-    "productionlist", "graphviz", "csv-table",
+    "productionlist", "graphviz",
 ];
 const APPARATUS: &[&str] =
     &["toctree", "contents", "figure", "image", "index", "meta", "autosummary", "sidebar"];
 /// Each level copies the list of its lines, so there are fewer than in other markup.
 const MAX_DEPTH: usize = 32;
+const TAB: &str = "        ";
 
 pub fn parse(source: &str) -> Result<Document, ErrorKind> {
-    let source = crate::decode::with_line_feeds(source).replace('\t', "        ");
-    let mut writer = Writer::default();
-    writer.blocks(&Vec::from_iter(source.lines().map(str::trim_end)), 1, BlockStyle::PROSE, 0)?;
+    let source = crate::decode::with_line_feeds(source).replace('\t', TAB);
+    let lines = Vec::from_iter(source.lines().map(str::trim_end));
+    let mut writer = Writer { substitutions: Substitutions::find(&lines), ..Writer::default() };
+    writer.blocks(&lines, 1, BlockStyle::PROSE, 0)?;
     let mut document = writer.flow.finish();
     (document.title, document.date) = (writer.title.or(document.title), writer.date);
     Ok(document)
@@ -39,6 +43,7 @@ pub fn parse(source: &str) -> Result<Document, ErrorKind> {
 #[derive(Default)]
 struct Writer {
     flow: Flow,
+    substitutions: Substitutions,
     /// The marks of each level of heading, and whether they stand above it too.
     adornments: Vec<(u8, bool)>,
     title: Option<String>,
@@ -112,7 +117,8 @@ impl Writer {
                         && lines[*at].starts_with(['+', '='])
                 };
                 let end = (at + 1..lines.len()).find(is_last).map_or(lines.len(), |last| last + 1);
-                self.flow.write_table(tables::read(&lines[at..end], number), role);
+                self.flow
+                    .write_table(tables::read(&lines[at..end], number, &self.substitutions), role);
                 end - at
             } else if let Some(head) = line
                 .strip_prefix(".. ")
@@ -167,7 +173,11 @@ impl Writer {
                     let text =
                         if is_literal { text[..text.len() - 1].trim_suffix(" :") } else { &text };
                     self.flow.start_line(number);
-                    inline::write(if text == ":" { "" } else { text }, &mut self.flow);
+                    inline::write(
+                        if text == ":" { "" } else { text },
+                        &self.substitutions,
+                        &mut self.flow,
+                    );
                     self.flow.end(if is_term { BlockStyle::BOILERPLATE } else { role });
                 }
                 length
@@ -182,7 +192,7 @@ impl Writer {
         }
         let level = self.adornments.iter().take_while(|known| **known != adornment).count() + 1;
         self.flow.start_line(line);
-        inline::write(text, &mut self.flow);
+        inline::write(text, &self.substitutions, &mut self.flow);
         self.flow.end(outer.nest(BlockStyle::heading(level as u8)));
     }
 
@@ -221,20 +231,25 @@ impl Writer {
             return Ok(());
         };
         let options = lines[1..].iter().take_while(|line| field(line).is_some()).count();
-        let (body, line) = (&lines[1 + options..], first + 1 + options);
+        let (options, body) = lines[1..].split_at(options);
+        let line = first + 1 + options.len();
         if CODE.contains(&name) {
             self.exactly(body, line, role.nest(BlockKind::Code.into()));
         } else if APPARATUS.contains(&name) {
             self.exactly(body, line, BlockStyle::BOILERPLATE);
         } else if name == "list-table" {
-            let has_header = lines[1..=options]
-                .iter()
-                .any(|option| option.starts_with(":header-rows:") && !option.ends_with('0'));
-            self.flow.write_table(tables::read_list(body, line, has_header), role);
-        } else if ADMONITIONS.contains(&name) && options == 0 {
+            let has_header = tables::header_rows(options) > 0;
+            self.flow
+                .write_table(tables::read_list(body, line, has_header, &self.substitutions), role);
+        } else if name == "csv-table" {
+            self.flow.write_table(tables::read_csv(body, line, options, &self.substitutions), role);
+        } else if ADMONITIONS.contains(&name) && options.is_empty() {
             self.blocks(&[&[argument.trim()], body].concat(), first, role, depth + 1)?;
         } else {
-            self.exactly(&[argument], first, BlockStyle::BOILERPLATE);
+            if !argument.is_empty() {
+                // Without the name, a version would be taken for the number of a section.
+                self.exactly(&[&format!("{name}:{argument}")], first, BlockStyle::BOILERPLATE);
+            }
             self.blocks(body, line, role, depth + 1)?;
         }
         Ok(())

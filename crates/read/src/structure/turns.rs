@@ -13,9 +13,9 @@ use crate::time::{cue_times, timestamp};
 
 const MAX_LABEL: usize = 160;
 
-/// Whether a label is that of a form, a mail or a manual.
+/// Whether a label is that of a form, a mail, a manual or the head of minutes.
 pub fn is_field(name: &str) -> bool {
-    is_one_of(name, lists::NOT_SPEAKERS)
+    is_one_of(name, lists::NOT_SPEAKERS) || is_one_of(name, lists::MINUTES_OPENINGS)
 }
 
 /// A speaker label.
@@ -98,10 +98,22 @@ fn stamped_name(line: &str) -> Option<Label<'_>> {
     let at = Some(line).filter(|line| line.len() < 80)?.find("  ").or_else(|| line.find(" ["))?;
     let (time, rest) = stamps::leading(line[at..].trim_start())?;
     let name = line[..at].trim_end_matches(',');
-    let is_named = name.contains(char::is_alphabetic)
+    (rest.is_empty() && is_chat_name(name)).then_some(Label { name, time: Some(time), words: rest })
+}
+
+fn is_chat_name(name: &str) -> bool {
+    name.contains(char::is_alphabetic)
         && (!name.contains(' ') || is_name(name))
-        && !is_punctuated(name);
-    (rest.is_empty() && is_named).then_some(Label { name, time: Some(time), words: rest })
+        && !is_punctuated(name)
+}
+
+/// The time that a chat program sets on a line of its own, indented under a name.
+fn time_under_name(text: &str, name: Span, below: Span) -> Option<Time> {
+    let is_indented = |line: Span| text[..line.start].ends_with([' ', '\t', '\u{a0}']);
+    let line = (is_indented(below) && !is_indented(name)).then(|| &text[below])?;
+    let (time, rest) = stamps::leading(line)?;
+    let name = &text[name];
+    (rest.is_empty() && name.len() < 60 && is_chat_name(name) && !is_field(name)).then_some(time)
 }
 
 /// IRC's `<@ann> words`.
@@ -118,8 +130,18 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
     let spoken = |block: &&Block| block.kind.is_content() || block.kind == BlockKind::Heading;
     let (mut turns, mut labels, mut cue) = (Vec::new(), Vec::<Span>::new(), None);
     let mut unlabelled = 0;
-    for span in blocks.iter().filter(spoken).flat_map(|block| lines(text, block.span)) {
+    let mut rest =
+        blocks.iter().filter(spoken).flat_map(|block| lines(text, block.span)).peekable();
+    while let Some(span) = rest.next() {
         let line = &text[span];
+        if let Some(&below) = rest.peek()
+            && let Some(time) = time_under_name(text, span, below)
+        {
+            labels.extend([span, below]);
+            turns.push(Turn { start: below.end, speaker: span, time: Some(time) });
+            rest.next();
+            continue;
+        }
         if line.len() < 60
             && let Some((start, _)) = cue_times(line)
         {
@@ -141,13 +163,14 @@ pub fn mark(text: &str, blocks: &mut Vec<Block>) -> Vec<Turn> {
             unlabelled += 1;
         }
     }
+    drop(rest);
     if turns.len() < 2 || !is_transcript(text, &turns, blocks.iter().filter(spoken).count()) {
         return Vec::new();
     }
-    let ends = turn_ends(text, blocks, &turns, unlabelled, &mut labels);
+    let is_written = is_minutes(text, blocks, &turns);
+    let ends = turn_ends(text, blocks, &turns, unlabelled, is_written, &mut labels);
     labels.sort_by_key(|label| label.start);
     mark_boilerplate(text, blocks, &labels);
-    let is_written = is_minutes(text, blocks, &turns);
     let (mut starts, mut ends) =
         (turns.iter().map(|turn| turn.start).peekable(), ends.into_iter().peekable());
     // The kind of the block that opened the turn, and whether its last block leads into another.
@@ -184,6 +207,7 @@ fn turn_ends(
     blocks: &[Block],
     turns: &[Turn],
     unlabelled: usize,
+    is_written: bool,
     labels: &mut Vec<Span>,
 ) -> Vec<usize> {
     let (known, is_dense) = (labels.len(), unlabelled <= turns.len());
@@ -219,6 +243,12 @@ fn turn_ends(
                 _ if is_notice(stamped.unwrap_or(line)) => "",
                 Some(rest) => rest,
                 None if is_label() || is_dense && line.starts_with("* ") => line,
+                // In minutes, a sentence on a line of its own is the writer's.
+                None if is_written
+                    && is_punctuated(text[block.span.start..span.start].trim_end()) =>
+                {
+                    line
+                }
                 None => continue,
             };
             labels.push((span.start..span.end - words.len()).into());

@@ -229,3 +229,33 @@ fn damaged_bytes_give_a_document_or_an_error() {
         }
     }
 }
+
+#[test]
+fn restructured_text_has_substitutions_versions_and_tables_of_values() {
+    let source = "Dams\n====\n\n.. versionchanged:: 3.1\n   It holds |Most| litres |c| now.\n\n\
+        .. |most| replace:: *500*\n.. |c| unicode:: U+2192 .. a sign\n\n\
+        .. csv-table:: Gates\n   :header: \"Gate\", \"Flow\"\n\n   \"North, \"\"old\"\"\", |most|\n";
+    let document = read("a.rst", source);
+    assert_eq!(content(&document), ["It holds 500 litres → now."]);
+    assert_eq!(document.sections().len(), 1);
+    let cells = document.tables()[0].rows.iter().flat_map(|row| &row.cells);
+    let cells = Vec::from_iter(cells.map(|&cell| &document.text()[cell]));
+    assert_eq!(cells, ["Gate", "Flow", "North, \"old\"", "500"]);
+}
+
+#[test]
+fn label_above_a_sheet_s_table_is_its_title() {
+    let row = |cells: &[&str]| {
+        let cell = |text| format!("<t:table-cell><t:p>{text}</t:p></t:table-cell>");
+        format!("<t:table-row>{}</t:table-row>", String::from_iter(cells.iter().map(cell)))
+    };
+    let title = |first: &[&str]| {
+        let rows = row(first) + &row(&["Sand", "12"]);
+        let body = format!(
+            r#"<o:body><o:spreadsheet><t:table t:name="Costs">{rows}</t:table></o:spreadsheet></o:body>"#
+        );
+        read("a.ods", zip(&[("content.xml", &body)])).title().map(String::from)
+    };
+    assert_eq!(title(&["Dam budget 2025"]).unwrap(), "Dam budget 2025");
+    assert_eq!(title(&["Item", "Cost"]).unwrap(), "Costs");
+}

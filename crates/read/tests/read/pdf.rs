@@ -308,3 +308,51 @@ fn scan_is_read_page_by_page() {
         assert!(stopped.read(name, bytes).unwrap_err().to_string().contains("stopped"));
     }
 }
+
+#[test]
+fn font_that_is_not_embedded_keeps_its_words_whole() {
+    let file = String::from_utf8(pdf(&[lines(60, 650, 10, "abbcb cab.")], "", "")).unwrap();
+    let font = "/TrueType/BaseFont/Missing/Encoding/WinAnsiEncoding/FirstChar 97/LastChar 99\
+        /Widths[250 700 700]/FontDescriptor<</Flags 32/MissingWidth 300>>";
+    let file = file.replace("/Type1/BaseFont/Courier", font);
+    assert_eq!(content(&read("a.pdf", file)), ["abbcb cab."]);
+}
+
+/// Cells at these distances from the left.
+fn row(y: u32, cells: &[(u32, &str)]) -> String {
+    cells.iter().map(|&(x, text)| lines(x, y, 10, text)).collect()
+}
+
+#[test]
+fn dates_and_values_at_the_foot_are_no_folios() {
+    let cited = |foot: fn(u32) -> String| {
+        let page =
+            |number: u32| lines(60, 650, 10, &format!("Gate {number} held.")) + &foot(number + 6);
+        let file = pdf(&Vec::from_iter((1..=3).map(page)), "", "");
+        place(&read("a.pdf", file), "Gate 1").to_string()
+    };
+    assert_eq!(cited(|n| lines(60, 30, 10, &format!("0{n}/17/2015 Sand"))), "page 1");
+    assert_eq!(cited(|n| lines(60, 30, 10, &format!("{n} July 2015"))), "page 1");
+    let table =
+        |n: u32| [54, 42, 30].map(|y| row(y, &[(60, "Sand"), (200, &n.to_string())])).concat();
+    assert_eq!(cited(table), "page 1");
+    assert_eq!(cited(|n| lines(60, 30, 10, &format!("{n}/12"))), "page 7");
+}
+
+#[test]
+fn cell_stands_under_the_header_of_its_column() {
+    let page = [
+        row(650, &[(60, "Id"), (120, "Item"), (200, "Cost"), (280, "Left")]),
+        row(638, &[(60, "A1"), (120, "Sand"), (200, "12"), (280, "30")]),
+        row(626, &[(60, "A2"), (120, "Salt"), (280, "40")]),
+        row(614, &[(60, "A3 Quicklime"), (200, "15"), (280, "50")]),
+    ];
+    let document = read("a.pdf", pdf(&[page.concat()], "", ""));
+    let rows = document.tables()[0].rows.iter();
+    let rows = rows
+        .map(|row| Vec::from_iter(row.cells.iter().map(|&cell| &document.text()[cell])).join("|"));
+    assert_eq!(
+        Vec::from_iter(rows),
+        ["Id|Item|Cost|Left", "A1|Sand|12|30", "A2|Salt||40", "A3 Quicklime||15|50"]
+    );
+}

@@ -222,6 +222,20 @@ fn words_of_an_unknown_speaker_are_nobody_s() {
 }
 
 #[test]
+fn minutes_credit_a_speaker_with_their_own_line_alone() {
+    let minutes = "Minutes\n\nApologies: One.\n\nAnn: The gate of the dam must be mended this year.\n\
+        Bo: It costs more than the town can pay for. Two.\nThree. It was so resolved.\n\nAnn: No.\nBo: Yes.";
+    assert_eq!(speakers("a.txt", minutes), "?|Bo|?");
+}
+
+#[test]
+fn name_above_an_indented_time_is_a_speaker() {
+    let chat = "Ann Lee\n  9:02 AM\nOne.\nbo.ray\n  9:04 AM\nTwo.\n9:05\nThree.";
+    assert_eq!(speakers("a.txt", chat), "Ann Lee|bo.ray|bo.ray");
+    assert_eq!(content(&parse(chat)), ["One.", "Two.", "Three."]);
+}
+
+#[test]
 fn title_is_the_document_s_own_name_or_none() {
     for (opening, title) in [
         ("Dam holds", Some("Dam holds")),
