@@ -13,9 +13,9 @@ use crate::split::is_terminal;
 pub struct DisfluencyFilter;
 
 impl DisfluencyFilter {
-    /// This reviser, if the input is a conversation.
+    /// This reviser, if anyone speaks in the input. It leaves other sentences as they are.
     pub fn of(analysis: &Analysis) -> Option<&'static dyn Reviser> {
-        analysis.is_spoken().then_some(&Self)
+        (0..analysis.len()).any(|i| analysis.kind(i) == BlockKind::Turn).then_some(&Self)
     }
 }
 

@@ -403,3 +403,13 @@ fn cells_keep_the_headers_and_labels_that_are_theirs() {
         "Flour, Spring: 12; Summer: 13; Autumn: 14\nBran, Summer: 7; Autumn: 8"
     );
 }
+
+#[test]
+fn words_in_written_minutes_keep_their_speaker() {
+    let minutes = "Minutes of the mill committee\n\nPresent: Chair, Miller\n\nThe committee met in the barn. The accounts were read. \
+                   The accounts were approved. The wheel was inspected. The race was found clear.\n\n\
+                   Chair: The wheel needs new paddles.\nMiller: I think the cost of paddles is too high.\n\
+                   Chair: The reserve can pay for them.\nMiller: Then I shall not object to it.";
+    let summary = crate::summary(minutes, json!({ "query": "cost of paddles", "sentences": 1 }));
+    assert_eq!(summary, "Miller: I think the cost of paddles is too high.");
+}

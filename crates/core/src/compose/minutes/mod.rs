@@ -34,7 +34,7 @@ impl Composer for Adaptive {
         if analysis.mostly(|i| analysis.speaker(i).is_some()) {
             Minutes {}.compose(analysis, pipeline)
         } else {
-            Draft::new(analysis, pipeline)?.extract(None)
+            Draft::new(analysis, pipeline)?.extract(DisfluencyFilter::of(analysis))
         }
     }
 }
