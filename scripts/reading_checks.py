@@ -29,7 +29,8 @@ def main(binary: str, folder: Path) -> None:
     for line in (folder / "labels.jsonl").read_text().splitlines():
         row = json.loads(line)
         call = [binary, "read", "--format", "json", str(folder / "files" / row["file"])]
-        documents = json.loads(subprocess.run(call, capture_output=True, check=True).stdout)["documents"]
+        output = subprocess.run(call, capture_output=True, check=True).stdout
+        documents = json.loads(output)["documents"]
         lines = [letters(each["text"]) for document in documents for each in document["sentences"]]
         points += [holds(lines, point) for point in row["points"]]
         if row["language"] == "en":
